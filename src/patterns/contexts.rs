@@ -1,0 +1,91 @@
+//! How often the price rose after each run of latest letters.
+
+use rustc_hash::FxHashMap;
+
+use super::letters;
+use crate::stats::Rate;
+
+/// Up to 20 letters, four bits each, the latest in the highest place. Sorted windows group by their latest letters.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Window(u128);
+
+impl Window {
+    const BITS: usize = 4;
+
+    /// The window of `length` after one more letter.
+    #[inline]
+    fn then(self, letter: u8, length: usize) -> Self {
+        Self(self.0 >> Self::BITS | (letters::index(letter) as u128 + 1) << (Self::BITS * (length - 1)))
+    }
+
+    /// The latest `length` of these letters, or all of them if there are fewer.
+    #[inline]
+    pub fn ending(letters: &[u8], length: usize) -> Self {
+        let latest = &letters[letters.len().saturating_sub(length)..];
+        latest.iter().fold(Self::default(), |window, &letter| window.then(letter, length))
+    }
+
+    /// The latest `count` letters of a window of `length`; `None` if it holds fewer.
+    fn latest(self, count: usize, length: usize) -> Option<u128> {
+        Some(self.0 >> (Self::BITS * (length - count))).filter(|code| code & 0xf != 0)
+    }
+}
+
+pub struct Contexts {
+    length: usize,
+    windows: Vec<Window>,
+    /// The rises among the moves of all windows before each one, and after the last.
+    running: Vec<Rate>,
+}
+
+impl Contexts {
+    /// Counts each move that is not flat under the `length` letters that end at its bar.
+    pub fn count(letters: &[u8], moves: &[i8], length: usize) -> Self {
+        let mut counts: FxHashMap<Window, Rate> = FxHashMap::default();
+        let mut window = Window::default();
+        for (&letter, &step) in letters.iter().zip(moves) {
+            window = window.then(letter, length);
+            if step != 0 {
+                counts.entry(window).or_default().count(step > 0);
+            }
+        }
+        let mut counts: Vec<_> = counts.into_iter().collect();
+        counts.sort_unstable_by_key(|(window, _)| *window);
+        let mut running = vec![Rate::default()];
+        counts.iter().for_each(|(_, rate)| running.push(running[running.len() - 1] + *rate));
+        Self { length, windows: counts.into_iter().map(|(window, _)| window).collect(), running }
+    }
+
+    pub fn overall(&self) -> Rate {
+        self.running[self.windows.len()]
+    }
+
+    /// The rate of rises after the window's latest letter, its latest two, and so on.
+    pub fn rates(&self, window: Window) -> impl Iterator<Item = Rate> {
+        let (mut start, mut end) = (0, self.windows.len());
+        (1..=self.length).map_while(move |count| {
+            let wanted = window.latest(count, self.length)?;
+            let code = |other: &Window| other.0 >> (Window::BITS * (self.length - count));
+            end = start + self.windows[start..end].partition_point(|other| code(other) <= wanted);
+            start += self.windows[start..end].partition_point(|other| code(other) < wanted);
+            Some(self.running[end] - self.running[start])
+        })
+    }
+
+    /// Every unbroken sequence of letters that was counted at least `least` times.
+    pub fn frequent(&self, least: u32) -> Vec<Vec<u8>> {
+        let mut sequences = Vec::new();
+        for count in 1..=self.length {
+            let mut start = 0;
+            for group in self.windows.chunk_by(|a, b| a.latest(count, self.length) == b.latest(count, self.length)) {
+                let seen = (self.running[start + group.len()] - self.running[start]).seen;
+                start += group.len();
+                if let Some(code) = group[0].latest(count, self.length).filter(|_| seen >= least) {
+                    let letter = |place: usize| b'a' + (code >> (Window::BITS * place) & 0xf) as u8 - 1;
+                    sequences.push((0..count).map(letter).collect());
+                }
+            }
+        }
+        sequences
+    }
+}

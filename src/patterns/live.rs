@@ -1,0 +1,113 @@
+//! Live rates: what the price did just after a pattern had formed, which is all that a trader could have acted on.
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use serde::{Deserialize, Serialize};
+
+use super::letters;
+use crate::job::pause;
+use crate::stats::{Rate, benjamini_hochberg, binomial_test};
+
+/// With fewer sightings than this a pattern is not tested.
+pub const LEAST_TESTED: u32 = 20;
+
+/// Rates of rises in the training part and in the test part.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Live {
+    pub train: Rate,
+    pub test: Rate,
+}
+
+impl Live {
+    pub fn towards(self, trend: i8) -> Self {
+        Self { train: self.train.towards(trend), test: self.test.towards(trend) }
+    }
+}
+
+/// The move that followed each bar, `horizon` bars on.
+pub struct Outcomes {
+    moves: Vec<i8>,
+    horizon: usize,
+    train_bars: usize,
+    /// The rates over all bars.
+    pub base: Live,
+}
+
+impl Outcomes {
+    pub fn new(closes: &[f64], train_bars: usize, horizon: usize) -> Self {
+        let mut moves = letters::moves(closes, horizon);
+        // A move from the training part into the test part belongs to neither.
+        moves.iter_mut().take(train_bars).skip(train_bars.saturating_sub(horizon)).for_each(|step| *step = 0);
+        let (train, test) = moves.split_at(train_bars.min(moves.len()));
+        let base = Live { train: rises(train), test: rises(test) };
+        Self { moves, horizon, train_bars, base }
+    }
+
+    pub fn training_moves(&self) -> &[i8] {
+        &self.moves[..self.train_bars.min(self.moves.len())]
+    }
+
+    /// Counts a sighting that ends at `bar`, unless its move overlaps that of the last one counted.
+    #[inline]
+    fn count(&self, counter: &mut Counter, bar: usize) {
+        let step = self.moves.get(bar).copied().unwrap_or(0);
+        if step != 0 && bar >= counter.next_allowed {
+            counter.next_allowed = bar + self.horizon;
+            if bar < self.train_bars { &mut counter.live.train } else { &mut counter.live.test }.count(step > 0);
+        }
+    }
+
+    /// The rates after sightings that end at these bars, in order.
+    pub fn after(&self, bars: impl Iterator<Item = usize>) -> Live {
+        let mut counter = Counter::default();
+        bars.for_each(|bar| self.count(&mut counter, bar));
+        counter.live
+    }
+
+    /// The rates after each sequence, wherever the letters spell it with no gaps.
+    pub async fn after_each(&self, letters: &[u8], sequences: &[&[u8]]) -> Vec<Live> {
+        let mut counters = vec![Counter::default(); sequences.len()];
+        let finder = finder(sequences);
+        let mut sightings = finder.find_overlapping_iter(letters);
+        let mut count_some = || {
+            let some = sightings.by_ref().take(200_000);
+            some.map(|found| self.count(&mut counters[found.pattern().as_usize()], found.end() - 1)).count() > 0
+        };
+        while count_some() {
+            pause().await;
+        }
+        counters.into_iter().map(|counter| counter.live).collect()
+    }
+
+    /// The q-value of each training rate against the base rate, among those seen often enough to be tested.
+    pub fn q_values(&self, rates: &[Live]) -> Vec<Option<f64>> {
+        let is_tested = |live: &Live| live.train.seen >= LEAST_TESTED;
+        let base = self.base.train.share().unwrap_or(0.5);
+        let tested = rates.iter().filter(|live| is_tested(live));
+        let p_values: Vec<f64> = tested.map(|live| binomial_test(live.train, base)).collect();
+        let mut q_values = benjamini_hochberg(&p_values).into_iter();
+        rates.iter().map(|live| if is_tested(live) { q_values.next() } else { None }).collect()
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Counter {
+    live: Live,
+    next_allowed: usize,
+}
+
+/// The rate of rises among the moves that are not flat.
+pub fn rises(moves: &[i8]) -> Rate {
+    let count = |wanted: fn(&&i8) -> bool| moves.iter().filter(wanted).count() as u32;
+    Rate { hits: count(|step| **step > 0), seen: count(|step| **step != 0) }
+}
+
+/// The last bar of every unbroken sighting of `pattern`.
+pub fn sightings(letters: &[u8], pattern: &[u8]) -> Vec<u32> {
+    finder(&[pattern]).find_overlapping_iter(letters).map(|found| found.end() as u32 - 1).collect()
+}
+
+fn finder(sequences: &[&[u8]]) -> AhoCorasick {
+    let mut builder = AhoCorasick::builder();
+    builder.kind(Some(AhoCorasickKind::NoncontiguousNFA)).prefilter(false).dense_depth(8);
+    builder.build(sequences).expect("the sequences are parts of one series, far below the automaton's limits")
+}

@@ -1,0 +1,76 @@
+//! The matches of a single pattern, for the chart and for scoring it outside the mined table.
+
+use serde::{Deserialize, Serialize};
+
+use super::letters::Tape;
+use super::mine::{ByTrend, distinct_segments};
+use super::placement::{Decay, Placer, contains};
+use super::score::Weighting;
+use super::segments::segments;
+
+/// Bars to highlight, in order and without gaps: `first..=last` is the match and `last + 1..=end` its tail.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Match {
+    pub first: u32,
+    pub last: u32,
+    pub end: u32,
+    pub weight: f32,
+    /// The trend that followed.
+    pub trend: i8,
+}
+
+/// The best placement in each segment that contains the pattern.
+pub fn matches(tape: Tape<'_>, pattern: &[u8], decay: Decay) -> Vec<Match> {
+    let (mut placer, mut spans) = (Placer::default(), Vec::new());
+    let containing = segments(tape.moves).filter(|segment| contains(&tape.letters[segment.bars.clone()], pattern));
+    containing
+        .filter_map(|segment| {
+            let (start, end) = (segment.bars.start as u32, segment.bars.end as u32 - 1);
+            placer.load(&tape.letters[segment.bars]);
+            let (span, weight) = placer.best(pattern, decay, &mut spans)?;
+            Some(Match {
+                first: start + span.first,
+                last: start + span.last,
+                end,
+                weight: weight as f32,
+                trend: segment.trend,
+            })
+        })
+        .collect()
+}
+
+/// One pattern's sums under several weightings.
+pub struct Sums<const N: usize> {
+    weightings: [Weighting; N],
+    pub segments: ByTrend<u32>,
+    pub count: ByTrend<u32>,
+    pub onum: ByTrend<u32>,
+    pub weights: [ByTrend<f64>; N],
+}
+
+impl<const N: usize> Sums<N> {
+    pub fn of(tape: Tape<'_>, pattern: &[u8], weightings: [Weighting; N]) -> Self {
+        let none = ByTrend::default();
+        let mut sums = Self { weightings, segments: none, count: none, onum: none, weights: [ByTrend::default(); N] };
+        let (mut placer, mut spans) = (Placer::default(), Vec::new());
+        for (segment, count) in distinct_segments(tape) {
+            sums.segments.merge(count);
+            if segment == pattern {
+                sums.count = count;
+            }
+            if contains(segment, pattern) {
+                sums.onum.merge(count);
+                placer.load(segment);
+                for (sum, weighting) in sums.weights.iter_mut().zip(weightings) {
+                    let weight = placer.best(pattern, weighting.decay, &mut spans).map_or(0.0, |(_, weight)| weight);
+                    sum.merge(count.times(weight));
+                }
+            }
+        }
+        sums
+    }
+
+    pub fn scores(&self, trend: i8) -> [Option<f64>; N] {
+        std::array::from_fn(|index| self.weightings[index].score(self.weights[index], trend, self.segments))
+    }
+}

@@ -1,0 +1,190 @@
+//! Mining: which segments contain which patterns, and how loosely. No setting but the choice of bars affects it, so
+//! moving a slider only weighs these counts again.
+
+use std::cmp::Reverse;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::letters::{self, Tape};
+use super::placement::{Decay, Slack};
+use super::segments::segments;
+use super::trie::{Trie, Walk};
+use crate::job::pause;
+use crate::words::grouped;
+
+const STEPS_BETWEEN_PAUSES: u64 = 200_000;
+/// Real series take under 30 steps a bar.
+const STEPS_ALLOWED: u64 = 200_000_000;
+const STEPS_ALLOWED_PER_BAR: u64 = 100;
+/// A match that is tallied apart costs memory as well as time.
+const STEPS_PER_TALLY: u64 = 20;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error(
+    "These bars cannot be mined: they hold too many long runs in one direction (the longest has {} bars), and \
+     matching them against each other would take more than {} steps. Choose a longer timeframe or a shorter range.",
+    grouped(*longest),
+    grouped(*allowed as usize)
+)]
+pub struct TooMuchWork {
+    longest: usize,
+    allowed: u64,
+}
+
+/// A pair of figures, one for segments that were followed by a fall and one for those followed by a rise.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct ByTrend<T>([T; 2]);
+
+impl<T: Copy + std::ops::Add<Output = T>> ByTrend<T> {
+    pub fn of(self, trend: i8) -> T {
+        self.0[usize::from(trend > 0)]
+    }
+
+    pub fn total(self) -> T {
+        self.0[0] + self.0[1]
+    }
+
+    pub fn add(&mut self, trend: i8, amount: T) {
+        self.0[usize::from(trend > 0)] = self.of(trend) + amount;
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        self.0 = [self.0[0] + other.0[0], self.0[1] + other.0[1]];
+    }
+}
+
+impl ByTrend<u32> {
+    pub fn times(self, weight: f64) -> ByTrend<f64> {
+        ByTrend(self.0.map(|count| f64::from(count) * weight))
+    }
+}
+
+pub struct Pattern {
+    pub letters: Rc<str>,
+    /// The segments that are exactly this pattern.
+    pub count: ByTrend<u32>,
+    /// The segments that contain it.
+    pub onum: ByTrend<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Record {
+    pub pattern: usize,
+    pub trend: i8,
+}
+
+/// The segments that contain one pattern with the same slacks.
+struct Tally {
+    pattern: u32,
+    front: u32,
+    segments: ByTrend<u32>,
+}
+
+#[derive(Default)]
+struct Tallies {
+    fronts: FxHashMap<Box<[Slack]>, u32>,
+    places: FxHashMap<(u32, u32), u32>,
+    tallies: Vec<Tally>,
+}
+
+impl Tallies {
+    fn add(&mut self, pattern: u32, front: &[Slack], segments: ByTrend<u32>) {
+        let front = self.fronts.get(front).copied().unwrap_or_else(|| {
+            let number = self.fronts.len() as u32;
+            self.fronts.insert(front.into(), number);
+            number
+        });
+        let place = *self.places.entry((pattern, front)).or_insert_with(|| {
+            self.tallies.push(Tally { pattern, front, segments: ByTrend::default() });
+            self.tallies.len() as u32 - 1
+        });
+        self.tallies[place as usize].segments.merge(segments);
+    }
+}
+
+pub struct Mined {
+    pub segments: ByTrend<u32>,
+    pub patterns: Vec<Pattern>,
+    /// In the order that breaks ties: larger `onum`, longer, earlier in the alphabet, up.
+    pub records: Vec<Record>,
+    pub trie: Trie,
+    /// The counted work that mining took.
+    pub steps: u64,
+    fronts: FxHashMap<Box<[Slack]>, u32>,
+    tallies: Vec<Tally>,
+}
+
+impl Mined {
+    pub fn pattern(&self, record: Record) -> &Pattern {
+        &self.patterns[record.pattern]
+    }
+
+    /// For each pattern, the summed weights of the segments that contain it.
+    pub fn weigh(&self, decay: Decay) -> Vec<ByTrend<f64>> {
+        let mut weights = vec![0.0; self.fronts.len()];
+        for (front, &number) in &self.fronts {
+            weights[number as usize] = front.iter().map(|&slack| decay.weight(slack)).fold(0.0, f64::max);
+        }
+        let mut sums = vec![ByTrend::default(); self.patterns.len()];
+        for tally in &self.tallies {
+            sums[tally.pattern as usize].merge(tally.segments.times(weights[tally.front as usize]));
+        }
+        sums
+    }
+}
+
+/// The distinct segments in alphabetical order, each with how often it occurs.
+pub fn distinct_segments(tape: Tape<'_>) -> Vec<(&[u8], ByTrend<u32>)> {
+    let mut counts: FxHashMap<&[u8], ByTrend<u32>> = FxHashMap::default();
+    for segment in segments(tape.moves) {
+        counts.entry(&tape.letters[segment.bars]).or_default().add(segment.trend, 1);
+    }
+    let mut distinct: Vec<_> = counts.into_iter().collect();
+    distinct.sort_unstable_by_key(|(letters, _)| *letters);
+    distinct
+}
+
+pub async fn mine(tape: Tape<'_>) -> Result<Mined, TooMuchWork> {
+    let distinct = distinct_segments(tape);
+    let trie = Trie::new(distinct.iter().map(|(letters, _)| *letters));
+    let allowed = STEPS_ALLOWED + STEPS_ALLOWED_PER_BAR * tape.letters.len() as u64;
+    let (mut walk, mut tallies) = (Walk::default(), Tallies::default());
+    let (mut steps, mut next_pause) = (0, 0);
+    for &(segment, count) in &distinct {
+        walk.start(&trie, segment);
+        while !walk.is_done() {
+            let tallied = tallies.tallies.len();
+            steps += walk.advance(&trie, STEPS_BETWEEN_PAUSES, |pattern, front| tallies.add(pattern, front, count));
+            steps += STEPS_PER_TALLY * (tallies.tallies.len() - tallied) as u64;
+            if steps > allowed {
+                let longest = distinct.iter().map(|(letters, _)| letters.len()).max().unwrap_or(0);
+                return Err(TooMuchWork { longest, allowed });
+            }
+            if steps >= next_pause {
+                next_pause = steps + STEPS_BETWEEN_PAUSES;
+                pause().await;
+            }
+        }
+    }
+
+    let Tallies { fronts, tallies, .. } = tallies;
+    let new_pattern =
+        |&(segment, count)| Pattern { letters: letters::text(segment).into(), count, onum: ByTrend::default() };
+    let mut patterns: Vec<Pattern> = distinct.iter().map(new_pattern).collect();
+    tallies.iter().for_each(|tally| patterns[tally.pattern as usize].onum.merge(tally.segments));
+    let mut segments = ByTrend::default();
+    patterns.iter().for_each(|pattern| segments.merge(pattern.count));
+    Ok(Mined { segments, records: records(&patterns), patterns, trie, steps, fronts, tallies })
+}
+
+fn records(patterns: &[Pattern]) -> Vec<Record> {
+    let both_trends = (0..patterns.len()).flat_map(|pattern| [1, -1].map(|trend| Record { pattern, trend }));
+    let mut records: Vec<_> =
+        both_trends.filter(|record| patterns[record.pattern].count.of(record.trend) > 0).collect();
+    records.sort_by_key(|record| {
+        let pattern = &patterns[record.pattern];
+        Reverse((pattern.onum.total(), pattern.letters.len()))
+    });
+    records
+}

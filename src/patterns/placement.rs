@@ -1,0 +1,127 @@
+//! Where a pattern lies in a segment, and what that is worth.
+//!
+//! Of all placements that end at one letter, only the one that starts latest can be best. So a pattern's placements
+//! are one [`Span`] for each possible end, and adding a letter to the pattern is one pass over them.
+
+use super::letters::{self, LETTERS};
+
+/// The positions of a placement's first and last matched letter.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Span {
+    pub first: u32,
+    pub last: u32,
+}
+
+/// A placement's unmatched letters: inside it, and after it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Slack {
+    pub gaps: u32,
+    pub tail: u32,
+}
+
+/// What each unmatched letter leaves of a match's weight.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Decay {
+    pub gap: f64,
+    pub tail: f64,
+}
+
+impl Decay {
+    /// Every match weighs 1, as in plain PACC.
+    pub const NONE: Self = Self { gap: 1.0, tail: 1.0 };
+
+    pub fn weight(self, slack: Slack) -> f64 {
+        self.gap.powi(slack.gaps as i32) * self.tail.powi(slack.tail as i32)
+    }
+}
+
+/// A segment, indexed by letter.
+#[derive(Default)]
+pub struct Placer {
+    positions: [Vec<u32>; LETTERS],
+    length: u32,
+}
+
+impl Placer {
+    pub fn load(&mut self, segment: &[u8]) {
+        self.positions.iter_mut().for_each(Vec::clear);
+        for (position, &letter) in (0..).zip(segment) {
+            self.positions[letters::index(letter)].push(position);
+        }
+        self.length = segment.len() as u32;
+    }
+
+    /// Whether `letter` occurs after position `last` with room for `to_come` more letters behind it.
+    #[inline]
+    pub fn may_follow(&self, last: u32, letter: u8, to_come: u32) -> bool {
+        last + 1 + to_come < self.length && self.positions[letters::index(letter)].last() > Some(&last)
+    }
+
+    /// Appends to `spans` the placements of a pattern that is one `letter` longer than that of `spans[shorter..]`
+    /// (none for the empty pattern), leaving room for `to_come` more letters.
+    #[inline]
+    pub fn extend(&self, spans: &mut Vec<Span>, shorter: usize, letter: u8, to_come: u32) {
+        let positions = &self.positions[letters::index(letter)];
+        let has_room = |position: &&u32| **position + to_come < self.length;
+        let (mut latest, end) = (shorter, spans.len());
+        if shorter == end {
+            spans.extend(positions.iter().take_while(has_room).map(|&last| Span { first: last, last }));
+            return;
+        }
+        let too_early = positions.partition_point(|&position| position <= spans[shorter].last);
+        for &last in positions[too_early..].iter().take_while(has_room) {
+            while latest + 1 < end && spans[latest + 1].last < last {
+                latest += 1;
+            }
+            spans.push(Span { first: spans[latest].first, last });
+        }
+    }
+
+    #[inline]
+    pub fn slack(&self, span: Span, pattern_length: u32) -> Slack {
+        Slack { gaps: span.last + 1 - span.first - pattern_length, tail: self.length - 1 - span.last }
+    }
+
+    /// The heaviest placement of `pattern` and its weight; the latest of equals.
+    pub fn best(&self, pattern: &[u8], decay: Decay, spans: &mut Vec<Span>) -> Option<(Span, f64)> {
+        spans.clear();
+        for (matched, &letter) in pattern.iter().enumerate() {
+            let shorter = spans.len();
+            self.extend(spans, 0, letter, (pattern.len() - matched - 1) as u32);
+            spans.drain(..shorter);
+            spans.first()?;
+        }
+        let weighed = spans.iter().map(|&span| (span, decay.weight(self.slack(span, pattern.len() as u32))));
+        weighed.max_by(|a, b| a.1.total_cmp(&b.1))
+    }
+}
+
+/// Whether `pattern` is a subsequence of `letters`.
+#[inline]
+pub fn contains(letters: &[u8], pattern: &[u8]) -> bool {
+    let mut rest = letters.iter();
+    pattern.len() <= letters.len() && pattern.iter().all(|wanted| rest.any(|letter| letter == wanted))
+}
+
+/// The positions of the matched letters of a placement whose span is `letters`.
+pub fn matched_positions<'a>(letters: &'a [u8], pattern: &'a [u8]) -> impl Iterator<Item = usize> + 'a {
+    let mut rest = letters.iter().enumerate();
+    let but_last = pattern[..pattern.len() - 1].iter();
+    but_last.filter_map(move |wanted| Some(rest.find(|(_, letter)| *letter == wanted)?.0)).chain([letters.len() - 1])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_best_placement_is_not_always_the_greedy_one() {
+        let weight = |segment: &str| {
+            let mut placer = Placer::default();
+            placer.load(segment.as_bytes());
+            placer.best(b"ab", Decay { gap: 0.5, tail: 0.5 }, &mut Vec::new()).map(|(_, weight)| weight)
+        };
+        let weights = ["cdab", "abcd", "abffafb", "cafffffbd", "abaffffb", "ba"].map(weight);
+        assert_eq!(weights, [Some(1.0), Some(0.25), Some(0.5), Some(1.0 / 64.0), Some(1.0 / 16.0), None]);
+    }
+}

@@ -1,0 +1,212 @@
+//! What a declared setting is, and how a group of them is read from a link and written to one.
+
+use crate::words::shortened;
+
+/// The values that a setting takes, which also decides its control.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Domain {
+    Number {
+        min: f64,
+        max: f64,
+        step: f64,
+    },
+    Whole {
+        min: u32,
+        max: u32,
+    },
+    /// Each choice's name in a link, and its label.
+    Choice(&'static [(&'static str, &'static str)]),
+    Switch,
+    Date,
+}
+
+impl Domain {
+    fn admits(&self, text: &str) -> bool {
+        match *self {
+            Self::Number { min, max, .. } => text.parse().is_ok_and(|value: f64| (min..=max).contains(&value)),
+            Self::Whole { min, max } => text.parse().is_ok_and(|value: u32| (min..=max).contains(&value)),
+            Self::Choice(_) | Self::Switch | Self::Date => true,
+        }
+    }
+
+    fn describe(&self) -> String {
+        match *self {
+            Self::Number { min, max, .. } => format!("a number from {min} to {max}"),
+            Self::Whole { min, max: u32::MAX } => format!("a whole number from {min} up"),
+            Self::Whole { min, max } => format!("a whole number from {min} to {max}"),
+            Self::Choice(choices) => {
+                format!("one of {}", choices.iter().map(|choice| choice.0).collect::<Vec<_>>().join(", "))
+            }
+            Self::Switch => "on or off".into(),
+            Self::Date => "a date such as 2024-12-31".into(),
+        }
+    }
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Declaration {
+    pub name: &'static str,
+    pub label: &'static str,
+    pub meaning: &'static str,
+    pub domain: Domain,
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum SettingError {
+    #[error("“{0}” is not a setting.")]
+    Unknown(String),
+    #[error("The setting {name} must be {expected}, not “{value}”.")]
+    Invalid { name: &'static str, expected: String, value: String },
+}
+
+/// A setting's value as a link spells it.
+pub trait Spelled: Sized {
+    fn read(text: &str) -> Option<Self>;
+    fn spell(&self) -> String;
+}
+
+macro_rules! spelled_as_displayed {
+    ($($kind:ty),*) => {$(
+        impl Spelled for $kind {
+            fn read(text: &str) -> Option<Self> {
+                text.parse().ok()
+            }
+            fn spell(&self) -> String {
+                self.to_string()
+            }
+        }
+    )*};
+}
+spelled_as_displayed!(f64, u32);
+
+impl Spelled for bool {
+    fn read(text: &str) -> Option<Self> {
+        [true, false].into_iter().find(|value| value.spell() == text)
+    }
+    fn spell(&self) -> String {
+        if *self { "on" } else { "off" }.into()
+    }
+}
+
+/// A group of settings, made by the `declare!` macro.
+pub trait Declared: Default {
+    const DECLARATIONS: &'static [Declaration];
+
+    fn get(&self, name: &str) -> Option<String>;
+    /// Stores a value without checking its range.
+    fn store(&mut self, name: &str, text: &str) -> Option<()>;
+
+    fn declaration(name: &str) -> Option<&'static Declaration> {
+        Self::DECLARATIONS.iter().find(|declaration| declaration.name == name)
+    }
+
+    fn set(&mut self, name: &str, text: &str) -> Result<(), SettingError> {
+        let Declaration { name, domain, .. } =
+            Self::declaration(name).ok_or_else(|| SettingError::Unknown(shortened(name, 40)))?;
+        let stored = domain.admits(text) && self.store(name, text).is_some();
+        stored.then_some(()).ok_or_else(|| SettingError::Invalid {
+            name,
+            expected: domain.describe(),
+            value: shortened(text, 40),
+        })
+    }
+
+    /// Reads `train=0.96&folds=1`; the settings that it omits take their defaults.
+    fn from_fragment(fragment: &str) -> Result<Self, SettingError> {
+        let mut settings = Self::default();
+        pairs(fragment).try_for_each(|(name, text)| settings.set(name, text))?;
+        Ok(settings)
+    }
+
+    /// `name=value` for each setting that is not at its default.
+    fn changes(&self) -> Vec<String> {
+        let defaults = Self::default();
+        let names = Self::DECLARATIONS.iter().map(|declaration| declaration.name);
+        names
+            .filter(|name| self.get(name) != defaults.get(name))
+            .filter_map(|name| Some(format!("{name}={}", self.get(name)?)))
+            .collect()
+    }
+}
+
+/// The names and values in a URL fragment.
+pub fn pairs(fragment: &str) -> impl Iterator<Item = (&str, &str)> {
+    let pairs = fragment.trim_start_matches('#').split('&').filter(|pair| !pair.is_empty());
+    pairs.map(|pair| pair.split_once('=').unwrap_or((pair, "")))
+}
+
+/// Declares a group of settings: `name: type = default, domain, label, meaning;`.
+macro_rules! declare {
+    ($(#[$doc:meta])* $group:ident { $($name:ident: $kind:ty = $default:expr, $domain:expr, $label:literal, $meaning:literal;)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+        pub struct $group {
+            $(#[doc = $meaning] pub $name: $kind,)*
+        }
+
+        impl Default for $group {
+            fn default() -> Self {
+                Self { $($name: $default,)* }
+            }
+        }
+
+        impl $crate::settings::Declared for $group {
+            const DECLARATIONS: &'static [$crate::settings::Declaration] = &[$($crate::settings::Declaration {
+                name: stringify!($name),
+                label: $label,
+                meaning: $meaning,
+                domain: $domain,
+            },)*];
+
+            fn get(&self, name: &str) -> Option<String> {
+                match name {
+                    $(stringify!($name) => Some($crate::settings::Spelled::spell(&self.$name)),)*
+                    _ => None,
+                }
+            }
+
+            fn store(&mut self, name: &str, text: &str) -> Option<()> {
+                match name {
+                    $(stringify!($name) => self.$name = $crate::settings::Spelled::read(text)?,)*
+                    _ => return None,
+                }
+                Some(())
+            }
+        }
+    };
+}
+
+/// Declares an enum that a setting chooses from: `Variant = "name in a link", "Label";`.
+macro_rules! choices {
+    ($(#[$doc:meta])* $choice:ident { $($variant:ident = $name:literal, $label:literal;)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+        pub enum $choice {
+            $(#[serde(rename = $name)] $variant,)*
+        }
+
+        impl $choice {
+            pub const ALL: &'static [Self] = &[$(Self::$variant,)*];
+            pub const DOMAIN: $crate::settings::Domain = $crate::settings::Domain::Choice(&[$(($name, $label),)*]);
+
+            pub fn label(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $label,)*
+                }
+            }
+        }
+
+        impl $crate::settings::Spelled for $choice {
+            fn read(text: &str) -> Option<Self> {
+                Self::ALL.iter().copied().find(|choice| choice.spell() == text)
+            }
+            fn spell(&self) -> String {
+                match self {
+                    $(Self::$variant => $name.into(),)*
+                }
+            }
+        }
+    };
+}
+
+pub(crate) use {choices, declare};

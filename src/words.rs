@@ -1,0 +1,99 @@
+//! Figures as people read them.
+
+const DASH: &str = "–";
+
+/// `1234567` → `1,234,567`.
+pub fn grouped(count: usize) -> String {
+    let digits = count.to_string();
+    let mut text = String::new();
+    for (index, digit) in digits.chars().enumerate() {
+        if index > 0 && (digits.len() - index).is_multiple_of(3) {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
+}
+
+/// `counted(2, "bar")` → `2 bars`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// A figure with fixed decimals, or a dash where there is none.
+pub fn fixed(value: impl Into<Option<f64>>, decimals: usize) -> String {
+    let Some(value) = value.into().filter(|value| value.is_finite()) else { return DASH.into() };
+    let digits = format!("{:.decimals$}", value.abs());
+    let is_negative = value < 0.0 && digits.bytes().any(|digit| digit > b'0');
+    if is_negative { format!("−{digits}") } else { digits }
+}
+
+/// As [`fixed`], with a plus before a gain.
+pub fn signed(value: f64, decimals: usize) -> String {
+    format!("{}{}", if value > 0.0 { "+" } else { "" }, fixed(value, decimals))
+}
+
+/// A share as a percentage, or a dash where there is none.
+pub fn percent(share: impl Into<Option<f64>>, decimals: usize) -> String {
+    let share = share.into().filter(|share| share.is_finite());
+    share.map_or(DASH.into(), |share| format!("{}%", fixed(share * 100.0, decimals)))
+}
+
+/// A p- or q-value.
+pub fn probability(value: impl Into<Option<f64>>) -> String {
+    match value.into() {
+        Some(value) if value < 0.001 => "< 0.001".into(),
+        value => fixed(value, 3),
+    }
+}
+
+/// A price with its thousands grouped.
+pub fn price(value: f64, decimals: usize) -> String {
+    let mut text = fixed(value, decimals);
+    let first_digit = text.find(|letter: char| letter.is_ascii_digit()).unwrap_or(text.len());
+    let mut end = text.find('.').unwrap_or(text.len());
+    while end > first_digit + 3 {
+        end -= 3;
+        text.insert(end, ',');
+    }
+    text
+}
+
+/// `1_250_000` → `1.25M`.
+pub fn compact(value: f64) -> String {
+    let units = [(1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "K")];
+    match units.into_iter().find(|(unit, _)| value.abs() >= *unit) {
+        Some((unit, suffix)) => format!("{}{suffix}", fixed(value / unit, 2)),
+        None => fixed(value, if value.fract() == 0.0 { 0 } else { 2 }),
+    }
+}
+
+/// The text, cut with an ellipsis after `limit` characters.
+pub fn shortened(text: &str, limit: usize) -> String {
+    text.char_indices().nth(limit).map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))
+}
+
+/// `["a", "b", "c"]` → `a, b and c`.
+pub fn listed(items: &[String]) -> String {
+    match items {
+        [] => String::new(),
+        [only] => only.clone(),
+        [rest @ .., last] => format!("{} and {last}", rest.join(", ")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn figures_read_naturally() {
+        assert_eq!(counted(1_234_567, "bar"), "1,234,567 bars");
+        assert_eq!(price(-650_000.5, 2), "−650,000.50");
+        assert_eq!(price(0.000_009_12, 8), "0.00000912");
+        assert_eq!(fixed(-0.0001, 2), "0.00");
+        assert_eq!(percent(None, 0), "–");
+        assert_eq!(compact(1_250_000.0), "1.25M");
+        assert_eq!(shortened("größer", 3), "grö…");
+    }
+}
