@@ -1,0 +1,74 @@
+//! Putting a question together, with a preview of each reading.
+
+use super::error::Fault;
+use super::question::{Choice, FileKey, Preview, Question};
+use super::reading::Reading;
+use super::scan::{Scanned, scan};
+use super::{Options, Table, repair};
+use crate::series::time;
+use crate::words::{counted, shortened};
+
+const ROWS_SHOWN: usize = 4;
+const COLUMNS_SHOWN: usize = 200;
+
+pub async fn ask(
+    table: &mut Table<'_>,
+    text: String,
+    readings: Vec<(String, Reading)>,
+    options: &Options,
+) -> Result<Question, Fault> {
+    let mut choices = Vec::new();
+    for (label, reading) in readings {
+        let preview =
+            scan(table, &reading).await.map(preview).map_err(|fault| fault.in_file(&table.document.path).message);
+        choices.push(Choice { label, reading, preview });
+    }
+    let sample = &table.sample;
+    let file = FileKey {
+        size: table.document.size,
+        fingerprint: table.document.fingerprint().await?,
+        signature: sample.signature(),
+    };
+    // American and European files share headers, so an earlier answer is only a suggestion here.
+    let mut earlier = options.remembered.iter().rev().filter(|answer| answer.file.signature == file.signature);
+    let preselected = earlier.find_map(|answer| choices.iter().position(|choice| choice.reading == answer.reading));
+
+    let width =
+        sample.rows.iter().map(|row| row.cells.len()).fold(sample.headings.len(), usize::max).min(COLUMNS_SHOWN);
+    let header = |column: usize| match sample.header.as_ref().map(|header| header.cell(column)) {
+        None | Some("") => format!("Column {}", column + 1),
+        Some(name) => shortened(name, 30),
+    };
+    let rows = sample.rows.iter().take(ROWS_SHOWN);
+    Ok(Question {
+        path: table.document.path.clone(),
+        file,
+        text,
+        choices,
+        preselected: preselected.unwrap_or(0),
+        headers: (0..width).map(header).collect(),
+        rows: rows.map(|row| (0..width).map(|column| shortened(row.cell(column), 30)).collect()).collect(),
+    })
+}
+
+fn preview(mut scanned: Scanned) -> Preview {
+    scanned.symbols.retain(|symbol| !symbol.columns.is_empty());
+    let symbols = scanned.symbols.len();
+    let first = &mut scanned.symbols[0];
+    let has_clock = first.columns.time.iter().take(50).any(|time| time % time::DAY != 0.0);
+    let spell = |time: f64| {
+        let clock = if has_clock { format!(" {}", time::clock_text(time)) } else { String::new() };
+        format!("{}{clock}", time::long_date_text(time))
+    };
+    let bars = first.columns.bars().take(ROWS_SHOWN);
+    let short = |price: f64| shortened(&price.to_string(), 11);
+    let bars =
+        bars.map(|bar| [spell(bar.time), short(bar.open), short(bar.high), short(bar.low), short(bar.close)]).collect();
+    repair::repair(first);
+    let times = &first.columns.time;
+    let span = format!("{}, {} to {}", counted(times.len(), "bar"), spell(times[0]), spell(times[times.len() - 1]));
+    Preview {
+        summary: if symbols > 1 { format!("{}, the first with {span}", counted(symbols, "symbol")) } else { span },
+        bars,
+    }
+}

@@ -1,0 +1,12 @@
+//! The stated limits of one drop. Past any of them the importer refuses.
+
+/// Text in one file, after unpacking, and in all the files of one archive.
+pub const TEXT_BYTES: u64 = 2_000_000_000;
+/// A workbook's unpacked size, and an archive inside an archive: both are held in memory.
+pub const IN_MEMORY_BYTES: u64 = 600_000_000;
+pub const BARS: usize = 15_000_000;
+pub const SYMBOLS: usize = 20_000;
+pub const COLUMNS: usize = 16_384;
+pub const LINE_BYTES: usize = 1_000_000;
+/// Archives inside archives.
+pub const NESTING: usize = 3;

@@ -1,0 +1,264 @@
+//! Reading one table of prices: guess, check against every row, and ask where doubt remains.
+
+use super::ask::ask;
+use super::doubts::{Doubt, doubt};
+use super::error::{Cause, Fault};
+use super::notes::Note;
+use super::number::any_number;
+use super::question::Question;
+use super::reading::{DateStyle, Layout, Reading, TimeColumns};
+use super::repair::repair;
+use super::sample::Sample;
+use super::scan::{Scanned, scan};
+use super::settle::{likelier_mark, settle};
+use super::source::{Origin, Source};
+use super::{Options, Table, columns, time_columns};
+use crate::job::pause;
+use crate::series::Series;
+use crate::words::{grouped, listed, shortened};
+
+pub enum Read {
+    Sources(Vec<Source>),
+    Question(Box<Question>),
+}
+
+/// A first reading, and whether the header named its prices.
+fn guess(table: &Table<'_>) -> Result<(Reading, bool), Fault> {
+    let sample = &table.sample;
+    let Some(first_row) = sample.rows.first() else {
+        let names_prices = sample.headings.iter().any(|heading| heading.price().is_some());
+        return Err(if names_prices { Cause::HeaderOnly } else { Cause::NoPrices }.into());
+    };
+    let times = time_columns::candidates(sample);
+    let Some(time) = times.first() else {
+        let has_numbers = first_row.cells.iter().filter(|cell| any_number(cell.as_bytes()).is_some()).count() >= 4;
+        return Err(if has_numbers {
+            Cause::NoDates(shortened(&first_row.cells.join(" "), 40)).at(first_row.number)
+        } else {
+            Cause::NoPrices.into()
+        });
+    };
+    let mut layouts = columns::by_names(sample, &times);
+    let is_named = !layouts.is_empty();
+    if !is_named {
+        layouts.push(columns::by_values(sample, time, true).ok_or_else(|| columns::why_not_found(sample, time))?);
+    }
+    Ok((reading_of(table, layouts), is_named))
+}
+
+fn reading_of(table: &Table<'_>, layouts: Vec<Layout>) -> Reading {
+    Reading {
+        dialect: table.sample.dialect,
+        symbol: columns::symbol_column(&table.sample, &layouts),
+        decimal: likelier_mark(table, layouts[0].prices),
+        layouts,
+        dates: DateStyle::Plain,
+        confirmed: false,
+    }
+}
+
+/// Reads the table with no help from the user.
+pub async fn read(table: &mut Table<'_>, options: &Options) -> Result<Read, Fault> {
+    let (guess, is_named) = guess(table)?;
+    let mut candidates = settle(table, guess).await?;
+    if candidates.len() == 1 {
+        let (reading, scanned) = candidates.remove(0);
+        return check(table, reading, scanned, Trust { is_named, is_answer: false }, options).await;
+    }
+    let readings: Vec<Reading> = candidates.into_iter().map(|(reading, _)| reading).collect();
+    let dates_differ = readings.iter().any(|reading| reading.dates != readings[0].dates);
+    let marks_differ = readings.iter().any(|reading| reading.decimal != readings[0].decimal);
+    let layout = &readings[0].layouts[0];
+    let example = |column: usize| table.sample.column(column).next().map(String::from_utf8_lossy).unwrap_or_default();
+    let doubts = [
+        (dates_differ, format!("dates such as “{}”", example(layout.time.columns[0]))),
+        (marks_differ, format!("prices such as “{}”", example(layout.prices[3]))),
+    ];
+    let doubts: Vec<String> = doubts.into_iter().filter(|doubt| doubt.0).map(|doubt| doubt.1).collect();
+    let text =
+        format!("Its {} are ambiguous: every row can be read in more than one way. Which is right?", listed(&doubts));
+    let label = |reading: &Reading| {
+        let parts = [(dates_differ, reading.dates.label()), (marks_differ, reading.decimal.label())];
+        parts.iter().filter(|part| part.0).map(|part| part.1).collect::<Vec<_>>().join(" · ")
+    };
+    let choices = readings.iter().map(|reading| (label(reading), reading.clone())).collect();
+    Ok(Read::Question(ask(table, text, choices, options).await?.into()))
+}
+
+/// Reads the table as the user said to.
+pub async fn read_as(table: &mut Table<'_>, reading: &Reading, options: &Options) -> Result<Read, Fault> {
+    let scanned = scan(table, reading).await?;
+    let is_named = reading.layouts[0]
+        .prices
+        .iter()
+        .all(|&price| table.sample.headings.get(price).is_some_and(|heading| heading.price().is_some()));
+    check(table, reading.clone(), scanned, Trust { is_named, is_answer: true }, options).await
+}
+
+/// Shows the user one reading to correct: the given one, or else the best guess.
+pub async fn review(table: &mut Table<'_>, draft: Option<&Reading>, options: &Options) -> Result<Question, Fault> {
+    let plain = || Layout {
+        time: TimeColumns { columns: vec![0], clock_digits: 0 },
+        prices: [1, 2, 3, 4],
+        ..Layout::default()
+    };
+    let mut reading =
+        draft.cloned().or_else(|| Some(guess(table).ok()?.0)).unwrap_or_else(|| reading_of(table, vec![plain()]));
+    reading.confirmed = true;
+    for time in reading.layouts.iter_mut().map(|layout| &mut layout.time) {
+        let clock = time.columns.last().filter(|_| matches!(time.columns.len(), 2 | 4));
+        time.clock_digits = clock.and_then(|&clock| time_columns::clock_digits(&table.sample, clock)).unwrap_or(0);
+    }
+    ask(table, "Check how this file is read.".into(), vec![("As set below".into(), reading)], options).await
+}
+
+#[derive(Clone, Copy)]
+struct Trust {
+    is_named: bool,
+    is_answer: bool,
+}
+
+async fn repaired(scanned: &mut Scanned) -> Vec<bool> {
+    let mut shuffled = Vec::new();
+    for symbol in &mut scanned.symbols {
+        shuffled.push(repair(symbol));
+        pause().await;
+    }
+    shuffled
+}
+
+async fn check(
+    table: &mut Table<'_>,
+    mut reading: Reading,
+    mut scanned: Scanned,
+    trust: Trust,
+    options: &Options,
+) -> Result<Read, Fault> {
+    let mut shuffled = repaired(&mut scanned).await;
+    if !reading.confirmed && matches!(doubt(&scanned, trust.is_named), Some(Doubt::Duplicates { .. })) {
+        for symbol in symbol_candidates(&table.sample, &reading) {
+            let split = Reading { symbol: Some(symbol), ..reading.clone() };
+            let Ok(mut rescanned) = scan(table, &split).await else { continue };
+            let reshuffled = repaired(&mut rescanned).await;
+            let rows: usize = rescanned.symbols.iter().map(|symbol| symbol.columns.len()).sum();
+            if rows >= 2 * rescanned.symbols.len() && !matches!(doubt(&rescanned, true), Some(Doubt::Duplicates { .. }))
+            {
+                (reading, scanned, shuffled) = (split, rescanned, reshuffled);
+                break;
+            }
+        }
+    }
+    match doubt(&scanned, trust.is_named).filter(|_| !reading.confirmed) {
+        None => {}
+        Some(Doubt::OpenAndCloseSwapped) if !trust.is_named => {
+            reading.layouts.iter_mut().for_each(Layout::swap_open_and_close);
+            scanned
+                .symbols
+                .iter_mut()
+                .for_each(|symbol| std::mem::swap(&mut symbol.columns.open, &mut symbol.columns.close));
+        }
+        Some(doubt) => return Ok(Read::Question(ask_about(table, doubt, reading, options).await?.into())),
+    }
+    sources(table, reading, scanned, &shuffled, trust).map(Read::Sources)
+}
+
+/// The unused columns whose cells are names or whole numbers, and so might tell apart rows with the same time.
+fn symbol_candidates(sample: &Sample, reading: &Reading) -> Vec<usize> {
+    let is_unused =
+        |&column: &usize| reading.symbol.is_none() && reading.layouts.len() == 1 && !reading.layouts[0].uses(column);
+    let is_word = |cell: &[u8]| {
+        any_number(cell).is_none() && cell.iter().any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii())
+    };
+    let is_code = |cell: &[u8]| is_word(cell) || (cell.len() >= 4 && cell.iter().all(u8::is_ascii_digit));
+    (0..sample.headings.len()).filter(is_unused).filter(|&column| sample.share(column, is_code) > 0.9).take(3).collect()
+}
+
+async fn ask_about(
+    table: &mut Table<'_>,
+    doubt: Doubt,
+    reading: Reading,
+    options: &Options,
+) -> Result<Question, Fault> {
+    let confirmed = Reading { confirmed: true, ..reading };
+    let mut swapped = confirmed.clone();
+    let (text, choices) = match doubt {
+        Doubt::Duplicates { count, rows } => (
+            format!(
+                "{} of its {} rows have a duplicate time. A column with the time of day or the symbol may have been missed, or the times rounded.",
+                grouped(count),
+                grouped(rows)
+            ),
+            vec![("Keep the later row of each time".into(), confirmed)],
+        ),
+        Doubt::OpenAndCloseSwapped => {
+            swapped.layouts.iter_mut().for_each(Layout::swap_open_and_close);
+            (
+                "The values contradict the header: the open and close columns seem to be swapped, or the dates reversed. Which is right?".into(),
+                vec![("Follow the values: swap open and close".into(), swapped), ("Follow the header".into(), confirmed)],
+            )
+        }
+        Doubt::Impossible { count, rows } => {
+            let mut choices = vec![("Follow the header, and widen the ranges".into(), confirmed.clone())];
+            let layout = columns::by_values(&table.sample, &confirmed.layouts[0].time, false);
+            if let Some(layout) =
+                layout.filter(|layout| confirmed.layouts.len() == 1 && layout.prices != confirmed.layouts[0].prices)
+            {
+                swapped.layouts[0].prices = layout.prices;
+                let mut scanned = scan(table, &swapped).await?;
+                repaired(&mut scanned).await;
+                if self::doubt(&scanned, false) == Some(Doubt::OpenAndCloseSwapped) {
+                    swapped.layouts[0].swap_open_and_close();
+                }
+                choices.insert(0, ("Follow the values".into(), swapped));
+            }
+            let text = format!(
+                "The values contradict the header: in {} of {} bars the high is not the highest price or the low not the lowest. Which is right?",
+                grouped(count),
+                grouped(rows)
+            );
+            (text, choices)
+        }
+    };
+    ask(table, text, choices, options).await
+}
+
+fn sources(
+    table: &Table<'_>,
+    reading: Reading,
+    scanned: Scanned,
+    shuffled: &[bool],
+    trust: Trust,
+) -> Result<Vec<Source>, Fault> {
+    let mut shared: Vec<Note> = scanned.remarks.notes().collect();
+    let prices = reading.layouts[0].prices;
+    if !trust.is_named && !trust.is_answer {
+        let columns = listed(&prices.map(|column| (column + 1).to_string()));
+        shared.push(Note::general(format!(
+            "No header names all four prices, so the values decided: open, high, low and close are columns {columns}."
+        )));
+    }
+    let side = table.sample.headings.get(prices[0]).map(|heading| heading.qualifier.to_lowercase());
+    if let Some(side) = side.filter(|side| matches!(side.as_str(), "bid" | "mid" | "ask")) {
+        shared.push(Note::general(format!("The {side} prices were used.")));
+    }
+    let empty = scanned.symbols.iter().filter(|symbol| symbol.columns.is_empty());
+    let empty: Vec<String> = empty.filter_map(|symbol| symbol.name.clone()).collect();
+    if !empty.is_empty() {
+        shared.push(Note::general(format!("Left out for having no prices: {}.", shortened(&listed(&empty), 300))));
+    }
+
+    let origin = std::rc::Rc::new(Origin { path: table.document.path.clone(), reading, is_answer: trust.is_answer });
+    let symbols = scanned.symbols.into_iter().zip(shuffled).filter(|(symbol, _)| !symbol.columns.is_empty());
+    symbols
+        .map(|(symbol, &was_shuffled)| {
+            let mut notes: Vec<Note> = shared.iter().cloned().chain(symbol.remarks.notes()).collect();
+            notes.extend(
+                was_shuffled.then(|| Note::general("The rows were not in order, and were sorted by time.".into())),
+            );
+            notes.sort_by_key(|note| note.line.unwrap_or(u32::MAX));
+            let series = Series::new(symbol.columns, symbol.offsets).map_err(Fault::unreadable)?;
+            let name = symbol.name.unwrap_or_else(|| table.document.title.clone());
+            Ok(Source::new(name, series, symbol.adjusted_closes, &symbol.lines, notes, origin.clone()))
+        })
+        .collect()
+}

@@ -1,0 +1,71 @@
+//! What the importer asks when two readings remain, and the answers that it is given.
+
+use serde::{Deserialize, Serialize};
+
+use super::reading::Reading;
+use crate::words::listed;
+
+/// The user's reading of one file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Answer {
+    pub file: FileKey,
+    pub reading: Reading,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FileKey {
+    /// Size and fingerprint identify the same bytes.
+    pub size: u64,
+    pub fingerprint: String,
+    /// Files with the same header share this.
+    pub signature: String,
+}
+
+/// What a reading makes of the file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Preview {
+    /// How many bars, and from when to when.
+    pub summary: String,
+    /// The first bars, as time, open, high, low and close.
+    pub bars: Vec<[String; 5]>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Choice {
+    pub label: String,
+    pub reading: Reading,
+    /// Or why the file cannot be read this way.
+    pub preview: Result<Preview, String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Question {
+    pub path: String,
+    pub file: FileKey,
+    pub text: String,
+    pub choices: Vec<Choice>,
+    pub preselected: usize,
+    /// A name for each column, and the first rows as they stand in the file.
+    pub headers: Vec<String>,
+    pub rows: Vec<Vec<String>>,
+}
+
+impl Question {
+    pub fn answer(&self, reading: Reading) -> Answer {
+        Answer { file: self.file.clone(), reading }
+    }
+}
+
+impl std::fmt::Display for Question {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "{}: {}", self.path, self.text)?;
+        for (choice, number) in self.choices.iter().zip(1..) {
+            let outcome = choice.preview.as_ref().map_or_else(Clone::clone, |preview| {
+                let first: Vec<String> = preview.bars.iter().take(2).map(|bar| bar.join(" ")).collect();
+                format!("{}, starting {}", preview.summary, listed(&first))
+            });
+            write!(out, "\n  {number}. {}: {outcome}", choice.label)?;
+        }
+        Ok(())
+    }
+}

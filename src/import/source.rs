@@ -1,0 +1,51 @@
+//! One symbol as it was imported, before any setting is applied.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::notes::Note;
+use super::reading::Reading;
+use super::splits::{self, Split};
+use crate::series::Series;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Origin {
+    pub path: String,
+    pub reading: Reading,
+    /// Whether the reading is the user's.
+    pub is_answer: bool,
+}
+
+/// All that is known of a symbol apart from its bars.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct About {
+    pub name: String,
+    pub notes: Vec<Note>,
+    /// The splits that the adjusted prices show or, in a file with none, the jumps that look like splits.
+    pub splits: Vec<Split>,
+    pub origin: Rc<Origin>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Source {
+    pub about: About,
+    pub series: Rc<Series>,
+    /// Each bar's adjusted close over its close. Empty if the file has no adjusted prices, or they equal the plain ones.
+    pub factors: Vec<f64>,
+}
+
+impl Source {
+    pub(super) fn new(
+        name: String,
+        series: Series,
+        adjusted_closes: Vec<f64>,
+        lines: &[u32],
+        notes: Vec<Note>,
+        origin: Rc<Origin>,
+    ) -> Self {
+        let factors = splits::factors(&series, adjusted_closes);
+        let splits = splits::find(&series, &factors, lines);
+        Self { about: About { name, notes, splits, origin }, series: Rc::new(series), factors }
+    }
+}
