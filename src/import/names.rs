@@ -153,6 +153,7 @@ impl Heading {
                 self.is_decoy |= price != 0;
                 Role::Time
             }
+            (Some(Role::Time), Role::Symbol) => Role::Symbol,
             (Some(known), Role::Symbol | Role::Year | Role::Month) => known,
             _ => role,
         });

@@ -39,11 +39,11 @@ pub struct Contexts {
 }
 
 impl Contexts {
-    /// Counts each move that is not flat under the `length` letters that end at its bar.
-    pub fn count(letters: &[u8], moves: &[i8], length: usize) -> Self {
+    /// Counts each move that is not flat, from bar `first` on, under the `length` letters that end at its bar.
+    pub fn count(letters: &[u8], moves: &[i8], first: usize, length: usize) -> Self {
         let mut counts: FxHashMap<Window, Rate> = FxHashMap::default();
-        let mut window = Window::default();
-        for (&letter, &step) in letters.iter().zip(moves) {
+        let mut window = Window::ending(&letters[..first], length);
+        for (&letter, &step) in letters.iter().zip(moves).skip(first) {
             window = window.then(letter, length);
             if step != 0 {
                 counts.entry(window).or_default().count(step > 0);
@@ -54,6 +54,11 @@ impl Contexts {
         let mut running = vec![Rate::default()];
         counts.iter().for_each(|(_, rate)| running.push(running[running.len() - 1] + *rate));
         Self { length, windows: counts.into_iter().map(|(window, _)| window).collect(), running }
+    }
+
+    /// Each distinct window with its rate of rises.
+    pub fn windows(&self) -> impl Iterator<Item = (Window, Rate)> {
+        self.windows.iter().zip(self.running.windows(2)).map(|(&window, pair)| (window, pair[1] - pair[0]))
     }
 
     pub fn overall(&self) -> Rate {

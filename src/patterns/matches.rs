@@ -8,7 +8,7 @@ use super::placement::{Decay, Placer, contains};
 use super::score::Weighting;
 use super::segments::segments;
 
-/// Bars to highlight, in order and without gaps: `first..=last` is the match and `last + 1..=end` its tail.
+/// Bars to highlight: `first..=last` is the match and `last + 1..=end` its tail.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Match {
     pub first: u32,

@@ -1,0 +1,93 @@
+//! The classic patterns, judged by the same live rates and correction as the mined ones.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Analysis, Memo};
+use crate::job::pause;
+use crate::patterns::classic::{CATALOGUE, Hit, Kind, Signal};
+use crate::patterns::live::Live;
+use crate::settings::Settings;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Side {
+    pub signal: Signal,
+    /// Over all bars, after the prior-trend filter if that is on.
+    pub count: u32,
+    /// Rates of rises after the pattern, and after any bar.
+    pub live: Live,
+    pub base: Live,
+    pub q: Option<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ClassicRow {
+    pub id: String,
+    pub name: String,
+    /// TA-Lib's results that are not zero, over all bars and with no filter.
+    pub count: u32,
+    pub too_few_bars: bool,
+    pub kind: Kind,
+    pub rule: String,
+    pub drawing: Vec<[u8; 4]>,
+    pub sides: Vec<Side>,
+}
+
+pub(super) struct Memos {
+    hits: Memo<usize, Option<Rc<Vec<Hit>>>>,
+    rows: Memo<(usize, u32, bool), Rc<Vec<ClassicRow>>>,
+}
+
+impl Default for Memos {
+    fn default() -> Self {
+        Self { hits: Memo::new(CATALOGUE.len()), rows: Memo::new(1) }
+    }
+}
+
+impl Analysis {
+    async fn all_hits(&self, index: usize) -> Option<Rc<Vec<Hit>>> {
+        self.classic.hits.get_or(index, async { CATALOGUE.get(index)?.hits(&self.series).map(Rc::new) }).await
+    }
+
+    pub(super) async fn classic_hits(&self, index: usize, signal: Signal, settings: &Settings) -> Vec<Hit> {
+        let counts = |hit: &Hit| {
+            hit.signal == signal
+                && (!settings.trend_filter || CATALOGUE[index].has_prior_trend(*hit, &self.series.close))
+        };
+        self.all_hits(index).await.unwrap_or_default().iter().copied().filter(counts).collect()
+    }
+
+    pub async fn classic(&self, settings: &Settings) -> Rc<Vec<ClassicRow>> {
+        let key = (self.train_bars(settings), settings.horizon, settings.trend_filter);
+        self.classic.rows.get_or(key, async { Rc::new(self.classic_rows(settings).await) }).await
+    }
+
+    async fn classic_rows(&self, settings: &Settings) -> Vec<ClassicRow> {
+        let outcomes = self.outcomes(settings).await;
+        let mut rows = Vec::new();
+        for (index, classic) in CATALOGUE.iter().enumerate() {
+            let mut sides = Vec::new();
+            for signal in classic.signals() {
+                let hits = self.classic_hits(index, signal, settings).await;
+                let live = outcomes.after(hits.iter().map(|hit| hit.last as usize));
+                sides.push(Side { signal, count: hits.len() as u32, live, base: outcomes.base, q: None });
+            }
+            let all = self.all_hits(index).await;
+            rows.push(ClassicRow {
+                id: classic.id.into(),
+                name: classic.name.into(),
+                too_few_bars: all.is_none(),
+                count: all.map_or(0, |hits| hits.len() as u32),
+                kind: classic.kind,
+                rule: classic.rule.into(),
+                drawing: classic.candles(),
+                sides,
+            });
+            pause().await;
+        }
+        let rates: Vec<Live> = rows.iter().flat_map(|row| &row.sides).map(|side| side.live).collect();
+        rows.iter_mut().flat_map(|row| &mut row.sides).zip(outcomes.q_values(&rates)).for_each(|(side, q)| side.q = q);
+        rows
+    }
+}

@@ -1,0 +1,94 @@
+//! PACC against weighted PACC: what moved, why, and which ranking lasts.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::Analysis;
+use crate::job::pause;
+use crate::patterns::mine::{Mined, TooMuchWork};
+use crate::patterns::score::{Weighting, kept, rank};
+use crate::settings::Settings;
+
+pub const TOP: usize = 10;
+/// The rankings whose top ten is followed from the first half of the bars to the second.
+pub const RANKINGS: [&str; 5] = ["PACC", "Gap and tail alone", "Prior alone", "All three", "Plain count"];
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Leader {
+    pub pattern: Rc<str>,
+    pub trend: i8,
+    pub onum: u32,
+    /// PACC, then with gap, then with tail too, then with prior too.
+    pub steps: [f64; 4],
+    pub pacc_rank: u32,
+    pub weighted_rank: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Comparison {
+    pub top_by_pacc: Vec<Leader>,
+    pub top_by_weighted: Vec<Leader>,
+    /// The mean size of the change that gap, tail and prior each make to a record's score.
+    pub mean_changes: [f64; 3],
+    /// For each of [`RANKINGS`], how many of the first half's top records are among the second half's.
+    pub survivors: [u32; 5],
+    /// Ten, unless the first half has fewer records.
+    pub contenders: u32,
+}
+
+impl Analysis {
+    pub async fn compare(&self, settings: &Settings) -> Result<Comparison, TooMuchWork> {
+        let mined = self.mined(0..self.train_bars(settings)).await?;
+        let (weighting, shown) = (Weighting::of(settings), kept(&mined, settings.min));
+        let steps = weighting.steps().map(|step| step.scores(&mined));
+        let [by_pacc, by_weighted] = [0, 3].map(|step| rank(&steps[step][..shown]));
+        let leader = |&index: &u32| {
+            let (index, record) = (index as usize, mined.records[index as usize]);
+            Leader {
+                pattern: mined.pattern(record).letters.clone(),
+                trend: record.trend,
+                onum: mined.pattern(record).onum.total(),
+                steps: steps.each_ref().map(|scores| scores[index]),
+                pacc_rank: by_pacc.ranks[index],
+                weighted_rank: by_weighted.ranks[index],
+            }
+        };
+        let mean_change = |step: usize| {
+            (0..shown).map(|index| (steps[step + 1][index] - steps[step][index]).abs()).sum::<f64>()
+                / shown.max(1) as f64
+        };
+
+        let middle = self.series.len() / 2;
+        let (early, late) = (self.mined(0..middle).await?, self.mined(middle..self.series.len()).await?);
+        let rankings = [
+            Some(Weighting::PACC),
+            Some(Weighting { prior: 0.0, ..weighting }),
+            Some(Weighting { prior: weighting.prior, ..Weighting::PACC }),
+            Some(weighting),
+            None,
+        ];
+        let mut survivors = [0; 5];
+        for (survivors, ranking) in survivors.iter_mut().zip(rankings) {
+            let later = top(&late, ranking, settings.min);
+            *survivors =
+                top(&early, ranking, settings.min).iter().filter(|record| later.contains(record)).count() as u32;
+            pause().await;
+        }
+        Ok(Comparison {
+            top_by_pacc: by_pacc.order.iter().take(TOP).map(leader).collect(),
+            top_by_weighted: by_weighted.order.iter().take(TOP).map(leader).collect(),
+            mean_changes: [0, 1, 2].map(mean_change),
+            survivors,
+            contenders: kept(&early, settings.min).min(TOP) as u32,
+        })
+    }
+}
+
+/// The best records by a weighting or, with none, by count.
+fn top(mined: &Mined, weighting: Option<Weighting>, min: u32) -> Vec<(&str, i8)> {
+    let counts = || mined.records.iter().map(|&record| mined.pattern(record).count.of(record.trend).into()).collect();
+    let scores: Vec<f64> = weighting.map_or_else(counts, |weighting| weighting.scores(mined));
+    let best = rank(&scores[..kept(mined, min)]).order.into_iter().take(TOP).map(|index| mined.records[index as usize]);
+    best.map(|record| (&*mined.pattern(record).letters, record.trend)).collect()
+}

@@ -1,0 +1,123 @@
+//! All about one selected pattern: mined, typed by the user, or classic.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::Analysis;
+use crate::job::{Progress, pause};
+use crate::patterns::chance::{Chance, chance};
+use crate::patterns::classic::Signal;
+use crate::patterns::live::{Live, sightings};
+use crate::patterns::matches::{Match, Sums, matches};
+use crate::patterns::paths::{Paths, paths};
+use crate::patterns::score::Weighting;
+use crate::settings::Settings;
+use crate::stats::Rate;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Selection {
+    /// `unbroken` shows where the letters formed with no gaps, instead of the segments that contain them.
+    Letters { pattern: Rc<str>, trend: i8, unbroken: bool },
+    /// A place in the catalogue.
+    Classic { index: usize, signal: Signal },
+}
+
+/// How a pattern's scores come about.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Arithmetic {
+    pub count: u32,
+    /// Of the segments that contain it, those with its trend.
+    pub containing: Rate,
+    /// Of all segments, those with its trend.
+    pub all: Rate,
+    pub weighted_onum: f64,
+    pub weighted_same_trend_num: f64,
+    /// PACC, then with gap, then with tail too, then with prior too.
+    pub steps: [Option<f64>; 4],
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Detail {
+    pub arithmetic: Option<Arithmetic>,
+    /// Rates of rises after the pattern, and after any bar.
+    pub live: Live,
+    pub base: Live,
+    pub q: Option<f64>,
+    pub matches: Vec<Match>,
+    /// Whether the matches are unbroken sightings, as they also are when no segment contains the pattern.
+    pub are_unbroken: bool,
+    pub paths: Paths,
+    pub all_paths: Paths,
+}
+
+impl Analysis {
+    pub async fn detail(&self, selection: &Selection, settings: &Settings) -> Detail {
+        let train_bars = self.train_bars(settings);
+        let (training, weighting) = (self.tape().slice(0..train_bars), Weighting::of(settings));
+        let whole = |first: u32, last: u32, trend: i8| Match { first, last, end: last, weight: 1.0, trend };
+        let (sighted, q, arithmetic, in_segments) = match selection {
+            Selection::Letters { pattern, trend, unbroken } => {
+                let letters = pattern.as_bytes();
+                let sighted = sightings(&self.letters, letters)
+                    .into_iter()
+                    .map(|last| whole(last + 1 - letters.len() as u32, last, *trend));
+                let q = match self.mined(0..train_bars).await {
+                    Ok(mined) => self.significance(&mined, settings).await.q_value(pattern),
+                    Err(_) => None,
+                };
+                pause().await;
+                let arithmetic = arithmetic(&Sums::of(training, letters, weighting.steps()), *trend);
+                pause().await;
+                let in_segments = if *unbroken { Vec::new() } else { matches(training, letters, weighting.decay) };
+                (sighted.collect(), q, Some(arithmetic), in_segments)
+            }
+            Selection::Classic { index, signal } => {
+                let rows = self.classic(settings).await;
+                let q = rows.get(*index).and_then(|row| row.sides.iter().find(|side| side.signal == *signal)?.q);
+                let hits = self.classic_hits(*index, *signal, settings).await;
+                (
+                    hits.iter().map(|hit| whole(hit.first(), hit.last, signal.direction)).collect::<Vec<_>>(),
+                    q,
+                    None,
+                    Vec::new(),
+                )
+            }
+        };
+        pause().await;
+        let outcomes = self.outcomes(settings).await;
+        let (closes, ends) = (&self.series.close[..train_bars], sighted.iter().map(|found| found.last as usize));
+        Detail {
+            arithmetic,
+            live: outcomes.after(ends.clone()),
+            base: outcomes.base,
+            q,
+            paths: paths(closes, ends),
+            all_paths: paths(closes, 0..train_bars),
+            are_unbroken: in_segments.is_empty(),
+            matches: if in_segments.is_empty() { sighted } else { in_segments },
+        }
+    }
+
+    pub async fn chance(&self, pattern: &str, trend: i8, settings: &Settings, progress: &Progress) -> Chance {
+        chance(
+            self.tape().slice(0..self.train_bars(settings)),
+            pattern.as_bytes(),
+            trend,
+            Weighting::of(settings),
+            progress,
+        )
+        .await
+    }
+}
+
+fn arithmetic(sums: &Sums<4>, trend: i8) -> Arithmetic {
+    Arithmetic {
+        count: sums.count.of(trend),
+        containing: Rate { hits: sums.onum.of(trend), seen: sums.onum.total() },
+        all: Rate { hits: sums.segments.of(trend), seen: sums.segments.total() },
+        weighted_onum: sums.weights[3].total(),
+        weighted_same_trend_num: sums.weights[3].of(trend),
+        steps: sums.scores(trend),
+    }
+}

@@ -1,0 +1,110 @@
+//! From a symbol as imported to the bars that are analysed: adjusted, cut to the date range, resampled.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::import::{Note, Source, Split};
+use crate::series::time::{self, DAY};
+use crate::series::{Series, nominal_length, resample};
+use crate::settings::{Adjust, Day, Settings, Timeframe};
+use crate::words::listed;
+
+/// All that decides which bars are analysed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Recipe {
+    adjust: Adjust,
+    timeframe: Timeframe,
+    from: Option<Day>,
+    to: Option<Day>,
+    /// The first bars after the jumps that the user says are splits.
+    accepted_splits: Vec<u32>,
+}
+
+impl Recipe {
+    pub fn new(&Settings { adjust, timeframe, from, to, .. }: &Settings, accepted_splits: &[u32]) -> Self {
+        Self { adjust, timeframe, from, to, accepted_splits: accepted_splits.into() }
+    }
+}
+
+pub struct Prepared {
+    pub series: Rc<Series>,
+    /// What was done, or left undone, about splits and the timeframe.
+    pub notes: Vec<Note>,
+}
+
+pub fn prepare(source: &Source, recipe: &Recipe) -> Result<Prepared, String> {
+    let (plain, splits) = (&source.series, &source.about.splits);
+    let midnight = |day: Day| time::midnight(day.0);
+    let start = recipe.from.map_or(0, |day| plain.time.partition_point(|&time| time < midnight(day)));
+    let end = recipe.to.map_or(plain.len(), |day| plain.time.partition_point(|&time| time < midnight(day) + DAY));
+    if start >= end {
+        let [first, last] = [0, plain.len() - 1].map(|bar| time::date_text(plain.time[bar]));
+        return Err(format!(
+            "{} has no bars in the chosen date range. Its bars run from {first} to {last}.",
+            source.about.name
+        ));
+    }
+
+    let has_adjusted = !source.factors.is_empty();
+    let uses_adjusted =
+        has_adjusted && (recipe.adjust == Adjust::On || (recipe.adjust == Adjust::Auto && !splits.is_empty()));
+    let accepted: Vec<&Split> =
+        splits.iter().filter(|split| !has_adjusted && recipe.accepted_splits.contains(&split.bar)).collect();
+    let later_splits =
+        |bar: usize| accepted.iter().filter(|split| bar < split.bar as usize).map(|split| split.ratio).product::<f64>();
+    let mut series = if uses_adjusted || !accepted.is_empty() || end - start < plain.len() {
+        let factor = |bar: usize| if uses_adjusted { source.factors[bar] } else { 1.0 / later_splits(bar) };
+        Rc::new(plain.scaled(start..end, factor).map_err(|error| error.to_string())?)
+    } else {
+        plain.clone()
+    };
+
+    let mut notes = if has_adjusted {
+        adjusted_note(splits, uses_adjusted).into_iter().collect()
+    } else {
+        splits.iter().map(|split| jump_note(split, accepted.contains(&split))).collect::<Vec<_>>()
+    };
+    if recipe.timeframe != Timeframe::File {
+        if nominal_length(recipe.timeframe) < 0.9 * plain.spacing() {
+            notes.push(Note::general(format!(
+                "The file's bars are longer than {}, so they were not resampled.",
+                recipe.timeframe.label()
+            )));
+        } else {
+            series = Rc::new(resample(&series, recipe.timeframe));
+        }
+    }
+    Ok(Prepared { series, notes })
+}
+
+fn note_on(splits: &[Split], text: String) -> Note {
+    Note { line: splits.first().map(|split| split.line), text, lines: splits.iter().map(|split| split.line).collect() }
+}
+
+fn adjusted_note(splits: &[Split], is_used: bool) -> Option<Note> {
+    let named = listed(&splits.iter().take(6).map(Split::describe).collect::<Vec<_>>());
+    let held = format!("The plain prices hold {} ({named})", if splits.len() == 1 { "a split" } else { "splits" });
+    let text = match (splits.is_empty(), is_used) {
+        (true, false) => return None,
+        (true, true) => "The file's adjusted close is used, with open, high and low scaled to match.".into(),
+        (false, true) => {
+            format!("{held}, so the file's adjusted close is used, with open, high and low scaled to match.")
+        }
+        (false, false) => format!("{held}. They are used as they are, because adjusting is off."),
+    };
+    Some(note_on(splits, text))
+}
+
+fn jump_note(split: &Split, is_accepted: bool) -> Note {
+    let text = if is_accepted {
+        format!("Earlier prices are adjusted for a split of {} (line {}).", split.describe(), split.line)
+    } else {
+        format!(
+            "The price jumps as in a split of {} (line {}). It has not been adjusted.",
+            split.describe(),
+            split.line
+        )
+    };
+    note_on(std::slice::from_ref(split), text)
+}

@@ -1,0 +1,120 @@
+//! The JSON report, the same from the page and from the command line.
+
+use std::rc::Rc;
+
+use serde::Serialize;
+
+use super::Analysis;
+use super::classic::ClassicRow;
+use super::compare::Comparison;
+use super::table::{Finding, Row};
+use crate::evaluate::leaderboard::{Standing, Summary};
+use crate::import::{Failure, Note, Origin};
+use crate::job::Progress;
+use crate::patterns::letters;
+use crate::settings::Settings;
+
+const FORMAT: u32 = 1;
+
+#[derive(Serialize)]
+pub struct Report {
+    format: u32,
+    settings: Settings,
+    pub symbols: Vec<SymbolReport>,
+    /// The files and symbols that could not be analysed.
+    pub failures: Vec<Failure>,
+}
+
+#[derive(Serialize)]
+struct ReportedBar {
+    time: String,
+    open: f64,
+    high: f64,
+    low: f64,
+    close: f64,
+}
+
+#[derive(Serialize)]
+pub struct SymbolReport {
+    symbol: String,
+    bars: usize,
+    train_bars: usize,
+    segments: Option<u32>,
+    first: ReportedBar,
+    last: ReportedBar,
+    close_sum: f64,
+    notes: Vec<Note>,
+    import: Rc<Origin>,
+    letters: String,
+    /// Why there are no patterns, if mining refused.
+    mining_refused: Option<String>,
+    patterns: Vec<Row>,
+    findings: Vec<Finding>,
+    comparison: Option<Comparison>,
+    forecasters: Vec<Standing>,
+    forecast: Summary,
+    classic: Rc<Vec<ClassicRow>>,
+}
+
+impl Report {
+    pub fn new(settings: Settings, failures: Vec<Failure>) -> Self {
+        Self { format: FORMAT, settings, symbols: Vec::new(), failures }
+    }
+
+    /// Adds a symbol, or the reason why it could not be analysed.
+    pub async fn add(&mut self, path: &str, analysis: Result<Rc<Analysis>, String>, progress: &Progress) {
+        match analysis {
+            Ok(analysis) => self.symbols.push(analysis.report(&self.settings, progress).await),
+            Err(message) => self.failures.push(Failure { file: path.into(), line: None, message, correctable: false }),
+        }
+    }
+
+    pub fn to_json(&self) -> Vec<u8> {
+        let mut json =
+            serde_json::to_vec(self).expect("the report has no maps, so nothing in it can fail to serialise");
+        json.push(b'\n');
+        json
+    }
+}
+
+impl Analysis {
+    async fn report(&self, settings: &Settings, progress: &Progress) -> SymbolReport {
+        let reported = |index: usize| {
+            let bar = self.series.bar(index);
+            ReportedBar {
+                time: self.series.iso_time(index),
+                open: bar.open,
+                high: bar.high,
+                low: bar.low,
+                close: bar.close,
+            }
+        };
+        let table = self.table(settings).await;
+        let mining_refused = table.as_ref().err().map(ToString::to_string);
+        let (segments, patterns, findings) =
+            table.map_or_else(|_| Default::default(), |table| (Some(table.segments), table.rows, table.findings));
+        let mut forecasts = self.forecasts(settings, progress).await;
+        // Curves are for drawing, and would be most of a small report.
+        let backtests = forecasts.standings.iter_mut().map(|standing| &mut standing.backtest);
+        backtests.chain([&mut forecasts.summary.buy_and_hold]).flatten().for_each(|backtest| backtest.curve.clear());
+        SymbolReport {
+            symbol: self.source.about.name.clone(),
+            bars: self.series.len(),
+            train_bars: self.train_bars(settings),
+            segments,
+            first: reported(0),
+            last: reported(self.series.len() - 1),
+            close_sum: self.series.close.iter().sum(),
+            notes: self.notes.clone(),
+            import: self.source.about.origin.clone(),
+            letters: letters::text(&self.letters),
+            mining_refused,
+            patterns,
+            findings,
+            comparison: self.compare(settings).await.ok(),
+            forecasters: forecasts.standings,
+            forecast: forecasts.summary,
+            classic: self.classic(settings).await,
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! The pattern table: every record with both scores and its live rate, and the findings.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+
+use super::{Analysis, Memo};
+use crate::patterns::contexts::Contexts;
+use crate::patterns::letters;
+use crate::patterns::live::{LEAST_TESTED, Live};
+use crate::patterns::mine::{Mined, TooMuchWork};
+use crate::patterns::score::{Weighting, kept, rank};
+use crate::settings::Settings;
+use crate::stats::{Rate, SIGNIFICANCE};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Row {
+    pub pattern: Rc<str>,
+    pub trend: i8,
+    pub count: u32,
+    pub onum: u32,
+    pub same_trend_num: u32,
+    pub pacc: f64,
+    pub weighted_onum: f64,
+    pub weighted_same_trend_num: f64,
+    pub weighted_pacc: f64,
+    pub pacc_rank: u32,
+    pub weighted_rank: u32,
+    pub live_seen: u32,
+    pub live_hits: u32,
+    pub live_q: Option<f64>,
+    pub test_seen: u32,
+    pub test_hits: u32,
+}
+
+impl Row {
+    pub fn live(&self) -> Rate {
+        Rate { hits: self.live_hits, seen: self.live_seen }
+    }
+
+    /// The places that weighting moved it up.
+    pub fn rank_change(&self) -> i64 {
+        i64::from(self.pacc_rank) - i64::from(self.weighted_rank)
+    }
+}
+
+/// A sequence whose live rate differs from the base rate by more than chance explains.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Finding {
+    pub pattern: Rc<str>,
+    /// The way in which it departs from the base rate, which may oppose its record's trend.
+    pub direction: i8,
+    /// The rates of moves in that direction.
+    pub live: Live,
+    pub q: f64,
+    pub is_mined: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PatternTable {
+    pub segments: u32,
+    /// The highest weighted PACC first.
+    pub rows: Vec<Row>,
+    /// The records below `min`.
+    pub hidden: u32,
+    /// The rates of rises over all bars.
+    pub base: Live,
+    /// The sequences that were seen often enough to be tested.
+    pub tested: u32,
+    /// The lowest q first.
+    pub findings: Vec<Finding>,
+}
+
+/// The live rates of every candidate: the mined patterns in their order, then the other frequent sequences.
+pub struct Significance {
+    sequences: Vec<Rc<str>>,
+    rates: Vec<Live>,
+    q_values: Vec<Option<f64>>,
+}
+
+impl Significance {
+    pub fn q_value(&self, pattern: &str) -> Option<f64> {
+        self.q_values[self.sequences.iter().position(|sequence| **sequence == *pattern)?]
+    }
+}
+
+pub(super) type SignificanceMemo = Memo<(usize, u32, u32), Rc<Significance>>;
+
+impl Analysis {
+    pub(super) async fn significance(&self, mined: &Mined, settings: &Settings) -> Rc<Significance> {
+        let make = async {
+            let outcomes = self.outcomes(settings).await;
+            let known: FxHashSet<&[u8]> = mined.patterns.iter().map(|pattern| pattern.letters.as_bytes()).collect();
+            let frequent = Contexts::count(&self.letters, outcomes.training_moves(), 0, settings.window as usize)
+                .frequent(LEAST_TESTED);
+            let others = frequent
+                .iter()
+                .filter(|sequence| !known.contains(&sequence[..]))
+                .map(|sequence| letters::text(sequence).into());
+            let sequences: Vec<Rc<str>> =
+                mined.patterns.iter().map(|pattern| pattern.letters.clone()).chain(others).collect();
+            let bytes: Vec<&[u8]> = sequences.iter().map(|sequence| sequence.as_bytes()).collect();
+            let rates = outcomes.after_each(&self.letters, &bytes).await;
+            Rc::new(Significance { q_values: outcomes.q_values(&rates), rates, sequences })
+        };
+        self.significance.get_or((self.train_bars(settings), settings.horizon, settings.window), make).await
+    }
+
+    pub async fn table(&self, settings: &Settings) -> Result<PatternTable, TooMuchWork> {
+        let mined = self.mined(0..self.train_bars(settings)).await?;
+        let significance = self.significance(&mined, settings).await;
+        let base = self.outcomes(settings).await.base;
+
+        let (weighting, shown) = (Weighting::of(settings), kept(&mined, settings.min));
+        let weights = mined.weigh(weighting.decay);
+        let (plain, weighted) = (Weighting::PACC.scores(&mined), weighting.scores_from(&mined, &weights));
+        let (by_plain, by_weighted) = (rank(&plain[..shown]), rank(&weighted[..shown]));
+        let row = |index: usize| {
+            let record = mined.records[index];
+            let (pattern, trend, weights) = (mined.pattern(record), record.trend, weights[record.pattern]);
+            let Live { train, test } = significance.rates[record.pattern].towards(trend);
+            Row {
+                pattern: pattern.letters.clone(),
+                trend,
+                count: pattern.count.of(trend),
+                onum: pattern.onum.total(),
+                same_trend_num: pattern.onum.of(trend),
+                pacc: plain[index],
+                weighted_onum: weights.total(),
+                weighted_same_trend_num: weights.of(trend),
+                weighted_pacc: weighted[index],
+                pacc_rank: by_plain.ranks[index],
+                weighted_rank: by_weighted.ranks[index],
+                live_seen: train.seen,
+                live_hits: train.hits,
+                live_q: significance.q_values[record.pattern],
+                test_seen: test.seen,
+                test_hits: test.hits,
+            }
+        };
+        Ok(PatternTable {
+            segments: mined.segments.total(),
+            rows: by_weighted.order.iter().map(|&index| row(index as usize)).collect(),
+            hidden: (mined.records.len() - shown) as u32,
+            base,
+            tested: significance.q_values.iter().flatten().count() as u32,
+            findings: findings(&significance, mined.patterns.len(), base),
+        })
+    }
+}
+
+fn findings(significance: &Significance, mined: usize, base: Live) -> Vec<Finding> {
+    let finding = |index: usize| {
+        let q = significance.q_values[index].filter(|&q| q <= SIGNIFICANCE)?;
+        let rises = significance.rates[index];
+        let direction = if rises.train.share() > base.train.share() { 1 } else { -1 };
+        Some(Finding {
+            pattern: significance.sequences[index].clone(),
+            direction,
+            live: rises.towards(direction),
+            q,
+            is_mined: index < mined,
+        })
+    };
+    let mut findings: Vec<Finding> = (0..significance.sequences.len()).filter_map(finding).collect();
+    findings.sort_by(|a, b| a.q.total_cmp(&b.q).then(a.pattern.len().cmp(&b.pattern.len())));
+    findings
+}

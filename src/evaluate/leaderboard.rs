@@ -1,0 +1,178 @@
+//! Every forecaster's scores side by side, and the verdict.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::backtest::{Backtest, backtest};
+use super::scores::{Confusion, Duel, accuracy};
+use super::verdict::{LEAST_MOVES, against_baselines, bars_needed};
+use super::walk::{ClaimBin, Explained, Run};
+use crate::forecast::{BASELINE, Description, Refusal};
+use crate::job::pause;
+use crate::patterns::live::rises;
+use crate::series::Series;
+use crate::settings::Settings;
+use crate::stats::{Rate, SIGNIFICANCE, detectable_edge, holm, ratio};
+
+/// Accuracy over time is counted in at most this many periods, of at least this many bars.
+const MOST_PERIODS: usize = 20;
+const LEAST_PERIOD_BARS: usize = 25;
+
+pub struct Entrant {
+    pub description: Description,
+    pub outcome: Result<Rc<(Run, Explained)>, Refusal>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Standing {
+    pub id: String,
+    pub name: String,
+    pub rule: String,
+    pub hits: u32,
+    pub misses: u32,
+    pub flat: u32,
+    pub brier: Option<f64>,
+    /// Against the baselines, after Holm's correction. None with too few bars.
+    pub p_value: Option<f64>,
+    pub beats_baseline: bool,
+    pub confusion: Confusion,
+    pub calibration: Vec<ClaimBin>,
+    /// Of its calls that rested on a pattern, those that rested on a rare one.
+    pub rare: Rate,
+    pub by_fold: Vec<Rate>,
+    /// The first bar of each period, and the accuracy in it.
+    pub by_period: Vec<(u32, Rate)>,
+    pub backtest: Option<Backtest>,
+    /// Its call for the bar after the last, fitted on all bars.
+    pub next: Explained,
+}
+
+impl Standing {
+    pub fn accuracy(&self) -> Rate {
+        Rate { hits: self.hits, seen: self.hits + self.misses }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    TooFewBars {
+        bars_needed: Option<usize>,
+    },
+    NoEdge,
+    /// The most accurate of those that beat the baseline.
+    Edge {
+        forecaster: String,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Summary {
+    pub verdict: Verdict,
+    /// The rates of rises on the test part and over all bars.
+    pub test_rises: Rate,
+    pub all_rises: Rate,
+    /// The smallest edge in accuracy that a test of this size would usually find.
+    pub detectable_edge: Option<f64>,
+    /// For each matching rule, by the ids' common start: PACC first, weighted PACC second.
+    pub duels: Vec<(String, Duel)>,
+    pub buy_and_hold: Option<Backtest>,
+    /// The forecasters that could not be run, by name, each with the reason.
+    pub refused: Vec<(String, Refusal)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Leaderboard {
+    pub standings: Vec<Standing>,
+    pub summary: Summary,
+}
+
+impl Leaderboard {
+    pub fn standing(&self, id: &str) -> Option<&Standing> {
+        self.standings.iter().find(|standing| standing.id == id)
+    }
+}
+
+pub async fn leaderboard(
+    entrants: &[Entrant],
+    series: &Series,
+    moves: &[i8],
+    folds: &[Range<usize>],
+    settings: &Settings,
+) -> Leaderboard {
+    let first = folds.first().map_or(moves.len(), |fold| fold.start);
+    let outcomes = &moves[first..];
+    let (test_rises, all_rises) = (rises(outcomes), rises(moves));
+    let is_enough = test_rises.seen >= LEAST_MOVES;
+    let ran: Vec<_> =
+        entrants.iter().filter_map(|entrant| Some((&entrant.description, entrant.outcome.as_ref().ok()?))).collect();
+    let calls_of = |id: &str| {
+        ran.iter().find(|(description, _)| description.id == id).map(|(_, outcome)| &outcome.0.directions[..])
+    };
+    let majority = calls_of(BASELINE).unwrap_or_default();
+    let p_values: Vec<f64> =
+        ran.iter().map(|(_, outcome)| against_baselines(&outcome.0.directions, majority, outcomes)).collect();
+
+    let is_tradable = series.low[first..].iter().all(|&low| low > 0.0);
+    let trade = |calls: &mut dyn Iterator<Item = i8>| {
+        is_tradable.then(|| backtest(series, first, calls, settings.cost, settings.trading)).flatten()
+    };
+    let periods =
+        super::walk::folds(series.len(), first, (outcomes.len() / LEAST_PERIOD_BARS).clamp(1, MOST_PERIODS) as u32);
+    let mut standings = Vec::new();
+    for ((description, outcome), p_value) in ran.iter().zip(holm(&p_values)) {
+        let (run, next) = &***outcome;
+        let within =
+            |bars: &Range<usize>| accuracy(&run.directions[bars.start - first..bars.end - first], &moves[bars.clone()]);
+        let confusion = Confusion::of(&run.directions, outcomes);
+        let Rate { hits, seen } = confusion.called_up + confusion.called_down;
+        standings.push(Standing {
+            id: description.id.into(),
+            name: description.name.into(),
+            rule: description.rule.into(),
+            hits,
+            misses: seen - hits,
+            flat: outcomes.len() as u32 - test_rises.seen,
+            brier: ratio(run.squared_errors, run.calibration.iter().map(|bin| f64::from(bin.right.seen)).sum()),
+            p_value: is_enough.then_some(p_value),
+            beats_baseline: is_enough && p_value <= SIGNIFICANCE,
+            confusion,
+            calibration: run.calibration.iter().filter(|bin| bin.right.seen > 0).copied().collect(),
+            rare: run.rare,
+            by_fold: folds.iter().map(within).collect(),
+            by_period: periods.iter().map(|period| (period.start as u32, within(period))).collect(),
+            backtest: trade(&mut run.directions.iter().copied()),
+            next: next.clone(),
+        });
+        pause().await;
+    }
+
+    let best = standings.iter().rev().filter(|standing| standing.beats_baseline).max_by_key(|standing| standing.hits);
+    let verdict = match best {
+        Some(best) => Verdict::Edge { forecaster: best.id.clone() },
+        None if is_enough => Verdict::NoEdge,
+        None => {
+            let [of_test, of_all] = [(test_rises, outcomes), (all_rises, moves)]
+                .map(|(rises, moves)| ratio(rises.seen.into(), moves.len() as f64));
+            let needed = |share: f64| bars_needed(settings.train, share).filter(|&needed| needed > series.len());
+            Verdict::TooFewBars { bars_needed: needed(of_all.unwrap_or(1.0)).or_else(|| needed(of_test?)) }
+        }
+    };
+    let duel = |rule: &str| {
+        let (plain, weighted) = (calls_of(&format!("{rule}_pacc"))?, calls_of(&format!("{rule}_weighted"))?);
+        Some((rule.into(), Duel::of(plain, weighted.iter().copied(), outcomes)))
+    };
+    let refusal = |entrant: &Entrant| Some((entrant.description.name.into(), entrant.outcome.clone().err()?));
+    let summary = Summary {
+        verdict,
+        test_rises,
+        all_rises,
+        detectable_edge: detectable_edge(test_rises.seen, standings.len()).filter(|_| is_enough),
+        duels: ["subsequence", "similarity"].into_iter().filter_map(duel).collect(),
+        buy_and_hold: trade(&mut std::iter::repeat(1)),
+        refused: entrants.iter().filter_map(refusal).collect(),
+    };
+    Leaderboard { standings, summary }
+}

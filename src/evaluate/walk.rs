@@ -1,0 +1,107 @@
+//! The walk-forward test: fit on all bars before a fold, then call each of its bars in turn.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use crate::forecast::{Call, Candidate, Fitting, Forecaster, History, Refusal};
+use crate::job::Progress;
+use crate::patterns::letters;
+use crate::stats::Rate;
+
+/// A pattern found in no more segments than this is rare.
+pub const RARE_ONUM: u32 = 3;
+pub const CLAIM_BINS: usize = 20;
+const BARS_BETWEEN_PAUSES: usize = 128;
+
+/// The bars of each fold that is not empty. Every test bar but the last gets a forecast.
+pub fn folds(bars: usize, train_bars: usize, count: u32) -> Vec<Range<usize>> {
+    let forecasts = bars.saturating_sub(train_bars + 1) as u64;
+    let start = |fold: u32| train_bars + (forecasts * u64::from(fold) / u64::from(count)) as usize;
+    (0..count).map(|fold| start(fold)..start(fold + 1)).filter(|fold| !fold.is_empty()).collect()
+}
+
+/// The calls of one band of claimed probability.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ClaimBin {
+    pub claims: f64,
+    pub right: Rate,
+}
+
+/// A call with its reasons.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Explained {
+    pub window: String,
+    pub call: Call,
+    pub candidates: Vec<Candidate>,
+}
+
+/// One forecaster's calls on the test part.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Run {
+    pub directions: Vec<i8>,
+    pub squared_errors: f64,
+    pub calibration: [ClaimBin; CLAIM_BINS],
+    /// Of the calls that rested on a pattern, those that rested on a rare one.
+    pub rare: Rate,
+}
+
+impl Run {
+    fn record(&mut self, call: Call, outcome: i8) {
+        self.directions.push(call.direction);
+        if let Some(support) = call.support {
+            self.rare.count(support <= RARE_ONUM);
+        }
+        if let Some(claim) = call.claim.filter(|_| outcome != 0) {
+            let is_right = call.direction == outcome;
+            self.squared_errors += (claim - f64::from(is_right)).powi(2);
+            let bin = &mut self.calibration[((claim * CLAIM_BINS as f64) as usize).min(CLAIM_BINS - 1)];
+            bin.claims += claim;
+            bin.right.count(is_right);
+        }
+    }
+
+    /// Adds the calls for one fold, which starts where `fitting` ends.
+    pub async fn extend(
+        &mut self,
+        forecaster: &dyn Forecaster,
+        fitting: &Fitting<'_>,
+        all: &History<'_>,
+        fold: Range<usize>,
+        progress: &Progress,
+    ) -> Result<(), Refusal> {
+        let mut model = forecaster.fit(fitting)?;
+        for start in fold.clone().step_by(BARS_BETWEEN_PAUSES) {
+            progress.reach((start - fold.start) as f64 / fold.len() as f64).await;
+            (start..fold.end.min(start + BARS_BETWEEN_PAUSES)).try_for_each(|bar| {
+                model.call(&all.until(bar + 1)).map(|call| self.record(call, all.tape.moves[bar]))
+            })?;
+        }
+        Ok(())
+    }
+}
+
+/// The call at the close of the history's last bar.
+pub fn explain(
+    model: &mut dyn crate::forecast::Model,
+    history: &History<'_>,
+    window: u32,
+) -> Result<Explained, Refusal> {
+    Ok(Explained {
+        window: letters::text(history.window(window as usize)),
+        call: model.call(history)?,
+        candidates: model.candidates(history),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn folds_cover_every_test_bar_but_the_last() {
+        assert_eq!(folds(524, 419, 5), [419..439, 439..460, 460..481, 481..502, 502..523]);
+        assert_eq!(folds(10, 7, 5), [7..8, 8..9]);
+        assert_eq!(folds(10, 10, 5), []);
+    }
+}

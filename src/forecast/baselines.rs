@@ -1,0 +1,64 @@
+//! Rules that need no patterns, and that a pattern has to beat.
+
+use super::{BASELINE, Call, Description, Fitting, Forecaster, History, Model, Refusal};
+
+pub struct Majority;
+
+impl Forecaster for Majority {
+    fn describe(&self) -> Description {
+        Description { id: BASELINE, name: "Majority", rule: "The baseline: the commoner direction in the bars before." }
+    }
+
+    fn fit(&self, fitting: &Fitting<'_>) -> Result<Box<dyn Model>, Refusal> {
+        Ok(Box::new(fitting.majority()))
+    }
+}
+
+pub struct AlwaysUp;
+
+impl Forecaster for AlwaysUp {
+    fn describe(&self) -> Description {
+        Description { id: "always_up", name: "Always up", rule: "Calls up every time." }
+    }
+
+    fn fit(&self, _: &Fitting<'_>) -> Result<Box<dyn Model>, Refusal> {
+        Ok(Box::new(Call::plain(1)))
+    }
+}
+
+pub struct Momentum {
+    pub repeats: bool,
+}
+
+impl Forecaster for Momentum {
+    fn describe(&self) -> Description {
+        if self.repeats {
+            Description { id: "repeat", name: "Repeat", rule: "The latest move again." }
+        } else {
+            Description { id: "reverse", name: "Reverse", rule: "The opposite of the latest move." }
+        }
+    }
+
+    fn fit(&self, _: &Fitting<'_>) -> Result<Box<dyn Model>, Refusal> {
+        Ok(Box::new(LatestMove { sign: if self.repeats { 1 } else { -1 }, latest: 1, moves_seen: 0 }))
+    }
+}
+
+struct LatestMove {
+    sign: i8,
+    latest: i8,
+    /// Kept so that a long flat stretch is not searched again for every bar.
+    moves_seen: usize,
+}
+
+impl Model for LatestMove {
+    fn call(&mut self, history: &History<'_>) -> Result<Call, Refusal> {
+        if history.tape.moves.len() < self.moves_seen {
+            (self.latest, self.moves_seen) = (1, 0);
+        }
+        let new = &history.tape.moves[self.moves_seen..];
+        self.latest = new.iter().copied().rfind(|&step| step != 0).unwrap_or(self.latest);
+        self.moves_seen += new.len();
+        Ok(Call::plain(self.sign * self.latest))
+    }
+}

@@ -1,0 +1,71 @@
+//! The forecaster that uses live rates: how often the price rose after the same latest letters, each longer run
+//! shrunk towards the shorter one.
+
+use super::{Call, Description, Fitting, Forecaster, History, Model, Refusal};
+use crate::patterns::Tape;
+use crate::patterns::contexts::{Contexts, Window};
+use crate::settings::Settings;
+use crate::stats::Rate;
+
+const STRENGTHS: [f64; 6] = [4.0, 16.0, 64.0, 256.0, 1024.0, 4096.0];
+
+pub struct Live;
+
+impl Forecaster for Live {
+    fn describe(&self) -> Description {
+        Description {
+            id: "live",
+            name: "Live rates",
+            rule: "How often the price rose after the same latest candles, trusting long runs only when they were seen often.",
+        }
+    }
+
+    fn relevant(&self, settings: &Settings) -> Settings {
+        Settings { window: settings.window, ..Settings::default() }
+    }
+
+    fn fit(&self, fitting: &Fitting<'_>) -> Result<Box<dyn Model>, Refusal> {
+        let (tape, length) = (fitting.history.tape, fitting.settings.window as usize);
+        Ok(Box::new(Smoothed {
+            contexts: Contexts::count(tape.letters, tape.moves, 0, length),
+            strength: best_strength(tape, length),
+            length,
+        }))
+    }
+}
+
+/// pₖ = (ups + s × pₖ₋₁) / (seen + s), from the overall share of rises.
+fn chance_of_rise(overall: Rate, rates: impl Iterator<Item = Rate>, strength: f64) -> f64 {
+    rates.fold(overall.share().unwrap_or(0.5), |chance, rate| {
+        (f64::from(rate.hits) + strength * chance) / (f64::from(rate.seen) + strength)
+    })
+}
+
+/// The strength with the lowest Brier score on the last fifth of the bars, counted on the rest.
+fn best_strength(tape: Tape<'_>, length: usize) -> f64 {
+    let split = tape.letters.len() * 4 / 5;
+    let early = tape.slice(0..split);
+    let counted = Contexts::count(early.letters, early.moves, 0, length);
+    let mut errors = [0.0; STRENGTHS.len()];
+    for (window, Rate { hits, seen }) in Contexts::count(tape.letters, tape.moves, split, length).windows() {
+        let rates: Vec<Rate> = counted.rates(window).collect();
+        for (error, strength) in errors.iter_mut().zip(STRENGTHS) {
+            let chance = chance_of_rise(counted.overall(), rates.iter().copied(), strength);
+            *error += f64::from(hits) * (1.0 - chance).powi(2) + f64::from(seen - hits) * chance.powi(2);
+        }
+    }
+    errors.into_iter().zip(STRENGTHS).min_by(|a, b| a.0.total_cmp(&b.0)).map_or(STRENGTHS[0], |(_, strength)| strength)
+}
+
+struct Smoothed {
+    contexts: Contexts,
+    strength: f64,
+    length: usize,
+}
+
+impl Model for Smoothed {
+    fn call(&mut self, history: &History<'_>) -> Result<Call, Refusal> {
+        let rates = self.contexts.rates(Window::ending(history.tape.letters, self.length));
+        Ok(Call::from_chance_of_rise(chance_of_rise(self.contexts.overall(), rates, self.strength)))
+    }
+}

@@ -1,0 +1,174 @@
+//! What the two matching rules share: the best record for a window calls its trend.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::similarity::BySimilarity;
+use super::subsequence::BySubsequence;
+use super::{Call, Candidate, Description, Fitting, Forecaster, History, Model, Refusal};
+use crate::patterns::contexts::Window;
+use crate::patterns::mine::Mined;
+use crate::patterns::score::{TIE, Weighting, kept};
+use crate::settings::Settings;
+
+const CANDIDATES_SHOWN: usize = 4;
+/// For all folds together. Long windows on long series are all different, so that the cache stops helping.
+const STEPS_ALLOWED: u64 = 1_500_000_000;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rule {
+    Subsequence,
+    Similarity,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Metric {
+    Pacc,
+    Weighted,
+}
+
+pub struct Matching(pub Rule, pub Metric);
+
+impl Forecaster for Matching {
+    fn describe(&self) -> Description {
+        let (id, name) = match (self.0, self.1) {
+            (Rule::Subsequence, Metric::Pacc) => ("subsequence_pacc", "PACC, by subsequence"),
+            (Rule::Subsequence, Metric::Weighted) => ("subsequence_weighted", "Weighted PACC, by subsequence"),
+            (Rule::Similarity, Metric::Pacc) => ("similarity_pacc", "PACC, by similarity"),
+            (Rule::Similarity, Metric::Weighted) => ("similarity_weighted", "Weighted PACC, by similarity"),
+        };
+        let rule = match self.0 {
+            Rule::Subsequence => "The trend of the best-scoring record that the latest candles contain.",
+            Rule::Similarity => {
+                "The trend of the record with the best mix of score and likeness to the latest candles."
+            }
+        };
+        Description { id, name, rule }
+    }
+
+    fn relevant(&self, &Settings { window, min, gap, tail, prior, .. }: &Settings) -> Settings {
+        let plain = Settings { window, min, ..Settings::default() };
+        if self.1 == Metric::Weighted { Settings { gap, tail, prior, ..plain } } else { plain }
+    }
+
+    fn fit(&self, fitting: &Fitting<'_>) -> Result<Box<dyn Model>, Refusal> {
+        let (mined, settings) = (fitting.mined.clone().map_err(|error| error.to_string())?, fitting.settings);
+        let mut scores = if self.1 == Metric::Pacc { Weighting::PACC } else { Weighting::of(settings) }.scores(&mined);
+        scores.truncate(kept(&mined, settings.min));
+        let length = settings.window as usize;
+        let search: Box<dyn Search> = match self.0 {
+            Rule::Subsequence => Box::new(BySubsequence::new(mined.clone(), &scores)),
+            Rule::Similarity => Box::new(BySimilarity::new(mined.clone(), &scores, fitting.history.tape.moves, length)),
+        };
+        let steps_left = STEPS_ALLOWED / u64::from(settings.folds);
+        Ok(Box::new(Matcher {
+            mined,
+            scores,
+            search,
+            length,
+            fallback: fitting.majority(),
+            calls: FxHashMap::default(),
+            steps_left,
+        }))
+    }
+}
+
+pub trait Search {
+    /// Offers `leaders` every record that could be among them, and returns the steps that this took.
+    fn search(&mut self, window: &[u8], leaders: &mut Leaders) -> u64;
+
+    /// The positions in the window that the pattern matches.
+    fn matched(&self, window: &[u8], pattern: &[u8]) -> Vec<usize>;
+}
+
+/// The few records with the highest merit, and all that tie with them.
+pub struct Leaders {
+    wanted: usize,
+    /// Merit and record, the highest merit first.
+    entries: Vec<(f64, usize)>,
+}
+
+impl Leaders {
+    /// A record with less merit than this cannot get in.
+    #[inline]
+    pub fn floor(&self) -> f64 {
+        self.entries.get(self.wanted - 1).map_or(0.0, |entry| entry.0 - TIE)
+    }
+
+    #[inline]
+    pub fn offer(&mut self, record: usize, merit: f64) {
+        if merit > 0.0 && merit >= self.floor() {
+            self.entries.insert(self.entries.partition_point(|entry| entry.0 >= merit), (merit, record));
+        }
+    }
+
+    /// Takes out the best. Records are numbered in the order that breaks ties.
+    fn take(&mut self) -> Option<(f64, usize)> {
+        let highest = self.entries.first()?.0;
+        let tied = self.entries.iter().take_while(|entry| highest - entry.0 <= TIE).enumerate();
+        let (place, _) = tied.min_by_key(|(_, entry)| entry.1)?;
+        Some(self.entries.remove(place))
+    }
+}
+
+struct Matcher {
+    mined: Rc<Mined>,
+    scores: Vec<f64>,
+    search: Box<dyn Search>,
+    length: usize,
+    fallback: Call,
+    calls: FxHashMap<Window, Call>,
+    steps_left: u64,
+}
+
+impl Matcher {
+    fn leaders(&mut self, window: &[u8], wanted: usize) -> Leaders {
+        let mut leaders = Leaders { wanted, entries: Vec::new() };
+        self.steps_left = self.steps_left.saturating_sub(self.search.search(window, &mut leaders));
+        leaders
+    }
+}
+
+impl Model for Matcher {
+    fn call(&mut self, history: &History<'_>) -> Result<Call, Refusal> {
+        let key = Window::ending(history.tape.letters, self.length);
+        if let Some(&call) = self.calls.get(&key) {
+            return Ok(call);
+        }
+        if self.steps_left == 0 {
+            return Err(
+                "Matching so many different windows would take too long. Shorten the window, or raise min.".into()
+            );
+        }
+        let call = self.leaders(history.window(self.length), 1).take().map_or(self.fallback, |(_, index)| {
+            let record = self.mined.records[index];
+            Call {
+                direction: record.trend,
+                claim: Some(self.scores[index]),
+                support: Some(self.mined.pattern(record).onum.total()),
+            }
+        });
+        self.calls.insert(key, call);
+        Ok(call)
+    }
+
+    fn candidates(&mut self, history: &History<'_>) -> Vec<Candidate> {
+        let window = history.window(self.length);
+        let mut leaders = self.leaders(window, CANDIDATES_SHOWN);
+        let candidate = |(merit, index): (f64, usize)| {
+            let record = self.mined.records[index];
+            let pattern = self.mined.pattern(record);
+            let matched = self.search.matched(window, pattern.letters.as_bytes());
+            Candidate {
+                pattern: pattern.letters.clone(),
+                trend: record.trend,
+                onum: pattern.onum.total(),
+                score: self.scores[index],
+                merit,
+                matched,
+            }
+        };
+        std::iter::from_fn(|| leaders.take()).take(CANDIDATES_SHOWN).map(candidate).collect()
+    }
+}

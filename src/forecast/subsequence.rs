@@ -1,0 +1,42 @@
+//! The subsequence rule: the records that the window contains compete by score.
+
+use std::rc::Rc;
+
+use super::matching::{Leaders, Search};
+use crate::patterns::mine::Mined;
+use crate::patterns::placement::{Decay, Placer, matched_positions};
+use crate::patterns::trie::Walk;
+
+pub struct BySubsequence {
+    mined: Rc<Mined>,
+    /// For each pattern, the number and score of its record for each trend.
+    records: Vec<[Option<(usize, f64)>; 2]>,
+    walk: Walk,
+}
+
+impl BySubsequence {
+    pub fn new(mined: Rc<Mined>, scores: &[f64]) -> Self {
+        let mut records = vec![[None; 2]; mined.patterns.len()];
+        for (index, (record, &score)) in mined.records.iter().zip(scores).enumerate() {
+            records[record.pattern][usize::from(record.trend > 0)] = Some((index, score));
+        }
+        Self { mined, records, walk: Walk::default() }
+    }
+}
+
+impl Search for BySubsequence {
+    fn search(&mut self, window: &[u8], leaders: &mut Leaders) -> u64 {
+        self.walk.start(&self.mined.trie, window);
+        self.walk.advance(&self.mined.trie, u64::MAX, |pattern, _| {
+            self.records[pattern as usize].iter().flatten().for_each(|&(record, score)| leaders.offer(record, score));
+        })
+    }
+
+    fn matched(&self, window: &[u8], pattern: &[u8]) -> Vec<usize> {
+        let mut placer = Placer::default();
+        placer.load(window);
+        let Some((span, _)) = placer.best(pattern, Decay::NONE, &mut Vec::new()) else { return Vec::new() };
+        let first = span.first as usize;
+        matched_positions(&window[first..=span.last as usize], pattern).map(|position| first + position).collect()
+    }
+}

@@ -1,0 +1,60 @@
+//! TA-Lib's indicators, each as long as its input, with NaN for the bars before its first value.
+
+use ta_lib::{Core, MAType, OutRange, RetCode};
+
+type Outcome = Result<OutRange, RetCode>;
+
+fn aligned<const N: usize>(
+    closes: &[f64],
+    run: impl FnOnce(Core, usize, &mut [Vec<f64>; N]) -> Outcome,
+) -> [Vec<f64>; N] {
+    let mut lines = std::array::from_fn(|_| vec![f64::NAN; closes.len()]);
+    // TA-Lib refuses only empty input, whose result is empty too, and periods that the settings do not allow.
+    let (first, count) =
+        run(Core::new(), closes.len().saturating_sub(1), &mut lines).map_or((0, 0), |out| (out.beg_idx, out.count));
+    for line in &mut lines {
+        line[count..].fill(f64::NAN);
+        line.rotate_right(first);
+    }
+    lines
+}
+
+fn single(
+    closes: &[f64],
+    period: u32,
+    indicator: fn(&Core, usize, usize, &[f64], i32, &mut [f64]) -> Outcome,
+) -> Vec<f64> {
+    let [line] = aligned(closes, |core, last, [line]| indicator(&core, 0, last, closes, period as i32, line));
+    line
+}
+
+pub fn ema(closes: &[f64], period: u32) -> Vec<f64> {
+    single(closes, period, Core::ema)
+}
+
+pub fn sma(closes: &[f64], period: u32) -> Vec<f64> {
+    single(closes, period, Core::sma)
+}
+
+pub fn rsi(closes: &[f64], period: u32) -> Vec<f64> {
+    single(closes, period, Core::rsi)
+}
+
+/// In percent.
+pub fn rate_of_change(closes: &[f64], period: u32) -> Vec<f64> {
+    single(closes, period, Core::roc)
+}
+
+/// The upper band, the SMA and the lower band, two standard deviations apart.
+pub fn bollinger(closes: &[f64], period: u32) -> [Vec<f64>; 3] {
+    aligned(closes, |core, last, [upper, middle, lower]| {
+        core.bbands(0, last, closes, period as i32, 2.0, 2.0, MAType::SMA, upper, middle, lower)
+    })
+}
+
+/// The MACD line, its signal line and their difference.
+pub fn macd(closes: &[f64], fast: u32, slow: u32, signal: u32) -> [Vec<f64>; 3] {
+    aligned(closes, |core, last, [line, smoothed, difference]| {
+        core.macd(0, last, closes, fast as i32, slow as i32, signal as i32, line, smoothed, difference)
+    })
+}
