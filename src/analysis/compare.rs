@@ -9,6 +9,7 @@ use crate::job::pause;
 use crate::patterns::mine::{Mined, TooMuchWork};
 use crate::patterns::score::{Weighting, kept, rank};
 use crate::settings::Settings;
+use crate::stats::Rate;
 
 pub const TOP: usize = 10;
 /// The rankings whose top ten is followed from the first half of the bars to the second.
@@ -19,6 +20,7 @@ pub struct Leader {
     pub pattern: Rc<str>,
     pub trend: i8,
     pub onum: u32,
+    pub live: Rate,
     /// PACC, then with gap, then with tail too, then with prior too.
     pub steps: [f64; 4],
     pub pacc_rank: u32,
@@ -41,6 +43,7 @@ impl Analysis {
     pub async fn compare(&self, settings: &Settings) -> Result<Comparison, TooMuchWork> {
         let mined = self.mined(0..self.train_bars(settings)).await?;
         let (weighting, shown) = (Weighting::of(settings), kept(&mined, settings.min));
+        let significance = self.significance(&mined, settings).await;
         let steps = weighting.steps().map(|step| step.scores(&mined));
         let [by_pacc, by_weighted] = [0, 3].map(|step| rank(&steps[step][..shown]));
         let leader = |&index: &u32| {
@@ -49,6 +52,7 @@ impl Analysis {
                 pattern: mined.pattern(record).letters.clone(),
                 trend: record.trend,
                 onum: mined.pattern(record).onum.total(),
+                live: significance.rates[record.pattern].train.towards(record.trend),
                 steps: steps.each_ref().map(|scores| scores[index]),
                 pacc_rank: by_pacc.ranks[index],
                 weighted_rank: by_weighted.ranks[index],

@@ -44,6 +44,7 @@ pub struct Detail {
     pub live: Live,
     pub base: Live,
     pub q: Option<f64>,
+    /// Over all bars, though only those in the training part are scored.
     pub matches: Vec<Match>,
     /// Whether the matches are unbroken sightings, as they also are when no segment contains the pattern.
     pub are_unbroken: bool,
@@ -69,7 +70,7 @@ impl Analysis {
                 pause().await;
                 let arithmetic = arithmetic(&Sums::of(training, letters, weighting.steps()), *trend);
                 pause().await;
-                let in_segments = if *unbroken { Vec::new() } else { matches(training, letters, weighting.decay) };
+                let in_segments = if *unbroken { Vec::new() } else { matches(self.tape(), letters, weighting.decay) };
                 (sighted.collect(), q, Some(arithmetic), in_segments)
             }
             Selection::Classic { index, signal } => {

@@ -75,7 +75,7 @@ pub struct PatternTable {
 /// The live rates of every candidate: the mined patterns in their order, then the other frequent sequences.
 pub struct Significance {
     sequences: Vec<Rc<str>>,
-    rates: Vec<Live>,
+    pub(super) rates: Vec<Live>,
     q_values: Vec<Option<f64>>,
 }
 

@@ -8,6 +8,7 @@ use super::similarity::BySimilarity;
 use super::subsequence::BySubsequence;
 use super::{Call, Candidate, Description, Fitting, Forecaster, History, Model, Refusal};
 use crate::patterns::contexts::Window;
+use crate::patterns::live::{rises, sightings};
 use crate::patterns::mine::Mined;
 use crate::patterns::score::{TIE, Weighting, kept};
 use crate::settings::Settings;
@@ -160,7 +161,11 @@ impl Model for Matcher {
             let record = self.mined.records[index];
             let pattern = self.mined.pattern(record);
             let matched = self.search.matched(window, pattern.letters.as_bytes());
+            let sighted = sightings(history.tape.letters, pattern.letters.as_bytes());
+            let moves: Vec<i8> =
+                sighted.iter().filter_map(|&bar| history.tape.moves.get(bar as usize).copied()).collect();
             Candidate {
+                live: rises(&moves).towards(record.trend),
                 pattern: pattern.letters.clone(),
                 trend: record.trend,
                 onum: pattern.onum.total(),

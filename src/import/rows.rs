@@ -160,11 +160,11 @@ impl<R: Read> Rows<R> {
         let last_line = self.next_line - u64::from(last_byte == Some(b'\n'));
         let breaks = if last_line > first_line { line_breaks(&self.outer.text[..self.outer.text_length]) } else { 0 };
         let splitter = match &mut self.inner {
-            Some(inner) => {
-                inner.split_whole(&self.outer.text[..self.outer.text_length]).map_err(at_start)?;
+            Some(inner) if self.outer.ends[0] == self.outer.text_length => {
+                inner.split_whole(&self.outer.text[..self.outer.ends[0]]).map_err(at_start)?;
                 inner
             }
-            None => &mut self.outer,
+            _ => &mut self.outer,
         };
         if self.dialect.separator == ' ' {
             splitter.drop_empty_cells();

@@ -224,9 +224,8 @@ fn headings(block: &[Line], header: usize) -> (Vec<Heading>, Option<usize>) {
     };
     let plain_opens = headings.iter().filter(|heading| heading.price() == Some(0) && !heading.is_adjusted).count();
     let is_wide = plain_opens > 1 || (block[header].cell(first_price + 1).is_empty() && headings.len() > 8);
-    let symbol_row = neighbours().find(|&row| {
-        let is_aligned = !block[row].cell(first_price).is_empty() && block[row].cells.len() > 4;
-        (is_aligned && block[row].is_symbol_row()) || (is_wide && names_several(&block[row]))
+    let symbol_row = neighbours().filter(|&row| !block[row].cell(first_price).is_empty()).find(|&row| {
+        (block[row].cells.len() > 4 && block[row].is_symbol_row()) || (is_wide && names_several(&block[row]))
     });
 
     if let Some(row) = symbol_row.map(|row| &block[row]) {

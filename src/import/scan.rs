@@ -215,7 +215,12 @@ impl<'a> Scanner<'a> {
         if symbols.len() >= limits::SYMBOLS {
             return Err(Cause::ManySymbols);
         }
-        self.symbol_numbers.insert(name.into(), symbols.len());
+        // A name in another case is the same symbol.
+        let number = *self.symbol_numbers.entry(name.to_ascii_uppercase()).or_insert(symbols.len());
+        self.symbol_numbers.insert(name.into(), number);
+        if number < symbols.len() {
+            return Ok(Some(number));
+        }
         let name = shortened(String::from_utf8_lossy(name).trim_matches(['\'', '"', '=']), 60);
         symbols.push(Gathered { name: Some(name), ..Gathered::default() });
         Ok(Some(symbols.len() - 1))

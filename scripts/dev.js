@@ -1,0 +1,59 @@
+// The commands behind ./dev. Each installs what it needs.
+
+import { run } from "./run.js";
+import { installBuildTools, installChromium, installLinters, installPackages } from "./tools.js";
+
+process.chdir(new URL("..", import.meta.url).pathname);
+
+const WASM = ["--target", "wasm32-unknown-unknown", "--all-features"];
+const DENY = ["--", "-D", "warnings"];
+
+/** @returns {void} */
+function build() {
+  installBuildTools();
+  run("trunk", ["build", "--release", "--locked"]);
+}
+
+/** @type {Record<string, (options: string[]) => void | Promise<void>>} */
+const commands = {
+  build,
+  async serve([port = "8080"]) {
+    installPackages(".");
+    build();
+    const { serve } = await import("./server.js");
+    console.log(`Wickwise is at ${(await serve("dist", { port: Number(port) })).url}`);
+  },
+  test() {
+    installPackages(".");
+    installBuildTools();
+    installLinters();
+    run("cargo", ["fmt", "--check"]);
+    run("rustfmt", ["--check", "--edition", "2024", "fuzz/import.rs"]);
+    run("npx", ["biome", "ci"]);
+    run("npx", ["tsc"]);
+    run("node", ["scripts/lint-python.js"]);
+    run("cargo", ["clippy", "--locked", "--all-targets", ...DENY]);
+    run("cargo", ["clippy", "--locked", ...WASM, ...DENY]);
+    run("cargo", ["clippy", "--manifest-path", "fuzz/Cargo.toml", "--target-dir", "target", ...DENY]);
+    // The tests that need the corpus are marked as ignored, so that without it they show as skipped.
+    run("cargo", ["test", "--locked", "--", ...(process.env.WICKWISE_CORPUS ? ["--include-ignored"] : [])]);
+    build();
+    installChromium();
+    run("npx", ["playwright", "test"]);
+  },
+  bench(options) {
+    installPackages(".");
+    installPackages("tests/bench");
+    build();
+    installChromium();
+    run("node", ["tests/bench/bench.js", ...options]);
+  },
+};
+
+const [name = "", ...options] = process.argv.slice(2);
+if (Object.hasOwn(commands, name)) {
+  await commands[name](options);
+} else {
+  console.error("Usage: ./dev serve [port] | test | build | bench [part...]");
+  process.exitCode = 2;
+}

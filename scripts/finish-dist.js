@@ -1,0 +1,43 @@
+// Trunk's post-build hook: makes its output fit the page's Content-Security-Policy and safe to cache.
+
+import { createHash } from "node:crypto";
+import { readFileSync, renameSync, writeFileSync } from "node:fs";
+
+process.chdir(process.env.TRUNK_STAGING_DIR ?? "dist");
+
+/**
+ * @param {(string | Buffer)[]} contents
+ * @returns {string}
+ */
+function hash(contents) {
+  return contents
+    .reduce((state, content) => state.update(content), createHash("sha256"))
+    .digest("hex")
+    .slice(0, 16);
+}
+
+/**
+ * @param {string} page
+ * @param {RegExp} pattern
+ * @param {(...groups: string[]) => string} replacement
+ * @returns {string}
+ */
+function rewrite(page, pattern, replacement) {
+  if (!pattern.test(page)) throw new Error(`Trunk's page has no ${pattern}`);
+  return page.replace(pattern, replacement);
+}
+
+// Trunk does not hash a worker's name, so a cached worker could meet a newer page.
+const endings = [".js", "_bg.wasm"];
+const worker = `worker-${hash(endings.map((ending) => readFileSync(`worker${ending}`)))}`;
+for (const ending of endings) renameSync(`worker${ending}`, `${worker}${ending}`);
+let page = readFileSync("index.html", "utf8");
+page = rewrite(page, /<meta [^>]*name="?worker"?[^>]*>/, () => `<meta name="worker" content="${worker}">`);
+
+// The policy forbids inline scripts.
+page = rewrite(page, /<script type="?module"?[^>]*>([\s\S]*?)<\/script>/, (_, loader) => {
+  const name = `loader-${hash([loader])}.js`;
+  writeFileSync(name, loader);
+  return `<script type="module" src="./${name}"></script>`;
+});
+writeFileSync("index.html", page);

@@ -1,0 +1,98 @@
+// Installing the tools that are missing, into a cache outside the checkout.
+
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, join, resolve } from "node:path";
+import { findChromium } from "./chromium.js";
+import { attempt, output, run } from "./run.js";
+
+const TRUNK = "0.21.14";
+const BINARYEN = "121";
+/** For machines whose Rust cannot be given the wasm target. */
+const SPARE_RUST = "1.96.0";
+const TARGET = "wasm32-unknown-unknown";
+const cache = process.env.WICKWISE_TOOLS ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "wickwise");
+
+/**
+ * @param {string} folder
+ * @returns {void}
+ */
+function addToPath(folder) {
+  process.env.PATH = `${folder}${delimiter}${process.env.PATH}`;
+}
+
+/**
+ * Prebuilt packages take seconds where compiling takes minutes, so they are used if micromamba is there.
+ * @param {string} prefix
+ * @param {string[]} packages
+ * @returns {boolean}
+ */
+function fromConda(prefix, packages) {
+  const create = ["create", "--quiet", "--yes", "--prefix", prefix, "--channel", "conda-forge"];
+  return output("micromamba", ["--version"]) !== "" && attempt("micromamba", [...create, ...packages]);
+}
+
+/**
+ * @param {string} program
+ * @param {string} version
+ * @param {(prefix: string) => void} install
+ * @returns {void}
+ */
+function need(program, version, install) {
+  const prefix = join(cache, `${program}-${version}`);
+  addToPath(join(prefix, "bin"));
+  addToPath(join(prefix, "node_modules", ".bin"));
+  if (!output(program, ["--version"]).split(/\s/).includes(version)) install(prefix);
+}
+
+/** @returns {void} */
+function installTarget() {
+  const hasTarget = () => existsSync(output("rustc", ["--print", "target-libdir", "--target", TARGET]));
+  if (hasTarget()) return;
+  const prefix = join(cache, `rust-${SPARE_RUST}`);
+  if (!existsSync(prefix) && attempt("rustup", ["target", "add", TARGET])) return;
+  addToPath(join(prefix, "bin"));
+  if (hasTarget() || fromConda(prefix, [`rust=${SPARE_RUST}`, `rust-std-${TARGET}=${SPARE_RUST}`])) return;
+  throw new Error(`Rust's ${TARGET} target is missing, and could not be installed.`);
+}
+
+/** @returns {void} */
+export function installBuildTools() {
+  installTarget();
+  /** @type {(crate: string, prefix: string) => void} */
+  const fromCrates = (crate, prefix) => run("cargo", ["install", "--locked", "--root", prefix, crate]);
+  need("trunk", TRUNK, (prefix) => fromConda(prefix, [`trunk=${TRUNK}`]) || fromCrates(`trunk@${TRUNK}`, prefix));
+  need("wasm-opt", BINARYEN, (prefix) => {
+    if (!fromConda(prefix, [`binaryen=${BINARYEN}`])) run("npm", ["install", "--prefix", prefix, `binaryen@${BINARYEN}`]);
+  });
+  // The command must be of exactly the library's version.
+  const bindgen = /name = "wasm-bindgen"\s+version = "(.+)"/.exec(readFileSync("Cargo.lock", "utf8"))?.[1] ?? "";
+  need("wasm-bindgen", bindgen, (prefix) => fromCrates(`wasm-bindgen-cli@${bindgen}`, prefix));
+}
+
+/** @returns {void} */
+export function installLinters() {
+  if (!output("cargo", ["fmt", "--version"]) || !output("cargo", ["clippy", "--version"])) {
+    run("rustup", ["component", "add", "rustfmt", "clippy"]);
+  }
+}
+
+/**
+ * @param {string} folder
+ * @returns {void}
+ */
+export function installPackages(folder) {
+  /** @type {(file: string) => number} */
+  const changed = (file) => statSync(join(folder, file), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  if (changed("node_modules/.package-lock.json") < changed("package-lock.json")) {
+    run("npm", ["ci", "--prefix", resolve(folder), "--no-audit", "--no-fund"]);
+  }
+}
+
+/** @returns {void} */
+export function installChromium() {
+  if (findChromium()) return;
+  const isDebianRoot = process.getuid?.() === 0 && existsSync("/etc/debian_version");
+  if (isDebianRoot && attempt("apt-get", ["update"])) attempt("apt-get", ["install", "--yes", "chromium"]);
+  if (!findChromium()) run("npx", ["playwright", "install", "chromium"]);
+}

@@ -1,0 +1,65 @@
+//! Small services of the browser.
+
+use gloo::file::{Blob, ObjectUrl};
+use gloo::utils::{body, document, window};
+use wasm_bindgen::closure::Closure;
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{Element, HtmlAnchorElement, ResizeObserver};
+
+pub fn set_body_state(state: &str) {
+    if body().get_attribute("data-state").as_deref() != Some(state) {
+        body().set_attribute("data-state", state).ok();
+    }
+}
+
+pub fn mark(name: &str) {
+    window().performance().map(|performance| performance.mark(name));
+}
+
+/// Yew cannot draw after a panic, so this writes to the page directly.
+pub fn show_panic(message: &str) {
+    set_body_state("error");
+    if let Ok(alert) = document().create_element("p") {
+        alert.set_attribute("role", "alert").ok();
+        alert.set_class_name("banner error");
+        alert.set_text_content(Some(&format!(
+            "Wickwise hit a fault and stopped. Reload the page to go on. ({message})"
+        )));
+        body().prepend_with_node_1(&alert).ok();
+    }
+}
+
+pub fn blob_of(part: &JsValue) -> Option<web_sys::Blob> {
+    web_sys::Blob::new_with_u8_array_sequence(&js_sys::Array::of1(part)).ok()
+}
+
+pub fn download(name: &str, content: impl Into<Blob>) {
+    let Ok(anchor) = document().create_element("a").map(JsCast::unchecked_into::<HtmlAnchorElement>) else { return };
+    let address = ObjectUrl::from(content.into());
+    anchor.set_href(&address);
+    anchor.set_download(name);
+    anchor.click();
+    // The browser reads the blob some time after the click.
+    gloo::timers::callback::Timeout::new(60_000, move || drop(address)).forget();
+}
+
+/// Calls back whenever an element's size changes, until it is dropped.
+pub struct SizeWatch {
+    observer: ResizeObserver,
+    _callback: Closure<dyn Fn()>,
+}
+
+impl SizeWatch {
+    pub fn new(element: &Element, on_resize: impl Fn() + 'static) -> Option<Self> {
+        let callback = Closure::<dyn Fn()>::new(on_resize);
+        let observer = ResizeObserver::new(callback.as_ref().unchecked_ref()).ok()?;
+        observer.observe(element);
+        Some(Self { observer, _callback: callback })
+    }
+}
+
+impl Drop for SizeWatch {
+    fn drop(&mut self) {
+        self.observer.disconnect();
+    }
+}

@@ -1,0 +1,68 @@
+//! The chart's figures as text.
+
+use std::ops::Range;
+
+use yew::prelude::*;
+
+use crate::chart::crosshair::line_colour;
+use crate::chart::scene::{Lines, Scene};
+use crate::patterns::letters::Shape;
+use crate::series::time;
+use crate::stats::ratio;
+use crate::ui::parts::figures::gain;
+use crate::ui::parts::glyph;
+use crate::ui::state::Shown;
+use crate::words::{compact, price, signed};
+
+pub fn description(Shown { name, bars, .. }: &Shown, visible: Range<usize>) -> String {
+    let [first, last] =
+        [visible.start, visible.end.max(1) - 1].map(|bar| time::label(bars.time(bar), bars.facts.spacing));
+    format!(
+        "Candles of {name} from {first} to {last}. Left and right arrows read each bar, Enter selects its pattern, plus and minus zoom."
+    )
+}
+
+/// The figures of the bar that is pointed at, or else of the last.
+pub fn view(scene: &Scene<'_>, pointed: Option<usize>, is_announced: bool) -> Html {
+    let (bars, decimals) = (scene.bars, scene.bars.facts.decimals);
+    let index = pointed.unwrap_or(bars.count() - 1);
+    let (bar, letter) = (bars.bar(index), bars.letters[index]);
+    let figure =
+        |label: &str, text: String| html! { <span><span class="muted">{label}</span>{format!(" {text} ")}</span> };
+    let change = index.checked_sub(1).map(|before| {
+        let (previous, direction) = (bars.bar(before).close, bars.moves[before]);
+        let text = format!(
+            "{} ({}) ",
+            signed(bar.close - previous, decimals),
+            gain(ratio(bar.close - previous, previous.abs()), 2)
+        );
+        html! { <span class={classes!((direction != 0).then(|| glyph::direction_word(direction)))}>{text}</span> }
+    });
+    let indicator = |lines: &Lines| {
+        let colour = line_colour(lines.indicator, scene.palette);
+        let values: Vec<String> = lines.columns.iter().map(|column| price(column.at(index), decimals.max(2))).collect();
+        html! { <span><i style={format!("background: rgb({}, {}, {})", colour.0, colour.1, colour.2)} />{figure(&lines.indicator.label(), values.join(" "))}</span> }
+    };
+    html! {
+        <p class="readout" id="readout" aria-live={if is_announced { "polite" } else { "off" }}>
+            <span class="muted">{time::label(bar.time, bars.facts.spacing)}{" "}</span>
+            { for [("O", bar.open), ("H", bar.high), ("L", bar.low), ("C", bar.close)].map(|(label, value)| figure(label, price(value, decimals))) }
+            {change}
+            if bars.facts.has_volume { {figure("Vol", compact(bar.volume))} }
+            <span><code>{char::from(letter).to_string()}</code><span class="muted wide-only">{format!(" {} ", Shape::of(letter).describe())}</span></span>
+            { for scene.lines.iter().map(indicator) }
+        </p>
+    }
+}
+
+/// The call made at a bar's close, how it came out, and why it was made.
+pub fn call(scene: &Scene<'_>, bar: usize, reasons: Option<Html>, is_on_left: bool) -> Html {
+    let Some((call, outcome)) = scene.call_at(bar) else { return Html::default() };
+    let result = ["a miss", "the price did not move", "a hit"][(call * outcome + 1) as usize];
+    html! {
+        <div id="call" class={classes!("tip", is_on_left.then_some("on-right"))}>
+            <p>{"Called "}{glyph::trend(call)}{" at this close: "}<strong>{result}</strong></p>
+            {reasons}
+        </div>
+    }
+}

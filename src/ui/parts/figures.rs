@@ -1,0 +1,81 @@
+//! Scores and rates, as text with a small picture.
+
+use yew::prelude::*;
+
+use crate::stats::Rate;
+use crate::words::{fixed, grouped, percent};
+
+pub const PACC: &str = "Of the segments that contain the pattern, the share that ended in this trend. It is not a chance of winning: \
+    a segment's end is known only afterwards, so even shuffled bars score high.";
+pub const WEIGHTED_PACC: &str = "PACC with three corrections: matches with gaps count less, so do matches far from the turn, and rare \
+    patterns are pulled towards the base rate.";
+pub const LIVE_RATE: &str = "How often the price then went this way when the pattern had just formed, unbroken, with a 95% interval. \
+    This is what a trader could have acted on.";
+pub const ONUM: &str = "The segments that contain the pattern, in order, with or without other candles in between.";
+pub const Q_VALUE: &str = "How likely a finding this strong is to be luck, allowing for all the patterns tested. At 0.05 or less it \
+    is a finding. A pattern needs 20 sightings to be tested.";
+pub const BASE_RATE: &str =
+    "How often the price went this way after any bar. A live rate means something only if it differs from this.";
+
+pub fn count(count: u32) -> String {
+    grouped(count as usize)
+}
+
+pub fn share_style(from: f64, to: f64) -> String {
+    let [from, to] = [from, to].map(|share| share.clamp(0.0, 1.0) * 100.0);
+    format!("left: {from:.1}%; width: {:.1}%", to - from)
+}
+
+/// A bar from 0 to 1 beside its figure.
+pub fn meter(share: f64, text: String, class: &'static str) -> Html {
+    html! { <span class="gauge"><span class={classes!("track", class)}><i style={share_style(0.0, share)} /></span>{text}</span> }
+}
+
+pub fn score(score: f64, class: &'static str) -> Html {
+    meter(score, fixed(score, 2), class)
+}
+
+/// `46% (37–55)`.
+pub fn rate_text(rate: Rate, decimals: usize) -> String {
+    let interval = rate
+        .interval()
+        .map(|(low, high)| format!(" ({}–{})", fixed(low * 100.0, decimals), fixed(high * 100.0, decimals)));
+    format!("{}{}", percent(rate.share(), decimals), interval.unwrap_or_default())
+}
+
+/// A rate's interval drawn against a base rate, on a scale that reaches `reach` to each side of a half.
+pub fn interval(rate: Rate, base: Option<f64>, reach: f64) -> Html {
+    let place = |share: f64| 0.5 + (share - 0.5) / (2.0 * reach);
+    let point = |share: f64| share_style(place(share), place(share));
+    html! {
+        <span class="track interval">
+            { for rate.interval().map(|(low, high)| html! { <i style={share_style(place(low), place(high))} /> }) }
+            { for base.map(|base| html! { <u style={point(base)} /> }) }
+            { for rate.share().map(|share| html! { <b style={point(share)} /> }) }
+        </span>
+    }
+}
+
+pub fn live_rate(rate: Rate, base: Option<f64>) -> Html {
+    let title = format!("{} of {}; after any bar, {}", count(rate.hits), count(rate.seen), percent(base, 1));
+    html! { <span class="gauge rate" {title}>{interval(rate, base, 0.5)}{rate_text(rate, 0)}</span> }
+}
+
+pub fn rank_change(places: i64) -> Html {
+    let size = grouped(places.unsigned_abs() as usize);
+    match places.signum() {
+        0 => html! { <span class="muted">{"="}</span> },
+        1 => html! { <span>{format!("▲ {size}")}</span> },
+        _ => html! { <span class="muted">{format!("▼ {size}")}</span> },
+    }
+}
+
+/// Labels with their figures.
+pub fn facts(facts: Vec<(Html, Html)>) -> Html {
+    html! { <dl class="facts">{ for facts.into_iter().map(|(label, value)| html! { <div><dt>{label}</dt><dd>{value}</dd></div> }) }</dl> }
+}
+
+pub fn gain(share: impl Into<Option<f64>>, decimals: usize) -> String {
+    let share = share.into();
+    format!("{}{}", if share > Some(0.0) { "+" } else { "" }, percent(share, decimals))
+}

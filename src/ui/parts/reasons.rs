@@ -1,0 +1,36 @@
+//! Why a forecaster called as it did.
+
+use yew::prelude::*;
+
+use super::figures::{count, rate_text};
+use super::{glyph, remark, table};
+use crate::evaluate::walk::Explained;
+use crate::forecast::Candidate;
+use crate::words::fixed;
+
+/// The window with the winner's candles marked.
+pub fn window(explained: &Explained) -> Html {
+    glyph::window(&explained.window, explained.candidates.first().map(|winner| &winner.matched[..]))
+}
+
+/// The winning record and the runners-up.
+pub fn candidates(explained: &Explained) -> Html {
+    let row = |(place, candidate): (usize, &Candidate)| {
+        let Candidate { pattern, trend, onum, score, live, .. } = candidate;
+        vec![
+            if place == 0 { "Winner" } else { "" }.into(),
+            glyph::record(pattern, *trend),
+            count(*onum).into(),
+            fixed(*score, 2).into(),
+            rate_text(*live, 0).into(),
+        ]
+    };
+    match explained.candidates.len() {
+        0 => remark("This call rests on no pattern."),
+        _ => table(
+            "Candidates",
+            &["Place", "Record", "oNum", "Score", "Live rate"],
+            explained.candidates.iter().enumerate().map(row),
+        ),
+    }
+}

@@ -1,0 +1,120 @@
+//! The panel that asks how to read a file, and lets the user correct any import.
+
+use yew::prelude::*;
+
+use super::parts::dialog::Dialog;
+use super::parts::{select, table};
+use super::state::{Shared, State, Store};
+use crate::import::reading::{DateStyle, Decimal, Reading, SEPARATORS};
+use crate::import::{Choice, Question};
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub question: Shared<Question>,
+    pub is_busy: bool,
+    pub store: Store,
+}
+
+#[component]
+pub fn QuestionPanel(Props { question, is_busy, store }: &Props) -> Html {
+    let picked = use_state(|| None::<(Shared<Question>, usize)>);
+    let index =
+        picked.as_ref().filter(|(about, _)| about == question).map_or(question.preselected, |(_, index)| *index);
+    let choice = &question.choices[index];
+    let card = |(number, choice): (usize, &Choice)| {
+        let (picked, question) = (picked.clone(), question.clone());
+        let onchange = Callback::from(move |_| picked.set(Some((question.clone(), number))));
+        html! {
+            <div class={classes!("choice", (number == index).then_some("chosen"))}>
+                <label><input type="radio" name="reading" checked={number == index} {onchange} /><strong>{&choice.label}</strong></label>
+                {preview(choice)}
+            </div>
+        }
+    };
+    let reading = choice.reading.clone();
+    let is_unchanged = question.choices.len() > 1;
+    html! {
+        <Dialog title={question.path.clone()} on_close={store.on(State::cancel_import)}>
+            <p id="question">{&question.text}</p>
+            <div class="choices" aria-busy={is_busy.to_string()}>{ for question.choices.iter().enumerate().map(card) }</div>
+            <details open={!is_unchanged}>
+                <summary>{"Set the columns yourself"}</summary>
+                {table("The file's first rows", &question.headers, question.rows.iter().map(|row| row.iter().map(Html::from).collect()))}
+                {editor(question, &choice.reading, store)}
+            </details>
+            <footer>
+                <button onclick={store.on(State::cancel_import)}>{"Cancel"}</button>
+                <button class="primary" disabled={*is_busy || choice.preview.is_err()} onclick={store.on(move |state| state.answer(reading.clone()))}>
+                    {"Open it this way"}
+                </button>
+            </footer>
+        </Dialog>
+    }
+}
+
+fn preview(choice: &Choice) -> Html {
+    match &choice.preview {
+        Ok(preview) => html! {
+            <>
+                <p class="muted">{&preview.summary}</p>
+                {table(&choice.label, &["Time", "Open", "High", "Low", "Close"], preview.bars.iter().map(|bar| bar.iter().map(Html::from).collect()))}
+            </>
+        },
+        Err(reason) => html! { <p>{reason}</p> },
+    }
+}
+
+fn editor(question: &Question, reading: &Reading, store: &Store) -> Html {
+    let field = |label: &str, options: Vec<String>, chosen: Option<usize>, change: Box<dyn Fn(&mut Reading, usize)>| {
+        let (path, reading) = (question.path.clone(), reading.clone());
+        let onchange = store.with(move |state, index| {
+            let mut changed = reading.clone();
+            change(&mut changed, index);
+            state.preview(path.clone(), Some(changed));
+        });
+        html! { <div class="field"><span>{label}</span>{select(label, options, chosen.unwrap_or(0), onchange)}</div> }
+    };
+    let column = |label: &str, chosen: Option<usize>, change: Box<dyn Fn(&mut Reading, usize)>| {
+        field(label, question.headers.clone(), chosen, change)
+    };
+    let optional = |label: &str, chosen: Option<usize>, change: fn(&mut Reading, Option<usize>)| {
+        let options = std::iter::once("None".into()).chain(question.headers.iter().cloned()).collect();
+        field(
+            label,
+            options,
+            chosen.map(|column| column + 1),
+            Box::new(move |reading, index| change(reading, index.checked_sub(1))),
+        )
+    };
+    let layout = &reading.layouts[0];
+    let price = |(price, label): (usize, &str)| {
+        column(
+            label,
+            Some(layout.prices[price]),
+            Box::new(move |reading, column| reading.layouts[0].prices[price] = column),
+        )
+    };
+    let separator = SEPARATORS.iter().position(|entry| entry.0 == reading.dialect.separator);
+    let styles = DateStyle::ALL.iter().map(|style| style.label().into()).collect();
+    let marks = Decimal::ALL.iter().map(|mark| mark.label().into()).collect();
+    html! {
+        <div class="editor">
+            {column("Date", layout.time.columns.first().copied(), Box::new(|reading, column| {
+                reading.layouts.iter_mut().for_each(|layout| layout.time.columns[0] = column);
+            }))}
+            {optional("Time of day", layout.time.columns.get(1).copied(), |reading, column| {
+                reading.layouts.iter_mut().for_each(|layout| drop(layout.time.columns.splice(1.., column)));
+            })}
+            // A wide file's columns are one set for each symbol, which its header has already named.
+            if reading.layouts.len() == 1 {
+                { for ["Open", "High", "Low", "Close"].into_iter().enumerate().map(price) }
+                {optional("Volume", layout.volume, |reading, column| reading.layouts[0].volume = column)}
+                {optional("Adjusted close", layout.adjusted_close, |reading, column| reading.layouts[0].adjusted_close = column)}
+                {optional("Symbol", reading.symbol, |reading, column| reading.symbol = column)}
+            }
+            {field("Dates", styles, DateStyle::ALL.iter().position(|style| *style == reading.dates), Box::new(|reading, index| reading.dates = DateStyle::ALL[index]))}
+            {field("Numbers", marks, Some(usize::from(reading.decimal == Decimal::Comma)), Box::new(|reading, index| reading.decimal = Decimal::ALL[index]))}
+            {field("Separator", SEPARATORS.map(|entry| entry.1.into()).into(), separator, Box::new(|reading, index| reading.dialect.separator = SEPARATORS[index].0))}
+        </div>
+    }
+}

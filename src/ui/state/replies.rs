@@ -1,0 +1,127 @@
+//! Taking the worker's replies into the state.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use js_sys::{Float64Array, Int8Array, Uint8Array};
+use wasm_bindgen::{JsCast, JsValue};
+
+use super::{Export, Shared, Shown, State};
+use crate::chart::bars::{Bars, Column, Facts};
+use crate::chart::scene::Lines;
+use crate::import::Note;
+use crate::ui::browser;
+use crate::worker::protocol::{self, Attachments, Lane, Outcome};
+
+impl Column for Float64Array {
+    fn count(&self) -> usize {
+        self.length() as usize
+    }
+
+    fn at(&self, index: usize) -> f64 {
+        self.get_index(index as u32)
+    }
+
+    fn read(&self, range: Range<usize>) -> Vec<f64> {
+        self.subarray(range.start as u32, range.end as u32).to_vec()
+    }
+}
+
+fn column(array: &Float64Array) -> Rc<dyn Column> {
+    Rc::new(array.clone())
+}
+
+impl State {
+    pub(super) fn progressed(&mut self, lane: Lane, generation: u32, share: f64) {
+        if let Some(track) = self.tracks.get_mut(&lane).filter(|track| track.generation == generation) {
+            track.progress = Some(share);
+        }
+    }
+
+    pub(super) fn finished(&mut self, lane: Lane, generation: u32, outcome: Outcome, attachments: Attachments) {
+        let Some(track) = self.tracks.get_mut(&lane).filter(|track| generation >= track.topic_generation) else {
+            return;
+        };
+        let is_latest = generation == track.generation;
+        track.progress = track.progress.filter(|_| !is_latest);
+        let results = &mut self.results;
+        match outcome {
+            Outcome::Imported { symbols, failures } => self.imported(symbols, failures, &attachments),
+            Outcome::Question(question) => self.question = Some(Shared::new(question)),
+            Outcome::Bars { facts, is_as_imported, notes } => self.show(facts, is_as_imported, notes, &attachments),
+            Outcome::Lines(counts) => {
+                let mut columns = attachments.iter().map(|array| column(array.unchecked_ref()));
+                let lines = counts
+                    .into_iter()
+                    .map(|(indicator, count)| Lines { indicator, columns: columns.by_ref().take(count).collect() });
+                results.lines = Some(Shared::new(lines.collect::<Vec<_>>()));
+            }
+            Outcome::Table(table) => results.table = Some(Shared::new(table)),
+            Outcome::Comparison(comparison) => results.comparison = Some(comparison),
+            Outcome::Forecasts(board) => results.forecasts = Some(Shared::new(board)),
+            Outcome::Classic(rows) => results.classic = Some(Shared::new(rows)),
+            Outcome::Detail(detail) => results.detail = Some(Shared::new(detail)),
+            Outcome::Chance(chance) => results.chance = Some(chance),
+            Outcome::Calls => results.calls = Some(Shared::new(attachments[0].unchecked_ref::<Int8Array>().to_vec())),
+            Outcome::Explanation(explained) => results.explanation = explained,
+            Outcome::File => self.deliver(&attachments[0]),
+            Outcome::Refused(reason) if is_latest => self.refuse(lane, reason),
+            Outcome::Refused(_) => {}
+        }
+    }
+
+    fn show(&mut self, facts: Facts, is_as_imported: bool, notes: Vec<Note>, attachments: &[JsValue]) {
+        let (Some(symbol), [letters, moves, levels @ ..]) = (self.symbol(), attachments) else { return };
+        let levels =
+            is_as_imported.then(|| symbol.columns.clone()).into_iter().chain(levels.chunks(6).map(protocol::columns));
+        let bars = Bars {
+            levels: levels.map(|level| level.map(column)).collect(),
+            letters: letters.unchecked_ref::<Uint8Array>().to_vec(),
+            moves: moves.unchecked_ref::<Int8Array>().to_vec(),
+            facts,
+        };
+        self.results.shown =
+            Some(Shared::new(Shown { symbol: symbol.head.id, name: symbol.head.about.name.clone(), bars, notes }));
+        (self.anchor, self.pointed_call) = (None, None);
+    }
+
+    fn deliver(&mut self, bytes: &JsValue) {
+        self.tracks.remove(&Lane::Export);
+        let name = match (self.exports.pop_front(), self.symbol()) {
+            (Some(Export::Sheet(sheet)), Some(symbol)) => format!("{}-{}.csv", symbol.head.about.name, sheet.names().0),
+            (_, Some(symbol)) if self.symbols.len() == 1 => format!("{}-report.json", symbol.head.about.name),
+            _ => "wickwise-report.json".into(),
+        };
+        if let Some(blob) = browser::blob_of(bytes) {
+            browser::download(&name, blob);
+        }
+    }
+
+    fn refuse(&mut self, lane: Lane, reason: String) {
+        self.results.clear(lane);
+        match lane {
+            Lane::Import => {
+                self.cancel_import();
+                self.error = Some(reason);
+            }
+            Lane::Export => {
+                self.tracks.remove(&lane);
+                self.exports.pop_front();
+                self.error = Some(reason);
+            }
+            _ => {
+                if let Some(track) = self.tracks.get_mut(&lane) {
+                    (track.progress, track.refusal) = (None, Some(reason));
+                }
+            }
+        }
+    }
+
+    /// Every running job is refused instead of restarted, since one of them would bring the next worker down too.
+    pub(super) fn worker_failed(&mut self, message: &str) {
+        let reason =
+            format!("The worker stopped, perhaps for lack of memory ({message}). What was open is still here.");
+        let running: Vec<Lane> = self.tracks.keys().copied().filter(|&lane| self.is_busy(lane)).collect();
+        running.into_iter().for_each(|lane| self.refuse(lane, reason.clone()));
+    }
+}

@@ -1,0 +1,137 @@
+//! The job that the state wants on each lane, and the requests that bring the worker in line with that.
+
+use super::{Export, Results, State, Track};
+use crate::analysis::detail::Selection;
+use crate::analysis::lines::Indicator;
+use crate::settings::Settings;
+use crate::worker::protocol::{Attachments, Job, Lane, Query, Request};
+
+/// The lanes that must finish for the report to be complete.
+pub const REPORTED: [Lane; 5] = [Lane::Bars, Lane::Table, Lane::Comparison, Lane::Forecasts, Lane::Classic];
+
+const LANES: [Lane; 12] = [
+    Lane::Import,
+    Lane::Bars,
+    Lane::Table,
+    Lane::Lines,
+    Lane::Detail,
+    Lane::Explanation,
+    Lane::Comparison,
+    Lane::Forecasts,
+    Lane::Calls,
+    Lane::Classic,
+    Lane::Export,
+    Lane::Chance,
+];
+
+impl State {
+    fn wanted(&self, lane: Lane) -> Option<Job> {
+        // Each query carries only the settings that it depends on, so that the others do not restart it.
+        let (all, defaults) = (self.settings, Settings::default());
+        let Settings { train, gap, tail, prior, horizon, trend_filter, .. } = all;
+        let untraded = Settings { cost: defaults.cost, trading: defaults.trading, ..all };
+        let for_calls = Settings { horizon: defaults.horizon, trend_filter: defaults.trend_filter, ..untraded };
+        let for_table = Settings { horizon, folds: defaults.folds, ..for_calls };
+        let has_calls = self.shows_calls() && self.results.forecasts.is_some() && !self.is_busy(Lane::Forecasts);
+        let query = match lane {
+            Lane::Import => return self.import.as_ref().map(super::imports::Import::job),
+            Lane::Bars => Query::Bars,
+            Lane::Table => Query::Table(for_table),
+            Lane::Lines => Query::Lines(Some(Indicator::shown_in(&self.view)).filter(|shown| !shown.is_empty())?),
+            Lane::Detail => Query::Detail(self.selection.clone()?, Settings { trend_filter, ..for_table }),
+            Lane::Explanation => {
+                Query::Explanation(self.forecaster().into(), self.pointed_call.filter(|_| has_calls)?, for_calls)
+            }
+            Lane::Comparison => Query::Comparison(for_table),
+            Lane::Forecasts => Query::Forecasts(Settings { cost: all.cost, trading: all.trading, ..for_calls }),
+            Lane::Calls => Query::Calls(has_calls.then(|| self.forecaster().into())?, for_calls),
+            Lane::Classic => Query::Classic(Settings { train, horizon, trend_filter, ..defaults }),
+            Lane::Chance => {
+                let (pattern, trend) = self.selected_letters()?;
+                Query::Chance(pattern, trend, Settings { train, gap, tail, prior, ..defaults })
+            }
+            Lane::Export => match self.exports.front().filter(|_| self.import.is_none() && self.gathering.is_none())? {
+                Export::Sheet(sheet) => Query::Sheet(*sheet, all),
+                Export::Report => {
+                    self.symbol()?;
+                    let subjects = self.symbols.iter().map(|symbol| self.subject_of(symbol)).collect();
+                    return Some(Job::Report {
+                        subjects,
+                        settings: all,
+                        failures: self.failures.iter().map(|entry| entry.0.clone()).collect(),
+                    });
+                }
+            },
+        };
+        Some(Job::Ask(self.subject_of(self.symbol()?), query))
+    }
+
+    pub(super) fn requests(&mut self) -> Vec<(Request, Attachments)> {
+        if self.symbols.is_empty() && self.import.is_none() && self.gathering.is_none() {
+            self.exports.clear();
+        }
+        let mut requests = Vec::new();
+        for lane in LANES {
+            let wanted = self.wanted(lane);
+            if wanted.as_ref() == self.tracks.get(&lane).map(|track| &track.job) {
+                continue;
+            }
+            let previous = self.tracks.remove(&lane);
+            let Some(job) = wanted else {
+                self.results.clear(lane);
+                requests.extend(previous.and_then(|track| track.progress).map(|_| (Request::Cancel(lane), Vec::new())));
+                continue;
+            };
+            self.generation += 1;
+            let generation = self.generation;
+            let same_topic = previous.filter(|track| have_one_topic(&track.job, &job));
+            // The old chart stays, dimmed, until the new one is there.
+            if same_topic.is_none() && lane != Lane::Bars {
+                self.results.clear(lane);
+            }
+            let topic_generation = same_topic.map_or(generation, |track| track.topic_generation);
+            self.tracks.insert(
+                lane,
+                Track { job: job.clone(), generation, topic_generation, progress: Some(0.0), refusal: None },
+            );
+            let attachments =
+                self.import.as_ref().filter(|_| lane == Lane::Import).map(super::imports::Import::attachments);
+            requests.push((Request::Start { lane, generation, job: job.into() }, attachments.unwrap_or_default()));
+        }
+        requests
+    }
+}
+
+/// Whether the result of one job may stand in, marked as stale, for that of the other.
+fn have_one_topic(old: &Job, new: &Job) -> bool {
+    let (Job::Ask(old_subject, old), Job::Ask(new_subject, new)) = (old, new) else { return false };
+    old_subject == new_subject
+        && match (old, new) {
+            (
+                Query::Detail(Selection::Letters { pattern: a, trend: s, .. }, _),
+                Query::Detail(Selection::Letters { pattern: b, trend: t, .. }, _),
+            ) => (a, s) == (b, t),
+            (Query::Detail(old, _), Query::Detail(new, _)) => old == new,
+            (Query::Chance(a, s, _), Query::Chance(b, t, _)) => (a, s) == (b, t),
+            (Query::Calls(..) | Query::Explanation(..) | Query::Sheet(..), _) => false,
+            _ => true,
+        }
+}
+
+impl Results {
+    pub(super) fn clear(&mut self, lane: Lane) {
+        match lane {
+            Lane::Bars => self.shown = None,
+            Lane::Table => self.table = None,
+            Lane::Lines => self.lines = None,
+            Lane::Detail => self.detail = None,
+            Lane::Explanation => self.explanation = None,
+            Lane::Comparison => self.comparison = None,
+            Lane::Forecasts => self.forecasts = None,
+            Lane::Calls => self.calls = None,
+            Lane::Classic => self.classic = None,
+            Lane::Chance => self.chance = None,
+            Lane::Import | Lane::Export => {}
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! What the browser keeps between visits. Storage may be denied or full; the page then works without it.
+
+use gloo::utils::window;
+use web_sys::Storage;
+
+use crate::import::Answer;
+
+const SETTINGS: &str = "wickwise.1.settings";
+const THEME: &str = "wickwise.1.theme";
+const ANSWERS: &str = "wickwise.1.answers";
+const MOST_ANSWERS: usize = 200;
+
+fn storage() -> Option<Storage> {
+    window().local_storage().ok()?
+}
+
+fn read(key: &str) -> Option<String> {
+    storage()?.get_item(key).ok()?
+}
+
+fn write(key: &str, text: &str) -> Option<()> {
+    storage()?.set_item(key, text).ok()
+}
+
+/// As a URL fragment.
+pub fn settings() -> String {
+    read(SETTINGS).unwrap_or_default()
+}
+
+pub fn save_settings(fragment: &str) {
+    write(SETTINGS, fragment);
+}
+
+pub fn theme() -> Option<String> {
+    read(THEME)
+}
+
+pub fn save_theme(theme: &str) {
+    write(THEME, theme);
+}
+
+pub fn answers() -> Vec<Answer> {
+    read(ANSWERS).and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default()
+}
+
+/// Returns whether it was stored.
+pub fn remember(answer: &Answer) -> bool {
+    let mut answers = answers();
+    answers.retain(|known| known.file != answer.file);
+    answers.push(answer.clone());
+    let latest = &answers[answers.len().saturating_sub(MOST_ANSWERS)..];
+    serde_json::to_string(latest).is_ok_and(|json| write(ANSWERS, &json).is_some())
+}

@@ -1,0 +1,145 @@
+//! The Forecast tab: the verdict, each metric's call, the leaderboard, and the two metrics head to head.
+
+use yew::prelude::*;
+
+use super::{forecaster, verdict};
+use crate::evaluate::leaderboard::{Leaderboard, Standing, Verdict};
+use crate::evaluate::scores::Duel;
+use crate::evaluate::walk::RARE_ONUM;
+use crate::forecast::BASELINE;
+use crate::stats::SIGNIFICANCE;
+use crate::ui::parts::figures::{count, interval, rate_text};
+use crate::ui::parts::{glyph, outcome, reasons, remark, section, selectable_table, table, term};
+use crate::ui::state::{State, Store};
+use crate::words::{fixed, percent, probability};
+use crate::worker::protocol::Lane;
+
+const BRIER: &str =
+    "The mean squared error of the probabilities that it claims. Always claiming 50% scores 0.25; lower is better.";
+const P_VALUE: &str = "The largest of three p-values, against the majority rule, always up and always down, allowing for the number of \
+    forecasters. At 0.05 or less it beats the baseline.";
+
+pub fn view(state: &State, store: &Store) -> Html {
+    let content = state.results.forecasts.as_ref().map(|board| {
+        let is_enough = !matches!(board.summary.verdict, Verdict::TooFewBars { .. });
+        html! {
+            <>
+                {verdict::view(board, state)}
+                {section("What each metric calls", calls(board))}
+                {section("Leaderboard", leaderboard(board, is_enough, state, store))}
+                if is_enough {
+                    {section("PACC against weighted PACC", html! { <div class="split" id="duels">{ for board.summary.duels.iter().map(|duel| head_to_head(duel, board)) }</div> })}
+                    { for board.standing(state.forecaster()).map(|standing| forecaster::view(standing, board, state, store)) }
+                }
+            </>
+        }
+    });
+    outcome(state, Lane::Forecasts, "Testing the forecasters…", content)
+}
+
+fn pair<'a>(rule: &str, board: &'a Leaderboard) -> impl Iterator<Item = &'a Standing> + Clone {
+    ["pacc", "weighted"].map(|metric| board.standing(&format!("{rule}_{metric}"))).into_iter().flatten()
+}
+
+fn calls(board: &Leaderboard) -> Html {
+    let row = |standing: &Standing| {
+        let winner = standing.next.candidates.first();
+        let mut cells = vec![
+            standing.name.as_str().into(),
+            glyph::trend(standing.next.call.direction),
+            reasons::window(&standing.next),
+        ];
+        cells.extend(winner.map_or_else(
+            || ["None, so the majority".into(), Html::default(), Html::default(), Html::default()],
+            |winner| {
+                [
+                    glyph::pattern(&winner.pattern),
+                    count(winner.onum).into(),
+                    fixed(winner.score, 2).into(),
+                    rate_text(winner.live, 0).into(),
+                ]
+            },
+        ));
+        cells
+    };
+    let rows = board.summary.duels.iter().flat_map(|(rule, _)| pair(rule, board)).map(row);
+    html! {
+        <div id="calls">
+            {table("Calls", &["Forecaster", "Call", "Latest candles, matched ones marked", "Winning pattern", "oNum", "Score", "Live rate"], rows)}
+            {remark("A score is not a confidence. How often these calls come true is in the leaderboard.")}
+        </div>
+    }
+}
+
+fn leaderboard(board: &Leaderboard, is_enough: bool, state: &State, store: &Store) -> Html {
+    let mut standings: Vec<&Standing> = board.standings.iter().collect();
+    if is_enough {
+        standings.sort_by(|a, b| b.accuracy().share().unwrap_or(0.0).total_cmp(&a.accuracy().share().unwrap_or(0.0)));
+    }
+    let baseline = board.standing(BASELINE).and_then(|baseline| baseline.accuracy().share());
+    let ends = standings.iter().filter_map(|standing| standing.accuracy().interval()).flat_map(<[f64; 2]>::from);
+    let reach = ends.map(|end| (end - 0.5).abs()).fold(0.005, f64::max) * 1.05;
+    let row = |standing: &Standing| {
+        let mut cells = vec![html! { <span title={standing.rule.clone()}>{&standing.name}</span> }];
+        if is_enough {
+            let verdict = match standing {
+                Standing { beats_baseline: true, .. } => html! { <span class="badge">{"beats the baseline"}</span> },
+                Standing { id, .. } if id == BASELINE => html! { <span class="muted">{"the baseline"}</span> },
+                _ => probability(standing.p_value).into(),
+            };
+            let accuracy = html! { <span class="gauge wide">{interval(standing.accuracy(), baseline, reach)}{rate_text(standing.accuracy(), 1)}</span> };
+            cells.extend([accuracy, verdict, fixed(standing.brier, 3).into()]);
+        }
+        cells.extend([standing.hits, standing.misses, standing.flat].map(|number| count(number).into()));
+        cells.push(glyph::trend(standing.next.call.direction));
+        let id = standing.id.clone();
+        (cells, Some((id == state.forecaster(), store.on(move |state| state.chosen_forecaster = Some(id.clone())))))
+    };
+    let mut headers = vec!["Forecaster".into()];
+    if is_enough {
+        let accuracy = term(
+            "Accuracy",
+            "Hits among the unseen moves that were not flat, with a 95% interval. The upright line is the baseline.",
+        );
+        headers.extend([accuracy, term("p-value", P_VALUE), term("Brier", BRIER)]);
+    }
+    headers.extend(["Hits", "Misses", "Flat", "Next"].map(Html::from));
+    html! {
+        <div id="leaderboard">
+            {selectable_table("Leaderboard", headers, standings.into_iter().map(row).collect())}
+            { for board.summary.refused.iter().map(|(name, reason)| remark(format!("{name} was not run. {reason}"))) }
+            {remark("Each was fitted only on the bars before those that it called. Select one to see its calls on the chart: filled triangles are hits \
+                and hollow ones misses. Point at one for its reasons.")}
+        </div>
+    }
+}
+
+fn head_to_head((rule, duel): &(String, Duel), board: &Leaderboard) -> Html {
+    let row = |label: Html, figure: fn(&Standing) -> String| {
+        std::iter::once(label).chain(pair(rule, board).map(|standing| figure(standing).into())).collect()
+    };
+    let rows: [Vec<Html>; 4] = [
+        row("Accuracy".into(), |standing| rate_text(standing.accuracy(), 1)),
+        vec![
+            "Right when the other was wrong".into(),
+            count(duel.only_first_right).into(),
+            count(duel.only_second_right).into(),
+        ],
+        row(term("Brier", BRIER), |standing| fixed(standing.brier, 3)),
+        row(format!("Rested on a rare pattern (oNum ≤ {RARE_ONUM})").into(), |standing| {
+            percent(standing.rare.share(), 1)
+        }),
+    ];
+    let verdict = match (duel.p_value <= SIGNIFICANCE, duel.only_first_right > duel.only_second_right) {
+        (false, _) => "Neither is more accurate",
+        (true, true) => "PACC is more accurate here",
+        (true, false) => "Weighted PACC is more accurate here",
+    };
+    let title = format!("By {rule}");
+    html! {
+        <div>
+            {table(&format!("Head to head, by {rule}"), &[&title, "PACC", "Weighted PACC"], rows.into_iter())}
+            {remark(format!("{verdict}: McNemar's test gives a p-value of {}.", probability(duel.p_value)))}
+        </div>
+    }
+}

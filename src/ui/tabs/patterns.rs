@@ -1,0 +1,105 @@
+//! The Patterns tab: the findings, what was mined, and every record.
+
+use yew::prelude::*;
+
+use super::pattern_rows::PatternRows;
+use crate::analysis::table::{Finding, PatternTable};
+use crate::patterns::live::LEAST_TESTED;
+use crate::settings::Settings;
+use crate::ui::parts::control::control;
+use crate::ui::parts::figures::count;
+use crate::ui::parts::{glyph, outcome};
+use crate::ui::state::{State, Store};
+use crate::words::{counted, grouped, percent, probability};
+use crate::worker::protocol::Lane;
+
+const PAPER_TRAIN: f64 = 0.96;
+const FINDINGS_UNFOLDED: usize = 4;
+const FINDINGS_SHOWN: usize = 300;
+
+pub fn view(state: &State, store: &Store) -> Html {
+    let content = state.results.table.as_ref().map(|table| {
+        html! {
+            <>
+                {findings(table, store)}
+                <PatternRows table={table.clone()} selected={state.selected_letters()} store={store.clone()}>
+                    <span id="mined">{mined(table, state, store)}</span>
+                    {control("horizon", state, store)}
+                </PatternRows>
+            </>
+        }
+    });
+    outcome(state, Lane::Table, "Mining…", content)
+}
+
+fn findings(table: &PatternTable, store: &Store) -> Html {
+    let chip = |finding: &Finding| {
+        let Finding { pattern, direction, live, q, is_mined } = finding.clone();
+        let (record, base) = (glyph::record(&pattern, direction), table.base.towards(direction).train);
+        let title = format!(
+            "After any bar, {}. q-value {}. {}",
+            percent(base.share(), 0),
+            probability(q),
+            if is_mined { "A mined pattern." } else { "Not a mined pattern." }
+        );
+        html! {
+            <button class="chip" {title} onclick={store.on(move |state| state.select_letters(pattern.clone(), direction, true))}>
+                {record}{percent(live.train.share(), 0)}<span class="muted">{format!("test {}", percent(live.test.share(), 0))}</span>
+            </button>
+        }
+    };
+    let (found, tested) = (table.findings.len(), counted(table.tested as usize, "pattern"));
+    let (lead, rest) = match (table.tested, found) {
+        (0, _) => (
+            "Too few bars to tell.".into(),
+            format!(
+                "No pattern formed the {LEAST_TESTED} times that a test needs; that takes about 100 bars, and some thousands to find a modest edge."
+            ),
+        ),
+        (_, 0) => (
+            "No findings.".into(),
+            format!(
+                "Of {tested} seen often enough to test, none predicts the price better than chance explains, whatever its score."
+            ),
+        ),
+        _ => (
+            format!("{}.", counted(found, "finding")),
+            format!("Of {tested} tested, these were followed by a rise or a fall more often than chance explains:"),
+        ),
+    };
+    html! {
+        <div id="findings">
+            <p class="lead"><strong>{lead}</strong>{" "}{rest}</p>
+            if found > 0 {
+                <div class="chips">
+                    { for table.findings.iter().take(FINDINGS_UNFOLDED).map(chip) }
+                    if found > FINDINGS_UNFOLDED {
+                        <details>
+                            <summary>{format!("{} more", grouped(found - FINDINGS_UNFOLDED))}</summary>
+                            <div class="chips">
+                                { for table.findings.iter().take(FINDINGS_SHOWN).skip(FINDINGS_UNFOLDED).map(chip) }
+                                if found > FINDINGS_SHOWN { {"The report has the rest."} }
+                            </div>
+                        </details>
+                    }
+                </div>
+            }
+        </div>
+    }
+}
+
+fn mined(table: &PatternTable, state: &State, store: &Store) -> Html {
+    let Settings { train, folds, .. } = Settings::default();
+    let (label, preset) = if state.settings.train == PAPER_TRAIN {
+        (format!("Back to {}", percent(train, 0)), (train, folds))
+    } else {
+        ("Use the paper's 96%".into(), (PAPER_TRAIN, 1))
+    };
+    let hidden = if table.hidden > 0 { format!(", and {} below min,", count(table.hidden)) } else { String::new() };
+    html! {
+        <>
+            {format!("{}{hidden} mined from the first {} of {}. ", counted(table.rows.len(), "record"), grouped(state.train_bars()), counted(state.bar_count(), "bar"))}
+            <button class="link" onclick={store.on(move |state| (state.settings.train, state.settings.folds) = preset)}>{label}</button>
+        </>
+    }
+}

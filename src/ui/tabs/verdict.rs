@@ -1,0 +1,106 @@
+//! The answer that the Forecast tab opens with.
+
+use yew::prelude::*;
+
+use crate::evaluate::leaderboard::{Leaderboard, Standing, Verdict};
+use crate::evaluate::verdict::LEAST_MOVES;
+use crate::forecast::BASELINE;
+use crate::series::time;
+use crate::ui::parts::figures::{count, gain, rate_text};
+use crate::ui::parts::glyph;
+use crate::ui::state::State;
+use crate::words::{counted, fixed, grouped, listed, percent, probability};
+
+pub fn view(board: &Leaderboard, state: &State) -> Html {
+    let summary = &board.summary;
+    let last = state
+        .results
+        .shown
+        .as_ref()
+        .map(|shown| time::label(shown.bars.time(shown.bars.count() - 1), shown.bars.facts.spacing));
+    let (next_bar, moves) = (
+        format!("the bar after {}", last.unwrap_or_default()),
+        counted(summary.test_rises.seen as usize, "unseen move"),
+    );
+    let sensitivity = format!(
+        "A test of this size would usually catch an edge of {} percentage points or more, and can miss a smaller one.",
+        fixed(summary.detectable_edge.map(|edge| edge * 100.0), 1)
+    );
+    let (headline, body) = match &summary.verdict {
+        Verdict::Edge { forecaster } => {
+            let Some(best) = board.standing(forecaster) else { return Html::default() };
+            let record = format!(
+                "It beats the baseline: right on {} of {moves}, against {} (p-value {}, allowing for {} forecasters). {} {sensitivity}",
+                rate_text(best.accuracy(), 1),
+                percent(board.standing(BASELINE).and_then(|baseline| baseline.accuracy().share()), 1),
+                probability(best.p_value),
+                board.standings.len(),
+                earnings(best, board, state.settings.cost),
+            );
+            (
+                html! { <>{format!("For {next_bar}, “{}” calls ", best.name)}{glyph::trend(best.next.call.direction)}{"."}</> },
+                record,
+            )
+        }
+        Verdict::NoEdge => (
+            format!("No edge was found, so there is no call for {next_bar}.").into(),
+            format!(
+                "None of the {} forecasters beats the baseline on {moves}. The price rose on {} of all {}. {sensitivity}",
+                board.standings.len(),
+                percent(summary.all_rises.share(), 1),
+                counted(summary.all_rises.seen as usize, "move"),
+            ),
+        ),
+        Verdict::TooFewBars { bars_needed } => {
+            let remedy = match bars_needed {
+                Some(bars) => format!(
+                    "With {} for training, that takes about {} bars; there are {}.",
+                    percent(state.settings.train, 0),
+                    grouped(*bars),
+                    grouped(state.bar_count())
+                ),
+                None if state.settings.train == 1.0 => {
+                    "All bars are used for training, so lower the training share.".into()
+                }
+                None => "The price hardly moves in these bars.".into(),
+            };
+            (
+                format!("Too few bars to tell anything about {next_bar}.").into(),
+                format!(
+                    "A verdict needs {LEAST_MOVES} unseen moves that are not flat, and there are {}. {remedy}",
+                    count(summary.test_rises.seen)
+                ),
+            )
+        }
+    };
+    let changed = state
+        .symbol()
+        .and_then(|symbol| symbol.first_tested.as_ref())
+        .map(|(_, changed)| changed.iter().map(|name| name.to_string()).collect::<Vec<_>>());
+    html! {
+        <div id="verdict" class="verdict">
+            <h2>{headline}</h2>
+            <p>{body}</p>
+            if let Some(changed) = changed.filter(|changed| !changed.is_empty()) {
+                <p class="caution">{format!(
+                    "The settings ({}) have been changed since the test results were first shown. Trying settings until the test looks good is a search, \
+                     and this verdict does not allow for it. Confirm it on newer bars.", listed(&changed),
+                )}</p>
+            }
+        </div>
+    }
+}
+
+fn earnings(best: &Standing, board: &Leaderboard, cost: f64) -> String {
+    let Some((traded, held)) = best.backtest.as_ref().zip(board.summary.buy_and_hold.as_ref()) else {
+        return "Its earnings cannot be tested, since that needs positive prices.".into();
+    };
+    let limit = traded
+        .break_even_cost
+        .map_or("it loses even with no costs".into(), |limit| format!("it breaks even at {}", fixed(limit, 1)));
+    format!(
+        "After costs of {cost} basis points, trading its calls returned {}, against {} for buying and holding; {limit}.",
+        gain(traded.total_return, 1),
+        gain(held.total_return, 1)
+    )
+}

@@ -1,0 +1,34 @@
+//! Light or dark: by the system, unless the user has chosen the other.
+
+use gloo::utils::{document_element, window};
+use web_sys::MediaQueryList;
+
+use super::storage;
+use crate::chart::pen::Palette;
+
+pub fn system() -> Option<MediaQueryList> {
+    window().match_media("(prefers-color-scheme: dark)").ok()?
+}
+
+fn system_theme() -> &'static str {
+    if system().is_some_and(|query| query.matches()) { "dark" } else { "light" }
+}
+
+/// Sets the theme on the page, and returns its colours for the charts.
+fn set(theme: &str) -> Palette {
+    document_element().set_attribute("data-theme", theme).ok();
+    let style = window().get_computed_style(&document_element()).ok().flatten();
+    Palette::read(|name| style.as_ref().and_then(|style| style.get_property_value(name).ok()).unwrap_or_default())
+}
+
+pub fn apply() -> Palette {
+    set(&storage::theme().filter(|theme| !theme.is_empty()).unwrap_or_else(|| system_theme().into()))
+}
+
+/// Switching back to the system's theme follows the system again.
+pub fn switch() -> Palette {
+    let theme =
+        if document_element().get_attribute("data-theme").as_deref() == Some("dark") { "light" } else { "dark" };
+    storage::save_theme(if theme == system_theme() { "" } else { theme });
+    set(theme)
+}

@@ -1,0 +1,35 @@
+//! The page before a file is open.
+
+use yew::prelude::*;
+
+use super::opening::{SAMPLES, open_sample, pick};
+use super::parts::glyph;
+use super::state::Store;
+
+pub fn view(store: &Store) -> Html {
+    let sample = |sample: &'static super::opening::Sample| {
+        html! { <button class="sample" onclick={open_sample(store, sample)}><strong>{sample.name}</strong><span class="muted">{sample.about}</span></button> }
+    };
+    html! {
+        <main class="welcome">
+            <h2>{"Find the candlestick patterns in your prices, and learn whether any of them beats chance."}</h2>
+            <div class="target">
+                {glyph::candles("eaaebiehe")}
+                <p><strong>{"Drop a price file anywhere on this page"}</strong>{", or paste a table."}</p>
+                <button class="primary" onclick={pick("open-files")}>{"Choose files"}</button>
+                <p class="muted">{"CSV, TSV, Excel, zip or gz, with a date, open, high, low and close, just as your broker saved it. \
+                    Your files stay on this device."}</p>
+            </div>
+            <h3>{"Or try a sample"}</h3>
+            <div class="samples">{ for SAMPLES.iter().map(sample) }</div>
+            <h3>{"Where to get a file"}</h3>
+            <p>
+                {"Download a symbol's history from "}
+                <a href="https://stooq.com" target="_blank" rel="noreferrer">{"Stooq"}</a>{" or "}
+                <a href="https://www.nasdaq.com/market-activity/quotes/historical" target="_blank" rel="noreferrer">{"Nasdaq"}</a>
+                {", or in Python:"}
+            </p>
+            <code>{r#"import yfinance; yfinance.download("AAPL", period="max").to_csv("AAPL.csv")"#}</code>
+        </main>
+    }
+}
