@@ -63,7 +63,8 @@ export function installBuildTools() {
   const fromCrates = (crate, prefix) => run("cargo", ["install", "--locked", "--root", prefix, crate]);
   need("trunk", TRUNK, (prefix) => fromConda(prefix, [`trunk=${TRUNK}`]) || fromCrates(`trunk@${TRUNK}`, prefix));
   need("wasm-opt", BINARYEN, (prefix) => {
-    if (!fromConda(prefix, [`binaryen=${BINARYEN}`])) run("npm", ["install", "--prefix", prefix, `binaryen@${BINARYEN}`]);
+    if (!fromConda(prefix, [`binaryen=${BINARYEN}`]))
+      run("npm", ["install", "--prefix", prefix, `binaryen@${BINARYEN}`]);
   });
   // The command must be of exactly the library's version.
   const bindgen = /name = "wasm-bindgen"\s+version = "(.+)"/.exec(readFileSync("Cargo.lock", "utf8"))?.[1] ?? "";

@@ -102,6 +102,6 @@ mod tests {
     fn folds_cover_every_test_bar_but_the_last() {
         assert_eq!(folds(524, 419, 5), [419..439, 439..460, 460..481, 481..502, 502..523]);
         assert_eq!(folds(10, 7, 5), [7..8, 8..9]);
-        assert_eq!(folds(10, 10, 5), []);
+        assert!(folds(10, 10, 5).is_empty());
     }
 }

@@ -40,7 +40,7 @@ pub enum Cause {
     #[error("the {0} “{1}” is not a number, and too many other rows cannot be read either.")]
     BadNumbers(&'static str, String),
     #[error(
-        "the row has {found} cells where the others have {expected}, as do many more. A number with a comma in it needs quotes."
+        "the row has {found} cells where {expected} are expected, and many more rows are amiss. A number with a comma in it needs quotes."
     )]
     Ragged { found: usize, expected: usize },
     #[error("no row has all four prices. {WHAT_WORKS}")]

@@ -132,7 +132,8 @@ impl Heading {
                         (heading.role, heading.is_weak) = (Some(role), true)
                     }
                     Word::Adjusted => heading.is_adjusted = true,
-                    Word::Decoy => heading.is_decoy |= !(heading.is_adjusted && !word.is_ascii()),
+                    // 前 is "previous", but 前复权 is a kind of adjustment.
+                    Word::Decoy => heading.is_decoy |= !heading.is_adjusted || word.is_ascii(),
                     Word::Suggests(_) | Word::Filler => {}
                 }
             }

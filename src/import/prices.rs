@@ -210,6 +210,10 @@ async fn ask_about(
                     swapped.layouts[0].swap_open_and_close();
                 }
                 choices.insert(0, ("Follow the values".into(), swapped));
+            } else if let Some((header, row)) = table.sample.header.as_ref().zip(table.sample.rows.first())
+                && row.cells.len() >= header.cells.len() + 4
+            {
+                return Err(Cause::Ragged { found: row.cells.len(), expected: header.cells.len() }.at(row.number));
             }
             let text = format!(
                 "The values contradict the header: in {} of {} bars the high is not the highest price or the low not the lowest. Which is right?",

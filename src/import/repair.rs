@@ -84,8 +84,9 @@ fn unfold_repeated_hours(gathered: &Gathered, order: &[u32], instants: &mut [f64
         .take(400)
         .filter(|&place| is_fold(place))
         .collect();
-    // Clocks go back once a year; anything more frequent is another fault.
-    if folds.windows(2).any(|pair| time(pair[1]) - time(pair[0]) < 300.0 * DAY) {
+    // Clocks go back once a year; anything more frequent is another fault, or rows in no order.
+    let is_ordered = setbacks.filter(|&place| time(place) < time(place - 1)).count() <= folds.len() + order.len() / 100;
+    if !is_ordered || folds.windows(2).any(|pair| time(pair[1]) - time(pair[0]) < 300.0 * DAY) {
         return Vec::new();
     }
     let mut repeated = Vec::new();

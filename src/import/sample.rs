@@ -197,7 +197,12 @@ fn guess_dialect(text: &[u8]) -> Dialect {
             if row.width() > 1
                 && (dialect.separator != ' ' || row.cells().any(is_calendar_date) || row.cells().all(is_value))
             {
-                values += row.cells().filter(|cell| is_value(cell)).count();
+                // Cutting 1,234;5,678 at its commas gives numbers too, but leaves the true separator in a cell.
+                let is_uncut =
+                    |cell: &[u8]| cell.iter().any(|byte| b";|\t".contains(byte)) && cell.iter().any(u8::is_ascii_digit);
+                if row.cells().filter(|cell| is_uncut(cell)).count() < 2 {
+                    values += row.cells().filter(|cell| is_value(cell)).count();
+                }
                 cells += row.width();
             }
         }
@@ -216,7 +221,15 @@ fn guess_dialect(text: &[u8]) -> Dialect {
 /// The headings of a header of one to three rows, and which row, if any, gave them their symbols.
 fn headings(block: &[Line], header: usize) -> (Vec<Heading>, Option<usize>) {
     let mut headings: Vec<Heading> = block[header].cells.iter().map(|cell| Heading::of(cell)).collect();
-    let first_price = headings.iter().position(|heading| heading.price().is_some()).unwrap_or(0);
+    let first_price = headings.iter().position(|heading| heading.price().is_some() && !heading.is_weak).unwrap_or(0);
+    if block[header].prices_named() < 3 {
+        // C is the close only among O, H and L.
+        headings
+            .iter_mut()
+            .zip(&block[header].cells)
+            .filter(|(_, cell)| cell.len() == 1)
+            .for_each(|(heading, _)| *heading = Heading::default());
+    }
     let neighbours = || [header + 1, header.wrapping_sub(1)].into_iter().filter(|&row| row < block.len());
     let names_several = |row: &Line| {
         let mut names = row.cells.iter().skip(first_price).filter(|cell| !cell.is_empty());

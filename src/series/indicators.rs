@@ -3,6 +3,7 @@
 use ta_lib::{Core, MAType, OutRange, RetCode};
 
 type Outcome = Result<OutRange, RetCode>;
+type OneLine = fn(&Core, usize, usize, &[f64], i32, &mut [f64]) -> Outcome;
 
 fn aligned<const N: usize>(
     closes: &[f64],
@@ -19,11 +20,7 @@ fn aligned<const N: usize>(
     lines
 }
 
-fn single(
-    closes: &[f64],
-    period: u32,
-    indicator: fn(&Core, usize, usize, &[f64], i32, &mut [f64]) -> Outcome,
-) -> Vec<f64> {
+fn single(closes: &[f64], period: u32, indicator: OneLine) -> Vec<f64> {
     let [line] = aligned(closes, |core, last, [line]| indicator(&core, 0, last, closes, period as i32, line));
     line
 }

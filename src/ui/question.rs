@@ -64,8 +64,11 @@ fn preview(choice: &Choice) -> Html {
     }
 }
 
+/// Puts the option with this index into a reading.
+type Change = Box<dyn Fn(&mut Reading, usize)>;
+
 fn editor(question: &Question, reading: &Reading, store: &Store) -> Html {
-    let field = |label: &str, options: Vec<String>, chosen: Option<usize>, change: Box<dyn Fn(&mut Reading, usize)>| {
+    let field = |label: &str, options: Vec<String>, chosen: Option<usize>, change: Change| {
         let (path, reading) = (question.path.clone(), reading.clone());
         let onchange = store.with(move |state, index| {
             let mut changed = reading.clone();
@@ -74,9 +77,8 @@ fn editor(question: &Question, reading: &Reading, store: &Store) -> Html {
         });
         html! { <div class="field"><span>{label}</span>{select(label, options, chosen.unwrap_or(0), onchange)}</div> }
     };
-    let column = |label: &str, chosen: Option<usize>, change: Box<dyn Fn(&mut Reading, usize)>| {
-        field(label, question.headers.clone(), chosen, change)
-    };
+    let column =
+        |label: &str, chosen: Option<usize>, change: Change| field(label, question.headers.clone(), chosen, change);
     let optional = |label: &str, chosen: Option<usize>, change: fn(&mut Reading, Option<usize>)| {
         let options = std::iter::once("None".into()).chain(question.headers.iter().cloned()).collect();
         field(

@@ -108,12 +108,12 @@ fn stepper(detail: &Detail, state: &State, store: &Store) -> Html {
         <>
             <div class="stepper">
                 <button aria-label="Previous match" onclick={go((step.unwrap_or(0) + total - 1) % total)}>{"‹"}</button>
-                <span id="step" role="status">{step.map_or_else(|| format!("{} on the chart", grouped(total)), |step| format!("{} of {}", grouped(step + 1), grouped(total)))}</span>
+                <span id="step" role="status">{step.map_or_else(|| format!("{} found", grouped(total)), |step| format!("{} of {}", grouped(step + 1), grouped(total)))}</span>
                 <button aria-label="Next match" onclick={go(step.map_or(0, |step| (step + 1) % total))}>{"›"}</button>
                 if detail.arithmetic.is_some() { <span class="joined">{kind("In segments", false)}{kind("Unbroken", true)}</span> }
             </div>
             {remark(current.unwrap_or_else(|| format!("{} in the training part, {} in the test part.", grouped(mined), grouped(total - mined))))}
-            if !detail.are_unbroken { <p class="muted key"><b>{"●"}</b>{" matched candle "}<b>{"○"}</b>{" gap "}<b>{"―"}</b>{" tail; darker weighs more"}</p> }
+            if !detail.are_unbroken { <p class="muted key"><b>{"●"}</b>{" matched candle "}<b>{"○"}</b>{" gap "}<b>{"―"}</b>{" tail"}</p> }
         </>
     }
 }
@@ -131,12 +131,20 @@ fn live(detail: &Detail, direction: i8, state: &State) -> Html {
         None if rates.train.seen < LEAST_TESTED => format!("That is too few to tell: it takes {LEAST_TESTED}."),
         None => "It is longer than the window and was not mined, so it is not among the patterns tested.".into(),
     };
+    let confirmation = detail.q.filter(|&q| q <= SIGNIFICANCE).map(|_| {
+        let (is_above, base_share) = (rates.train.share() > base.train.share(), base.test.share().unwrap_or(0.5));
+        let is_confirmed = rates
+            .test
+            .interval()
+            .is_some_and(|(low, high)| if is_above { low > base_share } else { high < base_share });
+        if is_confirmed { " The test part confirms it." } else { " The test part does not confirm it." }
+    });
     let content = html! {
         <>
             <p>{format!(
                 "It had just formed {} in the training part. The close {} later was {side} after {} of them, against {} after any bar. ",
                 counted(rates.train.seen as usize, "time"), counted(horizon, "bar"), count(rates.train.hits), percent(base.train.share(), 0),
-            )}<strong>{verdict}</strong></p>
+            )}<strong>{verdict}{confirmation}</strong></p>
             {facts(vec![
                 ("Training part".into(), live_rate(rates.train, base.train.share())),
                 (format!("Test part, {} seen", count(rates.test.seen)).into(), live_rate(rates.test, base.test.share())),

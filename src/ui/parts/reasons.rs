@@ -6,7 +6,7 @@ use super::figures::{count, rate_text};
 use super::{glyph, remark, table};
 use crate::evaluate::walk::Explained;
 use crate::forecast::Candidate;
-use crate::words::fixed;
+use crate::words::{fixed, percent};
 
 /// The window with the winner's candles marked.
 pub fn window(explained: &Explained) -> Html {
@@ -26,7 +26,9 @@ pub fn candidates(explained: &Explained) -> Html {
         ]
     };
     match explained.candidates.len() {
-        0 => remark("This call rests on no pattern."),
+        0 => remark(explained.call.claim.map_or("This rule uses no patterns.".into(), |claim| {
+            format!("It claimed {}, and rests on no record of the table.", percent(claim, 1))
+        })),
         _ => table(
             "Candidates",
             &["Place", "Record", "oNum", "Score", "Live rate"],

@@ -65,7 +65,7 @@ fn lead(rows: &[ClassicRow]) -> Html {
             ),
         ),
         (_, found) => (
-            format!("{}", counted(found, "finding")),
+            counted(found, "finding"),
             format!(
                 "among {} tested{} {}. For {contrary} of them the price went against the name.",
                 counted(tested, "signal"),
@@ -133,7 +133,7 @@ fn ClassicRows(Props { rows, selection, store, children }: &Props) -> Html {
         <>
             <div class="controls">
                 {children.clone()}
-                <input type="search" aria-label="Filter by name" placeholder="Name, such as hammer"
+                <input type="search" aria-label="Filter by name" placeholder="Filter by name"
                     oninput={move |event: InputEvent| typed.set(event.target_unchecked_into::<HtmlInputElement>().value().trim().to_lowercase())} />
                 {select("Order", ORDERS.map(String::from).into(), *order, Callback::from(move |index| chosen.set(index)))}
             </div>

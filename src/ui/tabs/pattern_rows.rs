@@ -42,7 +42,8 @@ const COLUMNS: [Column; 8] = [
     Column { label: "Live rate", meaning: figures::LIVE_RATE, key: Some(|row| row.live().share().unwrap_or(-1.0)) },
 ];
 const BY_WEIGHTED_PACC: usize = 5;
-const FILTERS: [(&str, fn(&Row) -> bool); 4] = [
+type Filter = (&'static str, fn(&Row) -> bool);
+const FILTERS: [Filter; 4] = [
     ("All records", |_| true),
     ("Up", |row| row.trend > 0),
     ("Down", |row| row.trend < 0),

@@ -95,9 +95,9 @@ fn earnings(best: &Standing, board: &Leaderboard, cost: f64) -> String {
     let Some((traded, held)) = best.backtest.as_ref().zip(board.summary.buy_and_hold.as_ref()) else {
         return "Its earnings cannot be tested, since that needs positive prices.".into();
     };
-    let limit = traded
-        .break_even_cost
-        .map_or("it loses even with no costs".into(), |limit| format!("it breaks even at {}", fixed(limit, 1)));
+    let limit = traded.break_even_cost.map_or("it loses even with no costs".into(), |limit| {
+        format!("it breaks even at a cost of {}", fixed(limit, 1))
+    });
     format!(
         "After costs of {cost} basis points, trading its calls returned {}, against {} for buying and holding; {limit}.",
         gain(traded.total_return, 1),

@@ -1,0 +1,100 @@
+import AxeBuilder from "@axe-core/playwright";
+import { priceFile } from "../bench/prices.js";
+import { expect, test } from "./app.js";
+
+test("the synthetic sample has findings and an edge, and tuning is called a search", async ({ app, page }) => {
+  await app.visit();
+  await app.button(/Synthetic sample Made-up/).click();
+  await page.locator(".chip", { hasText: "aea↑" }).first().click();
+  await expect(page.locator("#selection")).toContainText(
+    "That is a finding: more than chance explains. The test part confirms it.",
+  );
+  await page.locator("input[name=tail]").fill("0.4");
+  await page.getByRole("tab", { name: "Forecast" }).click();
+  await app.is("ready");
+  await expect(page.locator("#verdict")).toContainText(
+    /For the bar after 2022-04-13 07:00, “.+” calls .+ After costs of 5 basis points/,
+  );
+  await expect(page.locator(".caution")).toHaveCount(0);
+  const total = page.locator("#backtest td").nth(1);
+  const costly = await total.textContent();
+  await page.getByRole("spinbutton", { name: "Cost" }).fill("0");
+  await page.keyboard.press("Enter");
+  await expect(total).not.toHaveText(costly);
+  await page.locator("input[name=gap]").fill("0.1");
+  await expect(page.locator(".caution")).toContainText(
+    /The settings \(.*gap.*\) have been changed since the test results were first shown/,
+  );
+});
+
+test("noise has no edge, a call explains itself, and forecasts export", async ({ app, page }) => {
+  await app.start("#tab=forecast", priceFile(2500));
+  await expect(page.locator("#verdict")).toContainText(/No edge was found.*The price rose on \d\d\.\d%/);
+  const box = await page.locator("#chart").boundingBox();
+  await page.mouse.move(box.x + 300, box.y + 150);
+  await expect(page.locator("#call")).toContainText(/Called .* at this close.*The latest candles.*Winner/);
+  const { hits } = (await app.report()).symbols[0].forecasters[0];
+  const rows = (await app.download("#export-forecasts"))
+    .toString()
+    .trim()
+    .split("\n")
+    .map((line) => line.split(","));
+  expect([rows[0][2], rows.length, rows.filter((row) => row[1] === row[2]).length]).toEqual([
+    "subsequence_pacc",
+    501,
+    hits,
+  ]);
+  expect((await app.download("#export-scores")).toString()).toContain(`\nsubsequence_pacc,${hits},`);
+});
+
+test("too little data gives counts and no figure that looks sound", async ({ app, page }) => {
+  await app.start("#tab=forecast", priceFile(12));
+  await expect(page.locator("#verdict")).toContainText(/Too few bars to tell.*about \d+ bars; there are 12/);
+  await expect(page.locator("#leaderboard")).not.toContainText("%");
+  await page.getByRole("tab", { name: "Classic" }).click();
+  await expect(page.locator("#classic tr", { hasText: "Mat hold" })).toContainText("too few bars");
+  await expect(page.locator("#classic tr", { hasText: "Hanging man" })).toContainText("none found");
+});
+
+test("the Classic tab filters by prior trend, while the report keeps TA-Lib's count", async ({ app, page }) => {
+  await app.start("#tab=classic");
+  const { classic } = (await app.report()).symbols[0];
+  const { count, sides } = classic.find((pattern) => pattern.id === "CDLHAMMER");
+  expect([classic.length, sides[0].count < count]).toEqual([61, true]);
+  const hammer = page.locator("#classic tr", { has: page.getByText("Hammer", { exact: true }) });
+  await expect(hammer.locator("td").nth(2)).toHaveText(String(sides[0].count));
+  await page.getByLabel("Prior-trend filter").uncheck();
+  await expect(hammer.locator("td").nth(2)).toHaveText(String(count));
+  await hammer.click();
+  await expect(page.locator("#step")).toContainText(String(count));
+  await expect(page.locator("#selection")).toContainText("What followed");
+});
+
+test("typed letters are scored like a mined pattern", async ({ app, page }) => {
+  await app.start();
+  const { letters } = (await app.report()).symbols[0];
+  await page.getByRole("searchbox").fill("AEAE");
+  await page.keyboard.press("Enter");
+  await expect(page.locator("#step")).toContainText(String(letters.match(/(?=aeae)/g).length));
+  await expect(page.locator("#selection")).toContainText(/Live rate.*Scores.*What followed/);
+});
+
+for (const colorScheme of ["light", "dark"]) {
+  test(`axe finds no serious violation in the ${colorScheme} theme`, async ({ app, page }) => {
+    const check = async () => {
+      await expect(page.locator("[aria-busy=true]")).toHaveCount(0);
+      const { violations } = await new AxeBuilder({ page }).analyze();
+      const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+      expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`)).toEqual([]);
+    };
+    await page.emulateMedia({ colorScheme });
+    await app.visit();
+    await check();
+    await app.start();
+    await page.locator("#records tr.selectable").first().click();
+    for (const tab of await page.getByRole("tab").all()) {
+      await tab.click();
+      await check();
+    }
+  });
+}

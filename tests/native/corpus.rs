@@ -1,0 +1,107 @@
+//! Real files, and the reference figures that come with them.
+
+use serde_json::Value;
+use wickwise::evaluate::leaderboard::Leaderboard;
+use wickwise::import::{Input, Source};
+use wickwise::job::{Progress, block_on};
+use wickwise::settings::Settings;
+
+use crate::support::{
+    analyse_source, assert_close, bytes, corpus, json, options, read_with, report, settings, source, sources,
+};
+
+fn forecasts(source: Source, settings: &Settings) -> Leaderboard {
+    block_on(analyse_source(source, settings).forecasts(settings, &Progress::default()))
+}
+
+fn find(list: &Value, is_wanted: impl Fn(&Value) -> bool) -> &Value {
+    list.as_array().unwrap().iter().find(|entry| is_wanted(entry)).unwrap()
+}
+
+#[test]
+#[ignore = "needs WICKWISE_CORPUS"]
+fn the_reference_series_gives_every_letter_record_and_forecast_count() {
+    let expected = json(corpus("amzn/expected.json"));
+    for file in ["amzn/yahoo-download-6dp.csv", "amzn/yfinance-full-precision.csv"] {
+        let report =
+            |fragment| report(analyse_source(source(bytes(corpus(file))), &settings(fragment)), &settings(fragment));
+        let mined = report("train=0.96");
+        ["bars", "train_bars", "segments", "letters"]
+            .iter()
+            .for_each(|field| assert_eq!(mined[field], expected[field]));
+        assert_eq!(mined["patterns"].as_array().unwrap().len(), 58);
+        for record in expected["patterns"].as_array().unwrap() {
+            let ours = find(&mined["patterns"], |ours| {
+                (&ours["pattern"], &ours["trend"]) == (&record["pattern"], &record["trend"])
+            });
+            for (field, value) in record.as_object().unwrap().iter().filter(|(_, value)| value.is_number()) {
+                assert_close(ours[field].as_f64().unwrap(), value.as_f64().unwrap(), 1e-12, field);
+            }
+        }
+        for (fragment, forecasters) in expected["forecasts"].as_object().unwrap() {
+            let report = report(fragment);
+            for (id, counts) in forecasters.as_object().unwrap() {
+                let ours = find(&report["forecasters"], |ours| ours["id"] == **id);
+                ["hits", "misses", "flat"]
+                    .iter()
+                    .for_each(|field| assert_eq!(ours[field], counts[field], "{id} at {fragment}"));
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs WICKWISE_CORPUS"]
+fn every_export_has_its_outcome_and_figures() {
+    let settings = settings("adjust=off");
+    for expected in json(corpus("exports/expected.json")).as_array().unwrap() {
+        let name = expected["file"].as_str().unwrap();
+        let (inputs, mut options) = ([Input::new(name, bytes(corpus("exports").join(name)))], options());
+        if expected["outcome"] == "asks" {
+            let question = read_with(&inputs, &options).unwrap_err();
+            options.answers.push(question.answer(question.choices[question.preselected].reading.clone()));
+        }
+        let imported = read_with(&inputs, &options).unwrap_or_else(|question| panic!("{question}"));
+        let symbols = expected["symbols"]
+            .as_object()
+            .map_or(usize::from(expected["outcome"] != "refused"), |symbols| symbols.len());
+        assert_eq!(imported.sources.len(), symbols, "{name}");
+        for source in imported.sources {
+            let figures = expected["symbols"].get(&source.about.name).unwrap_or(expected);
+            let ours = report(analyse_source(source.clone(), &settings), &settings);
+            ["bars", "first", "last"].iter().for_each(|field| assert_eq!(ours[field], figures[field], "{name}"));
+            assert_close(ours["close_sum"].as_f64().unwrap(), figures["close_sum"].as_f64().unwrap(), 1e-9, name);
+            for skipped in expected["skipped"].as_array().unwrap() {
+                assert!(
+                    source.about.notes.iter().flat_map(|note| &note.lines).any(|&line| skipped["line"] == line),
+                    "{name}: {skipped}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs WICKWISE_CORPUS"]
+fn live_is_calibrated_on_daily_series_and_beats_the_baseline_on_hourly_bitcoin() {
+    let (mut excess, mut moves) = (0.0, 0.0);
+    for file in corpus("daily").read_dir().unwrap() {
+        let board = forecasts(source(bytes(file.unwrap().path())), &Settings::default());
+        let (seen, brier) = (f64::from(board.summary.test_rises.seen), |id| board.standing(id).unwrap().brier.unwrap());
+        (excess, moves) = (excess + (brier("live") - brier("majority")) * seen, moves + seen);
+    }
+    assert!(excess / moves <= 0.002, "{}", excess / moves);
+    let hourly = forecasts(source(bytes(corpus("intraday/BTCUSDT-1h.csv"))), &Settings::default());
+    assert!(hourly.standing("live").unwrap().beats_baseline);
+}
+
+#[test]
+#[ignore = "needs WICKWISE_CORPUS"]
+fn the_papers_protocol_gives_the_reference_hits_on_200_stocks() {
+    let settings = settings("train=0.96&folds=1");
+    let boards: Vec<_> =
+        sources(bytes(corpus("csi-200.zip"))).into_iter().map(|source| forecasts(source, &settings)).collect();
+    let hits = |id| boards.iter().map(|board| board.standing(id).unwrap().hits).sum::<u32>();
+    let ids = ["subsequence_pacc", "subsequence_weighted", "similarity_pacc", "similarity_weighted", "majority"];
+    assert_eq!(ids.map(hits), [1897, 1935, 1984, 1969, 2042]);
+}

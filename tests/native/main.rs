@@ -1,0 +1,12 @@
+//! Everything above the browser, tested natively. Tests that need the corpus are ignored unless asked for.
+
+mod chart;
+mod corpus;
+mod dialects;
+mod forecasts;
+mod import_containers;
+mod import_rules;
+mod libraries;
+mod mining;
+mod naive;
+mod support;

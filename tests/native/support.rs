@@ -1,0 +1,106 @@
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use serde_json::Value;
+use wickwise::analysis::report::Report;
+use wickwise::analysis::{Analysis, Recipe};
+use wickwise::import::{Imported, Input, Options, Question, Source, import};
+use wickwise::job::{Progress, block_on};
+use wickwise::series::time::{DAY, Offsets};
+use wickwise::series::{Bar, Series};
+use wickwise::settings::{Declared, Settings};
+
+pub fn options() -> Options {
+    Options { this_year: 2027, ..Options::default() }
+}
+
+pub fn read_with(inputs: &[Input], options: &Options) -> Result<Imported, Box<Question>> {
+    block_on(import(inputs, options, &Progress::default()))
+}
+
+pub fn read(bytes: impl AsRef<[u8]>) -> Result<Imported, Box<Question>> {
+    read_with(&[Input::new("test.csv", bytes.as_ref().to_vec())], &options())
+}
+
+#[track_caller]
+pub fn sources(bytes: impl AsRef<[u8]>) -> Vec<Source> {
+    let imported = read(bytes).unwrap_or_else(|question| panic!("{question}"));
+    assert_eq!(imported.failures, []);
+    imported.sources
+}
+
+#[track_caller]
+pub fn source(bytes: impl AsRef<[u8]>) -> Source {
+    let mut sources = sources(bytes);
+    assert_eq!(sources.len(), 1);
+    sources.remove(0)
+}
+
+#[track_caller]
+pub fn refusal(bytes: impl AsRef<[u8]>) -> String {
+    let imported = read(bytes).unwrap_or_else(|question| panic!("{question}"));
+    assert!(imported.sources.is_empty(), "it opened");
+    imported.failures[0].message.clone()
+}
+
+pub fn corpus(path: &str) -> PathBuf {
+    Path::new(&std::env::var("WICKWISE_CORPUS").expect("WICKWISE_CORPUS names the corpus")).join(path)
+}
+
+pub fn bytes(path: impl AsRef<Path>) -> Vec<u8> {
+    std::fs::read(path).unwrap()
+}
+
+pub fn json(path: impl AsRef<Path>) -> Value {
+    serde_json::from_slice(&bytes(path)).unwrap()
+}
+
+pub fn settings(fragment: &str) -> Settings {
+    Settings::from_fragment(fragment).unwrap()
+}
+
+pub fn analyse_source(source: Source, settings: &Settings) -> Analysis {
+    Analysis::new(Rc::new(source), &Recipe::new(settings, &[])).unwrap()
+}
+
+pub fn analyse(series: Series) -> Analysis {
+    let template = source("Date,Open,High,Low,Close\n2020-01-02,1,1,1,1");
+    analyse_source(Source { series: Rc::new(series), ..template }, &Settings::default())
+}
+
+/// The symbol's part of the JSON report.
+pub fn report(analysis: Analysis, settings: &Settings) -> Value {
+    let mut report = Report::new(*settings, Vec::new());
+    block_on(report.add("", Ok(Rc::new(analysis)), &Progress::default()));
+    serde_json::from_slice::<Value>(&report.to_json()).unwrap()["symbols"][0].take()
+}
+
+pub fn daily(prices: impl IntoIterator<Item = [f64; 4]>) -> Series {
+    let bar = |([open, high, low, close], day): ([f64; 4], u32)| Bar {
+        time: f64::from(18_262 + day) * DAY,
+        open,
+        high,
+        low,
+        close,
+        volume: f64::from(100 + day % 7),
+    };
+    Series::new(prices.into_iter().zip(0..).map(bar).collect(), Offsets::default()).unwrap()
+}
+
+/// A walk on a coarse grid, so that all twelve letters and flat moves occur.
+pub fn coarse_walk(seed: u64, bars: usize) -> Vec<[f64; 4]> {
+    let (mut random, mut close) = (fastrand::Rng::with_seed(seed), 1000.0);
+    let mut step = 1;
+    let mut bar = || {
+        step = if random.u8(..4) == 0 { step } else { random.i8(-2..=2) };
+        close += f64::from(step);
+        let open: f64 = close - f64::from(if random.bool() { step } else { random.i8(-1..=1) });
+        [open, open.max(close) + f64::from(random.u8(..3)), open.min(close) - f64::from(random.u8(..3)), close]
+    };
+    (0..bars).map(|_| bar()).collect()
+}
+
+#[track_caller]
+pub fn assert_close(actual: f64, expected: f64, tolerance: f64, what: &str) {
+    assert!((actual - expected).abs() <= tolerance * expected.abs().max(1e-290), "{what}: {actual} is not {expected}");
+}
