@@ -81,7 +81,7 @@ async fn run() -> Result<(), String> {
         return Err(USAGE.into());
     }
 
-    let Imported { sources, failures } = import_answering(&inputs, &answers).await?;
+    let Imported { sources, failures, .. } = import_answering(&inputs, &answers).await?;
     let mut report = Report::new(settings, failures);
     for source in sources {
         let origin = source.about.origin.clone();

@@ -31,7 +31,7 @@ pub fn candidates(sample: &Sample) -> Vec<TimeColumns> {
         .map(|(column, kind)| {
             let (heading, time) = (&sample.headings[column], with_clock(sample, vec![column]));
             let is_named = heading.role == Some(Role::Time);
-            let trust = (!heading.is_decoy, is_named || kind == Kind::Written, kind > Kind::Serial);
+            let trust = (!heading.is_decoy, kind > Kind::Serial, is_named || kind == Kind::Written);
             // Coarse, so that one repeated row does not decide.
             let variety = (distinct(sample, &time) as f64 * 5.0 / sample.rows.len() as f64).round() as u8;
             (Reverse((trust, variety)), time)

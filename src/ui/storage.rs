@@ -8,7 +8,7 @@ use crate::import::Answer;
 const SETTINGS: &str = "wickwise.1.settings";
 const THEME: &str = "wickwise.1.theme";
 const ANSWERS: &str = "wickwise.1.answers";
-const MOST_ANSWERS: usize = 200;
+const MOST_ANSWERS: usize = 2000;
 
 fn storage() -> Option<Storage> {
     window().local_storage().ok()?
@@ -44,10 +44,10 @@ pub fn answers() -> Vec<Answer> {
 }
 
 /// Returns whether it was stored.
-pub fn remember(answer: &Answer) -> bool {
+pub fn remember(new: &[Answer]) -> bool {
     let mut answers = answers();
-    answers.retain(|known| known.file != answer.file);
-    answers.push(answer.clone());
+    answers.retain(|known| new.iter().all(|answer| answer.file != known.file));
+    answers.extend_from_slice(new);
     let latest = &answers[answers.len().saturating_sub(MOST_ANSWERS)..];
     serde_json::to_string(latest).is_ok_and(|json| write(ANSWERS, &json).is_some())
 }

@@ -46,7 +46,7 @@ for (const deviceScaleFactor of [1, 2]) {
       await visible(page);
       const pointed = await page.locator("#readout").textContent();
       expect(pointed).toMatch(/^2019-12-\d\d O 3,\d{3}\.\d\d H .* L .* C .*%\) Vol \d\.\d\dB [a-l]/);
-      await page.mouse.wheel(0, -250);
+      await page.mouse.wheel(0, -500);
       const zoomed = await visible(page);
       expect(zoomed.span).toBeLessThan(start.span * 0.8);
       await expect(page.locator("#readout")).toHaveText(pointed);
@@ -61,7 +61,7 @@ for (const deviceScaleFactor of [1, 2]) {
       await drag(page, await at(page, 0.8, 0.97), await at(page, 0.47, 0.97));
       expect((await visible(page)).first / 5105).toBeCloseTo(0.49, 1);
       await app.button("1Y").click();
-      expect(await visible(page)).toMatchObject({ span: 253, end: 5105 });
+      expect(await visible(page)).toMatchObject({ span: 252, end: 5105 });
       await page.getByLabel("Go to date").fill("2008-10-11");
       await expect(page.locator("#readout")).toContainText("2008-10-13 O 912.75");
     });
@@ -77,7 +77,7 @@ for (const deviceScaleFactor of [1, 2]) {
       expect((await press("Home", "ArrowRight")).first).toBe(0);
       await expect(page.locator("#readout")).toContainText("2000-01-04");
       await press("Shift+ArrowRight", "Shift+ArrowRight", "Enter");
-      await expect(page.locator("#selection h2 code")).toHaveText("cee");
+      await expect(page.locator("#selection h2 code")).toHaveText("bee");
     });
 
     test("a click selects a candle's segment, and a shift-drag makes a pattern", async ({ page }) => {

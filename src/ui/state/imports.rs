@@ -5,9 +5,9 @@ use web_sys::Blob;
 
 use super::{Shared, State, Symbol};
 use crate::import::reading::Reading;
-use crate::import::{Answer, Failure, Options};
+use crate::import::{Answer, Options};
 use crate::ui::storage;
-use crate::worker::protocol::{self, ARRAYS_PER_SYMBOL, Attachments, Job, Lane, SymbolHead};
+use crate::worker::protocol::{self, ARRAYS_PER_SYMBOL, Arrival, Attachments, Job, Lane};
 
 pub struct Dropped {
     pub name: String,
@@ -95,7 +95,7 @@ impl State {
     pub fn answer(&mut self, reading: Reading) {
         let (Some(question), Some(import)) = (self.question.take(), &mut self.import) else { return };
         let answer = question.answer(reading);
-        if !storage::remember(&answer) {
+        if !storage::remember(std::slice::from_ref(&answer)) {
             self.notice =
                 Some("The browser would not store your answer, so this file will ask again next time.".into());
         }
@@ -103,7 +103,10 @@ impl State {
         import.options.answers.push(answer);
     }
 
-    pub(super) fn imported(&mut self, heads: Vec<SymbolHead>, failures: Vec<Failure>, attachments: &[JsValue]) {
+    pub(super) fn imported(&mut self, Arrival { symbols: heads, failures, implied }: Arrival, attachments: &[JsValue]) {
+        if !implied.is_empty() {
+            storage::remember(&implied);
+        }
         let Some(Import { batch, placement, options }) = self.import.take() else { return };
         let failures = failures.into_iter().map(|failure| (failure, batch.clone()));
         self.question = None;

@@ -46,7 +46,7 @@ impl State {
         track.progress = track.progress.filter(|_| !is_latest);
         let results = &mut self.results;
         match outcome {
-            Outcome::Imported { symbols, failures } => self.imported(symbols, failures, &attachments),
+            Outcome::Imported(arrival) => self.imported(arrival, &attachments),
             Outcome::Question(question) => self.question = Some(Shared::new(question)),
             Outcome::Bars { facts, is_as_imported, notes } => self.show(facts, is_as_imported, notes, &attachments),
             Outcome::Lines(counts) => {
