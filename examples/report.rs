@@ -7,16 +7,23 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::rc::Rc;
 
+use wickwise::analysis::evidence::Evidence;
 use wickwise::analysis::report::Report;
 use wickwise::analysis::{Analysis, Recipe};
+use wickwise::export::{Sheet, csv};
 use wickwise::import::{Bytes, Imported, Input, Options, import, is_hidden};
 use wickwise::job::{Progress, block_on};
+use wickwise::news::lexicon::TermList;
 use wickwise::series::time;
 use wickwise::settings::{Declared, Settings};
 
-const USAGE: &str = "Usage: report [--settings 'train=0.96&folds=1'] [--answer N]... FILE_OR_FOLDER...
+const USAGE: &str =
+    "Usage: report [--settings 'train=0.96&folds=1'] [--answer N]... [--grade WORD=up]... [--svm] [--csv NAME] FILE_OR_FOLDER...
   --settings  the settings, as in the page's link
-  --answer    the number of the choice to take at an import question; once for each question";
+  --answer    the number of the choice to take at an import question; once for each question
+  --grade     what an analyst's unknown grade means: up, hold or down
+  --svm       run the SVMs too
+  --csv       print one table of the first symbol instead: patterns, bars, scores, forecasts, classic, features or experts";
 
 struct DiskFile {
     file: RefCell<File>,
@@ -66,12 +73,26 @@ async fn import_answering(inputs: &[Input], answers: &[usize]) -> Result<Importe
 
 async fn run() -> Result<(), String> {
     let (mut settings, mut answers, mut inputs) = (Settings::default(), Vec::new(), Vec::new());
+    let (mut evidence, mut runs_svms, mut sheet) = (Evidence::default(), false, None);
     let mut arguments = std::env::args_os().skip(1);
     while let Some(argument) = arguments.next() {
         let mut value = || arguments.next().and_then(|value| value.into_string().ok()).ok_or(USAGE);
         match argument.to_str() {
             Some("--settings") => settings = Settings::from_fragment(&value()?).map_err(|error| error.to_string())?,
             Some("--answer") => answers.push(value()?.parse().map_err(|_| USAGE)?),
+            Some("--csv") => {
+                let name = value()?;
+                sheet = Some(Sheet::ALL.into_iter().find(|sheet| sheet.names().0 == name).ok_or(USAGE)?);
+            }
+            Some("--svm") => runs_svms = true,
+            Some("--grade") => {
+                let (value, grades) = (value()?, &mut evidence.preferences.grades);
+                let (word, call) = value
+                    .rsplit_once('=')
+                    .and_then(|(word, meaning)| Some((word, grades.call(meaning)?)))
+                    .ok_or(USAGE)?;
+                grades.answer(word, call);
+            }
             Some(option) if option.starts_with("--") => return Err(USAGE.into()),
             _ => add_inputs(argument.as_ref(), &mut inputs)
                 .map_err(|error| format!("{}: {error}", argument.display()))?,
@@ -81,11 +102,35 @@ async fn run() -> Result<(), String> {
         return Err(USAGE.into());
     }
 
-    let Imported { sources, failures, .. } = import_answering(&inputs, &answers).await?;
-    let mut report = Report::new(settings, failures);
+    let Imported { sources, sayings, terms, failures, .. } = import_answering(&inputs, &answers).await?;
+    let unknown = evidence.preferences.grades.unknown(sayings.ratings.rows.iter().map(|rating| &*rating.grade));
+    if !unknown.is_empty() {
+        return Err(format!(
+            "What do these grades mean: {}?\nSay with --grade 'WORD=up', hold or down.",
+            unknown.join(", ")
+        ));
+    }
+    if sources.is_empty() && failures.is_empty() {
+        return Err("These files hold no prices. Give a price file too.".into());
+    }
+    let mut report = Report::new(settings, failures, &sayings);
+    evidence.sayings = Rc::new(sayings);
+    evidence.preferences.terms = TermList::from_terms(&terms);
+    let evidence = Rc::new(evidence);
     for source in sources {
         let origin = source.about.origin.clone();
         let analysis = Analysis::new(Rc::new(source), &Recipe::new(&settings, &[])).map(Rc::new);
+        if let Ok(analysis) = &analysis {
+            analysis.inform(evidence.clone());
+            let mut slow = Vec::new();
+            while runs_svms && let Some(run) = analysis.run_slow(slow.len(), &settings, &Progress::default()).await {
+                slow.push(run);
+            }
+            analysis.lend(&slow);
+            if let Some(sheet) = sheet {
+                return print(&csv(sheet, analysis, &settings, &Progress::default()).await?);
+            }
+        }
         report.add(&origin.path, analysis, &Progress::default()).await;
     }
     let failures = report.failures.iter().map(|failure| &*failure.message).collect::<Vec<_>>().join("\n");
@@ -95,7 +140,11 @@ async fn run() -> Result<(), String> {
     if !failures.is_empty() {
         eprintln!("{failures}");
     }
-    io::stdout().write_all(&report.to_json()).map_err(|error| error.to_string())
+    print(&report.to_json())
+}
+
+fn print(bytes: &[u8]) -> Result<(), String> {
+    io::stdout().write_all(bytes).map_err(|error| error.to_string())
 }
 
 fn main() -> ExitCode {

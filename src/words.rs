@@ -39,6 +39,12 @@ pub fn percent(share: impl Into<Option<f64>>, decimals: usize) -> String {
     share.map_or(DASH.into(), |share| format!("{}%", fixed(share * 100.0, decimals)))
 }
 
+/// About four significant digits, with no trailing zeros.
+pub fn significant(value: f64) -> String {
+    let text = price(value, (3.0 - value.abs().log10().floor()).clamp(0.0, 14.0) as usize);
+    if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.').into() } else { text }
+}
+
 /// A p- or q-value.
 pub fn probability(value: impl Into<Option<f64>>) -> String {
     match value.into() {

@@ -4,83 +4,187 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
 
+use serde::{Deserialize, Serialize};
+
+use super::evidence::Placed;
 use super::{Analysis, Memo};
 use crate::evaluate::leaderboard::{Entrant, Leaderboard, leaderboard};
-use crate::evaluate::walk::{Explained, Run, explain, folds};
-use crate::forecast::{FORECASTERS, Fitting, Model, Refusal};
+use crate::evaluate::walk::{Explained, Outcome, Run, Tested, explain, folds};
+use crate::forecast::features::Indicators;
+use crate::forecast::{FORECASTERS, Fitting, History, Model, Needs, Refusal};
 use crate::job::{Progress, pause};
 use crate::settings::Settings;
 
-/// A run on the test part, and the call for the bar after the last.
-type Outcome = Result<Rc<(Run, Explained)>, Refusal>;
-pub(super) type RunMemo = Memo<(usize, Settings), Outcome>;
-/// By forecaster, fitted bars and settings.
-pub(super) type ModelMemo = Memo<(usize, usize, Settings), Option<Rc<RefCell<Box<dyn Model>>>>>;
+/// A forecaster's place in [`FORECASTERS`], and all that its run depends on.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RunKey {
+    index: usize,
+    settings: Settings,
+    revision: u32,
+}
+
+/// A slow forecaster's run, made in another worker.
+pub type Lent = (RunKey, Outcome);
+
+pub(super) type RunMemo = Memo<RunKey, Outcome>;
+/// By run and fitted bars.
+pub(super) type ModelMemo = Memo<(RunKey, usize), Option<Rc<RefCell<Box<dyn Model>>>>>;
+
+/// What histories are cut from.
+pub struct Known<'a> {
+    analysis: &'a Analysis,
+    indicators: Rc<Indicators<Vec<f64>>>,
+    placed: Rc<Placed>,
+}
+
+impl Known<'_> {
+    pub fn history(&self) -> History<'_> {
+        let (series, tape) = (&self.analysis.series, self.analysis.tape());
+        History {
+            bars: series.slice(0..series.len()),
+            tape,
+            indicators: self.indicators.map(|column| &column[..]),
+            news: &self.placed.news.stories,
+        }
+    }
+
+    async fn fitting<'a>(&'a self, bars: usize, indices: &[usize], settings: &'a Settings) -> Fitting<'a> {
+        let needs_patterns = indices.iter().any(|&index| FORECASTERS[index].needs() == Needs::Patterns);
+        let mined = if needs_patterns {
+            self.analysis.mined(0..bars).await.map_err(|error| error.to_string())
+        } else {
+            Err(Refusal::new())
+        };
+        Fitting { history: self.history().until(bars), settings, mined }
+    }
+}
 
 impl Analysis {
     fn folds(&self, settings: &Settings) -> Vec<Range<usize>> {
         folds(self.series.len(), self.train_bars(settings), settings.folds)
     }
 
-    async fn fitting<'a>(&'a self, bars: usize, settings: &'a Settings) -> Fitting<'a> {
-        Fitting { history: self.history().until(bars), settings, mined: self.mined(0..bars).await }
+    /// The bars whose calls can be judged.
+    pub fn tested_bars(&self, settings: &Settings) -> Range<usize> {
+        self.train_bars(settings).min(self.moves.len())..self.moves.len()
     }
 
-    /// Each forecaster's calls, in the order of [`FORECASTERS`].
-    pub async fn runs(&self, settings: &Settings, progress: &Progress) -> Vec<Entrant> {
-        let key = |index: usize| {
-            (index, Settings { train: settings.train, folds: settings.folds, ..FORECASTERS[index].relevant(settings) })
-        };
-        let mut outcomes: Vec<Option<Outcome>> =
-            (0..FORECASTERS.len()).map(|index| self.runs.get(&key(index))).collect();
-        let missing = outcomes.iter().enumerate().filter(|(_, outcome)| outcome.is_none());
-        let mut runs: Vec<(usize, Result<Run, Refusal>)> =
-            missing.map(|(index, _)| (index, Ok(Run::default()))).collect();
+    pub async fn known(&self, settings: &Settings) -> Known<'_> {
+        let indicators = self
+            .indicators
+            .get_or(settings.ema_period, async { Rc::new(Indicators::of(&self.series.close, settings.ema_period)) })
+            .await;
+        Known { analysis: self, indicators, placed: self.placed(settings).await }
+    }
 
-        if !runs.is_empty() {
-            // Fold by fold, so that each fold is mined once.
-            let (all, folds, count) = (self.history(), self.folds(settings), runs.len());
-            for (number, fold) in folds.iter().enumerate() {
-                let fitting = self.fitting(fold.start, settings).await;
-                for (place, (index, run)) in runs.iter_mut().enumerate() {
-                    let progress = progress.part(number, folds.len() + 1).part(place, count);
-                    if let Ok(calls) = run
-                        && let Err(refusal) =
-                            calls.extend(FORECASTERS[*index], &fitting, &all, fold.clone(), &progress).await
-                    {
-                        *run = Err(refusal);
-                    }
-                }
-            }
-            let fitting = self.fitting(self.series.len(), settings).await;
-            for (index, run) in runs {
-                let next = || explain(&mut *FORECASTERS[index].fit(&fitting)?, &all, settings.window);
-                let outcome = run.and_then(|run| Ok(Rc::new((run, next()?))));
-                self.runs.put(key(index), outcome.clone());
-                outcomes[index] = Some(outcome);
-                pause().await;
-            }
+    fn key(&self, index: usize, settings: &Settings) -> RunKey {
+        let forecaster = FORECASTERS[index];
+        let revision = if forecaster.needs() == Needs::News { self.evidence().revision } else { 0 };
+        RunKey {
+            index,
+            settings: Settings { train: settings.train, folds: settings.folds, ..forecaster.relevant(settings) },
+            revision,
         }
-        let described = FORECASTERS.iter().map(|forecaster| forecaster.describe());
-        described
-            .zip(outcomes.into_iter().flatten())
-            .map(|(description, outcome)| Entrant { description, outcome })
+    }
+
+    /// Runs one of the slow forecasters, counted among those.
+    pub async fn run_slow(&self, number: usize, settings: &Settings, progress: &Progress) -> Option<Lent> {
+        let index = (0..FORECASTERS.len()).filter(|&index| FORECASTERS[index].is_slow()).nth(number)?;
+        Some((self.key(index, settings), self.run(&[index], settings, progress).await.pop()?))
+    }
+
+    pub fn lend(&self, runs: &[Lent]) {
+        self.lent.replace(runs.into());
+    }
+
+    /// The calls of each quick forecaster that has what it needs, in the order of [`FORECASTERS`], and of the slow ones
+    /// that were lent for these settings.
+    pub(super) async fn runs(&self, settings: &Settings, with_lent: bool, progress: &Progress) -> Vec<Entrant> {
+        let has_news = !self.placed(settings).await.news.stories.is_empty();
+        let lent =
+            |key: RunKey| self.lent.borrow().iter().find(|lent| with_lent && lent.0 == key).map(|lent| lent.1.clone());
+        let known = |index: usize| {
+            if FORECASTERS[index].is_slow() {
+                lent(self.key(index, settings))
+            } else {
+                self.runs.get(&self.key(index, settings))
+            }
+        };
+        let indices = (0..FORECASTERS.len()).filter(|&index| has_news || FORECASTERS[index].needs() != Needs::News);
+        let mut outcomes: Vec<(usize, Option<Outcome>)> = indices.map(|index| (index, known(index))).collect();
+        let mut missing: Vec<_> = outcomes
+            .iter_mut()
+            .filter(|(index, outcome)| outcome.is_none() && !FORECASTERS[*index].is_slow())
+            .collect();
+        let (indices, keys): (Vec<usize>, Vec<RunKey>) =
+            missing.iter().map(|(index, _)| (*index, self.key(*index, settings))).unzip();
+        for ((slot, key), outcome) in missing.iter_mut().zip(keys).zip(self.run(&indices, settings, progress).await) {
+            self.runs.put(key, outcome.clone());
+            slot.1 = Some(outcome);
+        }
+        outcomes
+            .into_iter()
+            .filter_map(|(index, outcome)| {
+                Some(Entrant { description: FORECASTERS[index].describe(), outcome: outcome? })
+            })
             .collect()
     }
 
-    pub async fn forecasts(&self, settings: &Settings, progress: &Progress) -> Leaderboard {
-        let entrants = self.runs(settings, progress).await;
-        leaderboard(&entrants, &self.series, &self.moves, &self.folds(settings), settings).await
+    /// Fold by fold, so that each fold is mined once.
+    async fn run(&self, indices: &[usize], settings: &Settings, progress: &Progress) -> Vec<Outcome> {
+        if indices.is_empty() {
+            return Vec::new();
+        }
+        let (known, folds) = (self.known(settings).await, self.folds(settings));
+        let (all, mut runs) = (known.history(), vec![Ok(Run::default()); indices.len()]);
+        for (number, fold) in folds.iter().enumerate() {
+            let fitting = known.fitting(fold.start, indices, settings).await;
+            for (place, run) in runs.iter_mut().enumerate() {
+                let progress = progress.part(number, folds.len() + 1).part(place, indices.len());
+                if let Ok(calls) = run
+                    && let Err(refusal) =
+                        calls.extend(FORECASTERS[indices[place]], &fitting, &all, fold.clone(), &progress).await
+                {
+                    *run = Err(refusal);
+                }
+            }
+        }
+        let (fitting, mut outcomes) = (known.fitting(self.series.len(), indices, settings).await, Vec::new());
+        for (&index, run) in indices.iter().zip(runs) {
+            let finish = async {
+                let (run, mut model) = (run?, FORECASTERS[index].fit(&fitting).await?);
+                Ok(Rc::new(Tested { run, next: explain(&mut *model, &all, settings.window)?, lesson: model.lesson() }))
+            };
+            outcomes.push(finish.await);
+            pause().await;
+        }
+        outcomes
     }
 
-    /// The reasons for the call that a forecaster made at the close of a test bar.
+    /// Everything on the leaderboard: the forecasters, then the experts' votes.
+    pub async fn entrants(&self, settings: &Settings, progress: &Progress) -> Vec<Entrant> {
+        let mut entrants = self.runs(settings, true, progress).await;
+        entrants.extend(self.experts(settings, progress).await.1.iter().cloned());
+        entrants
+    }
+
+    pub async fn forecasts(&self, settings: &Settings, progress: &Progress) -> Leaderboard {
+        let (entrants, known) = (self.entrants(settings, progress).await, self.known(settings).await);
+        leaderboard(&entrants, &self.series, &known.history(), &self.folds(settings), settings).await
+    }
+
+    /// The reasons for the call that a quick forecaster made at the close of a test bar.
     pub async fn explain_call(&self, id: &str, bar: usize, settings: &Settings) -> Option<Explained> {
-        let index = FORECASTERS.iter().position(|forecaster| forecaster.describe().id == id)?;
-        let fitted_bars = self.folds(settings).into_iter().find(|fold| fold.contains(&bar))?.start;
+        let index =
+            FORECASTERS.iter().position(|forecaster| forecaster.describe().id == id && !forecaster.is_slow())?;
+        let (fitted_bars, known) =
+            (self.folds(settings).into_iter().find(|fold| fold.contains(&bar))?.start, self.known(settings).await);
         let fit = async {
-            Some(Rc::new(RefCell::new(FORECASTERS[index].fit(&self.fitting(fitted_bars, settings).await).ok()?)))
+            Some(Rc::new(RefCell::new(
+                FORECASTERS[index].fit(&known.fitting(fitted_bars, &[index], settings).await).await.ok()?,
+            )))
         };
-        let model = self.models.get_or((index, fitted_bars, *settings), fit).await?;
-        explain(&mut **model.borrow_mut(), &self.history().until(bar + 1), settings.window).ok()
+        let model = self.models.get_or((self.key(index, settings), fitted_bars), fit).await?;
+        explain(&mut **model.borrow_mut(), &known.history().until(bar + 1), settings.window).ok()
     }
 }

@@ -7,8 +7,11 @@ use serde::Serialize;
 use super::Analysis;
 use super::classic::ClassicRow;
 use super::compare::Comparison;
+use super::experts::Expert;
+use super::news::{NewsSummary, Start};
 use super::table::{Finding, Row};
 use crate::evaluate::leaderboard::{Standing, Summary};
+use crate::import::dated::Sayings;
 use crate::import::{Failure, Note, Origin};
 use crate::job::Progress;
 use crate::patterns::letters;
@@ -23,6 +26,8 @@ pub struct Report {
     pub symbols: Vec<SymbolReport>,
     /// The files and symbols that could not be analysed.
     pub failures: Vec<Failure>,
+    /// The files of news and ratings, each with its notes.
+    other_files: Vec<(String, Vec<Note>)>,
 }
 
 #[derive(Serialize)]
@@ -54,11 +59,14 @@ pub struct SymbolReport {
     forecasters: Vec<Standing>,
     forecast: Summary,
     classic: Rc<Vec<ClassicRow>>,
+    news: Option<NewsSummary>,
+    experts: Vec<Expert>,
 }
 
 impl Report {
-    pub fn new(settings: Settings, failures: Vec<Failure>) -> Self {
-        Self { format: FORMAT, settings, symbols: Vec::new(), failures }
+    pub fn new(settings: Settings, failures: Vec<Failure>, sayings: &Sayings) -> Self {
+        let other_files = [&sayings.articles.files[..], &sayings.ratings.files].concat();
+        Self { format: FORMAT, settings, symbols: Vec::new(), failures, other_files }
     }
 
     /// Adds a symbol, or the reason why it could not be analysed.
@@ -115,6 +123,12 @@ impl Analysis {
             forecasters: forecasts.standings,
             forecast: forecasts.summary,
             classic: self.classic(settings).await,
+            news: if self.evidence().sayings.articles.rows.is_empty() {
+                None
+            } else {
+                Some(self.news(Start::AfterNewest(0), settings).await.summary)
+            },
+            experts: self.experts(settings, progress).await.0.experts.clone(),
         }
     }
 }

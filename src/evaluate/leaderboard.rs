@@ -1,28 +1,29 @@
 //! Every forecaster's scores side by side, and the verdict.
 
 use std::ops::Range;
-use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
 use super::backtest::{Backtest, backtest};
+use super::regression::{Regression, regression};
 use super::scores::{Confusion, Duel, accuracy};
 use super::verdict::{LEAST_MOVES, against_baselines, bars_needed};
-use super::walk::{ClaimBin, Explained, Run};
-use crate::forecast::{BASELINE, Description, Refusal};
+use super::walk::{ClaimBin, Explained, Outcome, Tested};
+use crate::forecast::{BASELINE, Description, History, Lesson, Refusal};
 use crate::job::pause;
 use crate::patterns::live::rises;
 use crate::series::Series;
 use crate::settings::Settings;
-use crate::stats::{Rate, SIGNIFICANCE, detectable_edge, holm, ratio};
+use crate::stats::{Rate, SIGNIFICANCE, detectable_edge, deviation, holm, ratio};
 
 /// Accuracy over time is counted in at most this many periods, of at least this many bars.
 const MOST_PERIODS: usize = 20;
 const LEAST_PERIOD_BARS: usize = 25;
 
+#[derive(Clone)]
 pub struct Entrant {
     pub description: Description,
-    pub outcome: Result<Rc<(Run, Explained)>, Refusal>,
+    pub outcome: Outcome,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,6 +34,8 @@ pub struct Standing {
     pub hits: u32,
     pub misses: u32,
     pub flat: u32,
+    /// The test bars on which it made no call.
+    pub abstained: u32,
     pub brier: Option<f64>,
     /// Against the baselines, after Holm's correction. None with too few bars.
     pub p_value: Option<f64>,
@@ -42,6 +45,12 @@ pub struct Standing {
     /// Of its calls that rested on a pattern, those that rested on a rare one.
     pub rare: Rate,
     pub by_fold: Vec<Rate>,
+    /// The standard deviation of its accuracy over the folds.
+    pub fold_spread: Option<f64>,
+    /// Of its calls against the moves, both as 0 or 1.
+    pub call_rmse: Option<f64>,
+    pub regression: Option<Regression>,
+    pub lesson: Option<Lesson>,
     /// The first bar of each period, and the accuracy in it.
     pub by_period: Vec<(u32, Rate)>,
     pub backtest: Option<Backtest>,
@@ -62,7 +71,7 @@ pub enum Verdict {
         bars_needed: Option<usize>,
     },
     NoEdge,
-    /// The most accurate of those that beat the baseline.
+    /// Of those that beat the baseline, the one with the most hits over misses.
     Edge {
         forecaster: String,
     },
@@ -98,10 +107,11 @@ impl Leaderboard {
 pub async fn leaderboard(
     entrants: &[Entrant],
     series: &Series,
-    moves: &[i8],
+    all: &History<'_>,
     folds: &[Range<usize>],
     settings: &Settings,
 ) -> Leaderboard {
+    let moves = all.tape.moves;
     let first = folds.first().map_or(moves.len(), |fold| fold.start);
     let outcomes = &moves[first..];
     let (test_rises, all_rises) = (rises(outcomes), rises(moves));
@@ -109,11 +119,11 @@ pub async fn leaderboard(
     let ran: Vec<_> =
         entrants.iter().filter_map(|entrant| Some((&entrant.description, entrant.outcome.as_ref().ok()?))).collect();
     let calls_of = |id: &str| {
-        ran.iter().find(|(description, _)| description.id == id).map(|(_, outcome)| &outcome.0.directions[..])
+        ran.iter().find(|(description, _)| description.id == id).map(|(_, outcome)| &outcome.run.directions[..])
     };
     let majority = calls_of(BASELINE).unwrap_or_default();
     let p_values: Vec<f64> =
-        ran.iter().map(|(_, outcome)| against_baselines(&outcome.0.directions, majority, outcomes)).collect();
+        ran.iter().map(|(_, outcome)| against_baselines(&outcome.run.directions, majority, outcomes)).collect();
 
     let is_tradable = series.low[first..].iter().all(|&low| low > 0.0);
     let trade = |calls: &mut dyn Iterator<Item = i8>| {
@@ -123,25 +133,32 @@ pub async fn leaderboard(
         super::walk::folds(series.len(), first, (outcomes.len() / LEAST_PERIOD_BARS).clamp(1, MOST_PERIODS) as u32);
     let mut standings = Vec::new();
     for ((description, outcome), p_value) in ran.iter().zip(holm(&p_values)) {
-        let (run, next) = &***outcome;
+        let Tested { run, next, lesson } = &***outcome;
         let within =
             |bars: &Range<usize>| accuracy(&run.directions[bars.start - first..bars.end - first], &moves[bars.clone()]);
         let confusion = Confusion::of(&run.directions, outcomes);
         let Rate { hits, seen } = confusion.called_up + confusion.called_down;
+        let abstained = run.directions.iter().filter(|&&call| call == 0).count() as u32;
+        let (is_enough, by_fold) = (seen >= LEAST_MOVES, folds.iter().map(within).collect::<Vec<Rate>>());
         standings.push(Standing {
             id: description.id.into(),
             name: description.name.into(),
             rule: description.rule.into(),
             hits,
             misses: seen - hits,
-            flat: outcomes.len() as u32 - test_rises.seen,
+            flat: outcomes.len() as u32 - abstained - seen,
+            abstained,
             brier: ratio(run.squared_errors, run.calibration.iter().map(|bin| f64::from(bin.right.seen)).sum()),
             p_value: is_enough.then_some(p_value),
             beats_baseline: is_enough && p_value <= SIGNIFICANCE,
             confusion,
             calibration: run.calibration.iter().filter(|bin| bin.right.seen > 0).copied().collect(),
             rare: run.rare,
-            by_fold: folds.iter().map(within).collect(),
+            fold_spread: deviation(by_fold.iter().filter_map(|fold| fold.share())),
+            by_fold,
+            call_rmse: ratio((seen - hits).into(), seen.into()).map(f64::sqrt),
+            regression: regression(&run.estimates, first, all),
+            lesson: lesson.clone(),
             by_period: periods.iter().map(|period| (period.start as u32, within(period))).collect(),
             backtest: trade(&mut run.directions.iter().copied()),
             next: next.clone(),
@@ -149,7 +166,11 @@ pub async fn leaderboard(
         pause().await;
     }
 
-    let best = standings.iter().rev().filter(|standing| standing.beats_baseline).max_by_key(|standing| standing.hits);
+    let best = standings
+        .iter()
+        .rev()
+        .filter(|standing| standing.beats_baseline)
+        .max_by_key(|standing| i64::from(standing.hits) - i64::from(standing.misses));
     let verdict = match best {
         Some(best) => Verdict::Edge { forecaster: best.id.clone() },
         None if is_enough => Verdict::NoEdge,

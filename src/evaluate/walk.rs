@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::forecast::{Call, Candidate, Fitting, Forecaster, History, Refusal};
+use crate::forecast::{Call, Candidate, Fitting, Forecaster, History, Lesson, Refusal};
 use crate::job::Progress;
 use crate::patterns::letters;
 use crate::stats::Rate;
@@ -37,17 +37,33 @@ pub struct Explained {
 }
 
 /// One forecaster's calls on the test part.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Run {
     pub directions: Vec<i8>,
+    /// The next EMA at each, from a model that predicts it; NaN where it did not.
+    pub estimates: Vec<f64>,
     pub squared_errors: f64,
     pub calibration: [ClaimBin; CLAIM_BINS],
     /// Of the calls that rested on a pattern, those that rested on a rare one.
     pub rare: Rate,
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Tested {
+    pub run: Run,
+    /// The call for the bar after the last and what was learned, both from all bars.
+    pub next: Explained,
+    pub lesson: Option<Lesson>,
+}
+
+pub type Outcome = Result<std::rc::Rc<Tested>, Refusal>;
+
 impl Run {
     fn record(&mut self, call: Call, outcome: i8) {
+        if let Some(estimate) = call.estimate {
+            self.estimates.resize(self.directions.len(), f64::NAN);
+            self.estimates.push(estimate);
+        }
         self.directions.push(call.direction);
         if let Some(support) = call.support {
             self.rare.count(support <= RARE_ONUM);
@@ -70,7 +86,7 @@ impl Run {
         fold: Range<usize>,
         progress: &Progress,
     ) -> Result<(), Refusal> {
-        let mut model = forecaster.fit(fitting)?;
+        let mut model = forecaster.fit(fitting).await?;
         for start in fold.clone().step_by(BARS_BETWEEN_PAUSES) {
             progress.reach((start - fold.start) as f64 / fold.len() as f64).await;
             (start..fold.end.min(start + BARS_BETWEEN_PAUSES)).try_for_each(|bar| {

@@ -1,6 +1,6 @@
 //! Rules that need no patterns, and that a pattern has to beat.
 
-use super::{BASELINE, Call, Description, Fitting, Forecaster, History, Model, Refusal};
+use super::{BASELINE, Call, Description, Fit, Fitting, Forecaster, History, Model, Refusal, fitted};
 
 pub struct Majority;
 
@@ -9,8 +9,8 @@ impl Forecaster for Majority {
         Description { id: BASELINE, name: "Majority", rule: "The baseline: the commoner direction in the bars before." }
     }
 
-    fn fit(&self, fitting: &Fitting<'_>) -> Result<Box<dyn Model>, Refusal> {
-        Ok(Box::new(fitting.majority()))
+    fn fit<'a>(&'a self, fitting: &'a Fitting<'_>) -> Fit<'a> {
+        Box::pin(async { fitted(fitting.majority()) })
     }
 }
 
@@ -21,8 +21,8 @@ impl Forecaster for AlwaysUp {
         Description { id: "always_up", name: "Always up", rule: "Calls up every time." }
     }
 
-    fn fit(&self, _: &Fitting<'_>) -> Result<Box<dyn Model>, Refusal> {
-        Ok(Box::new(Call::plain(1)))
+    fn fit<'a>(&'a self, _: &'a Fitting<'_>) -> Fit<'a> {
+        Box::pin(async { fitted(Call::plain(1)) })
     }
 }
 
@@ -39,8 +39,8 @@ impl Forecaster for Momentum {
         }
     }
 
-    fn fit(&self, _: &Fitting<'_>) -> Result<Box<dyn Model>, Refusal> {
-        Ok(Box::new(LatestMove { sign: if self.repeats { 1 } else { -1 }, latest: 1, moves_seen: 0 }))
+    fn fit<'a>(&'a self, _: &'a Fitting<'_>) -> Fit<'a> {
+        Box::pin(async { fitted(LatestMove { sign: if self.repeats { 1 } else { -1 }, latest: 1, moves_seen: 0 }) })
     }
 }
 

@@ -1,7 +1,7 @@
 //! The forecaster that uses live rates: how often the price rose after the same latest letters, each longer run
 //! shrunk towards the shorter one.
 
-use super::{Call, Description, Fitting, Forecaster, History, Model, Refusal};
+use super::{Call, Description, Fit, Fitting, Forecaster, History, Model, Refusal, fitted};
 use crate::patterns::Tape;
 use crate::patterns::contexts::{Contexts, Window};
 use crate::settings::Settings;
@@ -24,13 +24,15 @@ impl Forecaster for Live {
         Settings { window: settings.window, ..Settings::default() }
     }
 
-    fn fit(&self, fitting: &Fitting<'_>) -> Result<Box<dyn Model>, Refusal> {
-        let (tape, length) = (fitting.history.tape, fitting.settings.window as usize);
-        Ok(Box::new(Smoothed {
-            contexts: Contexts::count(tape.letters, tape.moves, 0, length),
-            strength: best_strength(tape, length),
-            length,
-        }))
+    fn fit<'a>(&'a self, fitting: &'a Fitting<'_>) -> Fit<'a> {
+        Box::pin(async {
+            let (tape, length) = (fitting.history.tape, fitting.settings.window as usize);
+            fitted(Smoothed {
+                contexts: Contexts::count(tape.letters, tape.moves, 0, length),
+                strength: best_strength(tape, length),
+                length,
+            })
+        })
     }
 }
 

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::similarity::BySimilarity;
 use super::subsequence::BySubsequence;
-use super::{Call, Candidate, Description, Fitting, Forecaster, History, Model, Refusal};
+use super::{Call, Candidate, Description, Fit, Fitting, Forecaster, History, Model, Needs, Refusal, fitted};
 use crate::patterns::contexts::Window;
 use crate::patterns::live::{rises, sightings};
 use crate::patterns::mine::Mined;
@@ -48,30 +48,39 @@ impl Forecaster for Matching {
         Description { id, name, rule }
     }
 
+    fn needs(&self) -> Needs {
+        Needs::Patterns
+    }
+
     fn relevant(&self, &Settings { window, min, gap, tail, prior, .. }: &Settings) -> Settings {
         let plain = Settings { window, min, ..Settings::default() };
         if self.1 == Metric::Weighted { Settings { gap, tail, prior, ..plain } } else { plain }
     }
 
-    fn fit(&self, fitting: &Fitting<'_>) -> Result<Box<dyn Model>, Refusal> {
-        let (mined, settings) = (fitting.mined.clone().map_err(|error| error.to_string())?, fitting.settings);
-        let mut scores = if self.1 == Metric::Pacc { Weighting::PACC } else { Weighting::of(settings) }.scores(&mined);
-        scores.truncate(kept(&mined, settings.min));
-        let length = settings.window as usize;
-        let search: Box<dyn Search> = match self.0 {
-            Rule::Subsequence => Box::new(BySubsequence::new(mined.clone(), &scores)),
-            Rule::Similarity => Box::new(BySimilarity::new(mined.clone(), &scores, fitting.history.tape.moves, length)),
-        };
-        let steps_left = STEPS_ALLOWED / u64::from(settings.folds);
-        Ok(Box::new(Matcher {
-            mined,
-            scores,
-            search,
-            length,
-            fallback: fitting.majority(),
-            calls: FxHashMap::default(),
-            steps_left,
-        }))
+    fn fit<'a>(&'a self, fitting: &'a Fitting<'_>) -> Fit<'a> {
+        Box::pin(async {
+            let (mined, settings) = (fitting.mined.clone()?, fitting.settings);
+            let mut scores =
+                if self.1 == Metric::Pacc { Weighting::PACC } else { Weighting::of(settings) }.scores(&mined);
+            scores.truncate(kept(&mined, settings.min));
+            let length = settings.window as usize;
+            let search: Box<dyn Search> = match self.0 {
+                Rule::Subsequence => Box::new(BySubsequence::new(mined.clone(), &scores)),
+                Rule::Similarity => {
+                    Box::new(BySimilarity::new(mined.clone(), &scores, fitting.history.tape.moves, length))
+                }
+            };
+            let steps_left = STEPS_ALLOWED / u64::from(settings.folds);
+            fitted(Matcher {
+                mined,
+                scores,
+                search,
+                length,
+                fallback: fitting.majority(),
+                calls: FxHashMap::default(),
+                steps_left,
+            })
+        })
     }
 }
 
@@ -148,6 +157,7 @@ impl Model for Matcher {
                 direction: record.trend,
                 claim: Some(self.scores[index]),
                 support: Some(self.mined.pattern(record).onum.total()),
+                estimate: None,
             }
         });
         self.calls.insert(key, call);

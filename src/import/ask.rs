@@ -23,6 +23,15 @@ pub async fn ask(
             scan(table, &reading).await.map(preview).map_err(|fault| fault.in_file(&table.document.path).message);
         choices.push(Choice { label, reading, preview });
     }
+    with_choices(table, text, choices, options).await
+}
+
+pub async fn with_choices(
+    table: &mut Table<'_>,
+    text: String,
+    choices: Vec<Choice>,
+    options: &Options,
+) -> Result<Question, Fault> {
     let sample = &table.sample;
     let file = FileKey {
         size: table.document.size,
@@ -62,13 +71,14 @@ fn preview(mut scanned: Scanned) -> Preview {
     };
     let bars = first.columns.bars().take(ROWS_SHOWN);
     let short = |price: f64| shortened(&price.to_string(), 11);
-    let bars =
-        bars.map(|bar| [spell(bar.time), short(bar.open), short(bar.high), short(bar.low), short(bar.close)]).collect();
+    let rows = bars
+        .map(|bar| vec![spell(bar.time), short(bar.open), short(bar.high), short(bar.low), short(bar.close)])
+        .collect();
     repair::repair(first);
     let times = &first.columns.time;
     let span = format!("{}, {} to {}", counted(times.len(), "bar"), spell(times[0]), spell(times[times.len() - 1]));
     Preview {
         summary: if symbols > 1 { format!("{}, the first with {span}", counted(symbols, "symbol")) } else { span },
-        bars,
+        rows,
     }
 }

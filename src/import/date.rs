@@ -3,6 +3,7 @@
 use jiff::civil::Date;
 
 use super::date_parts::{DateParts, Digits, compact_clock};
+use super::dated::Stamp;
 use super::number::any_number;
 use super::reading::{DateStyle, TimeColumns};
 use crate::series::time::{DAY, SECOND, YEAR, midnight};
@@ -12,13 +13,6 @@ pub const CALENDAR_STYLES: [DateStyle; 4] =
 const YEARS: std::ops::RangeInclusive<u64> = 1700..=2199;
 /// Days from Excel's day 0 to 1970.
 const SERIAL_1970: f64 = 25_569.0;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Stamp {
-    /// Milliseconds since 1970 on the file's own clock.
-    pub time: f64,
-    pub offset: Option<i16>,
-}
 
 #[derive(Clone)]
 pub struct DateReader {

@@ -72,6 +72,19 @@ pub enum Cause {
     ManySymbols,
     #[error("it holds archives more than {} deep. Unpack it first.", limits::NESTING)]
     Nested,
+    #[error(
+        "it looks like headlines or ratings, but no row has both a usable date and a headline, or a firm and a grade."
+    )]
+    NoSayings,
+    #[error(
+        "it has more than the limit of {} headlines or ratings. Export a shorter period or fewer symbols.",
+        grouped(limits::SAYINGS)
+    )]
+    ManySayings,
+    #[error("“{0}” is not a term's sign. Write positive, negative, neutral or a number.")]
+    BadSign(String),
+    #[error("it has more than the limit of {} terms.", grouped(limits::TERMS))]
+    ManyTerms,
 }
 
 impl Cause {

@@ -36,6 +36,7 @@ pub enum Remark {
     Widened,
     RepeatedHour,
     BadVolume,
+    Blank,
 }
 
 impl Remark {
@@ -47,6 +48,7 @@ impl Remark {
             Self::NoDate => format!("Skipped {rows} with no usable date"),
             Self::NoSymbol => format!("Skipped {rows} with no symbol"),
             Self::Ragged => format!("Skipped {rows} with more or fewer cells than the others"),
+            Self::Blank => format!("Skipped {rows} with no headline, firm or grade"),
             Self::NoPrices => format!("Skipped {rows} with prices missing"),
             Self::BadNumber => format!("Skipped {rows} with a price that is not a number"),
             Self::ZeroPrices => format!("Skipped {rows} with prices of zero, as when trading is suspended"),

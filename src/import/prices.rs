@@ -12,18 +12,13 @@ use super::sample::Sample;
 use super::scan::{Scanned, scan};
 use super::settle::{likelier_mark, settle};
 use super::source::{Origin, Source};
-use super::{Options, Table, columns, time_columns};
+use super::{Options, Read, Table, columns, time_columns};
 use crate::job::pause;
 use crate::series::Series;
 use crate::words::{grouped, listed, shortened};
 
-pub enum Read {
-    Sources(Vec<Source>),
-    Question(Box<Question>),
-}
-
 /// A first reading, and whether the header named its prices.
-fn guess(table: &Table<'_>) -> Result<(Reading, bool), Fault> {
+pub fn guess(table: &Table<'_>) -> Result<(Reading, bool), Fault> {
     let sample = &table.sample;
     let Some(first_row) = sample.rows.first() else {
         let names_prices = sample.headings.iter().any(|heading| heading.price().is_some());
@@ -58,8 +53,7 @@ fn reading_of(table: &Table<'_>, layouts: Vec<Layout>) -> Reading {
 }
 
 /// Reads the table with no help from the user.
-pub async fn read(table: &mut Table<'_>, options: &Options) -> Result<Read, Fault> {
-    let (guess, is_named) = guess(table)?;
+pub async fn read(table: &mut Table<'_>, (guess, is_named): (Reading, bool), options: &Options) -> Result<Read, Fault> {
     let mut candidates = settle(table, guess).await?;
     if candidates.len() == 1 {
         let (reading, scanned) = candidates.remove(0);

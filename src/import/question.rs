@@ -26,8 +26,8 @@ pub struct FileKey {
 pub struct Preview {
     /// How many bars, and from when to when.
     pub summary: String,
-    /// The first bars, as time, open, high, low and close.
-    pub bars: Vec<[String; 5]>,
+    /// The first rows, as time and, for prices, open, high, low and close.
+    pub rows: Vec<Vec<String>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -61,7 +61,7 @@ impl std::fmt::Display for Question {
         write!(out, "{}: {}", self.path, self.text)?;
         for (choice, number) in self.choices.iter().zip(1..) {
             let outcome = choice.preview.as_ref().map_or_else(Clone::clone, |preview| {
-                let first: Vec<String> = preview.bars.iter().take(2).map(|bar| bar.join(" ")).collect();
+                let first: Vec<String> = preview.rows.iter().take(2).map(|bar| bar.join(" ")).collect();
                 format!("{}, starting {}", preview.summary, listed(&first))
             });
             write!(out, "\n  {number}. {}: {outcome}", choice.label)?;

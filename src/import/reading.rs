@@ -88,6 +88,11 @@ pub struct Reading {
 }
 
 impl Reading {
+    /// A reading of news or ratings leaves all prices at column 0.
+    pub fn has_prices(&self) -> bool {
+        self.layouts[0].prices != [0; 4]
+    }
+
     /// Whether it names a time and prices at all, which a stored answer may no longer do.
     pub fn is_whole(&self) -> bool {
         !self.layouts.is_empty() && self.layouts.iter().all(|layout| !layout.time.columns.is_empty())

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::date::{DateReader, Stamp, is_calendar_date};
+use super::date::{DateReader, is_calendar_date};
+use super::dated::Stamp;
 use super::error::{Cause, Fault};
 use super::names::Heading;
 use super::notes::{Remark, Remarks};

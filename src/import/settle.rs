@@ -63,8 +63,8 @@ async fn settle_dates(table: &mut Table<'_>, guess: &Reading) -> Result<Vec<Cand
             }
         }
         // Rows run forwards or backwards, so a style that makes them jump about is wrong if another does not.
-        if let Some(fewest) = candidates.iter().map(|(_, scanned)| reversals(scanned)).min() {
-            candidates.retain(|(_, scanned)| reversals(scanned) <= 2 * fewest);
+        if let Some(fewest) = candidates.iter().map(|(_, scanned)| reversals(steps(scanned))).min() {
+            candidates.retain(|(_, scanned)| reversals(steps(scanned)) <= 2 * fewest);
             candidates.sort_by(|a, b| longest_gap(&a.1).total_cmp(&longest_gap(&b.1)));
             return Ok(candidates);
         }
@@ -73,7 +73,7 @@ async fn settle_dates(table: &mut Table<'_>, guess: &Reading) -> Result<Vec<Cand
 }
 
 /// The fault of the reading that got further is the one that names the odd row.
-fn furthest(first: Fault, second: Fault) -> Fault {
+pub fn furthest(first: Fault, second: Fault) -> Fault {
     if second.line.is_none() || second.line > first.line { second } else { first }
 }
 
@@ -86,9 +86,9 @@ fn steps(scanned: &Scanned) -> impl Iterator<Item = f64> {
 }
 
 /// The steps that go against the file's direction.
-fn reversals(scanned: &Scanned) -> usize {
-    let (back, forth) = steps(scanned)
-        .fold((0, 0), |(back, forth), step| (back + usize::from(step < 0.0), forth + usize::from(step > 0.0)));
+pub fn reversals(steps: impl Iterator<Item = f64>) -> usize {
+    let (back, forth) =
+        steps.fold((0, 0), |(back, forth), step| (back + usize::from(step < 0.0), forth + usize::from(step > 0.0)));
     back.min(forth)
 }
 

@@ -6,6 +6,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, HashChangeEvent, HtmlElement};
 use yew::prelude::*;
 
+use super::grades::GradesPanel;
 use super::question::QuestionPanel;
 use super::state::Store;
 use super::{chart, header, messages, opening, side, tabs, theme, welcome};
@@ -43,7 +44,7 @@ impl Component for App {
                 {header::view(&state, store)}
                 {messages::view(&state, store)}
                 if state.symbols.is_empty() {
-                    {welcome::view(store)}
+                    {welcome::view(&state, store)}
                 } else {
                     <main class="workspace">
                         {chart::view(&state, store)}
@@ -53,6 +54,9 @@ impl Component for App {
                 }
                 if let Some(question) = state.question.clone() {
                     <QuestionPanel {question} is_busy={state.is_loading()} store={store.clone()} />
+                }
+                if !state.unknown_grades.is_empty() {
+                    <GradesPanel words={state.unknown_grades.clone()} store={store.clone()} />
                 }
                 if state.is_pasting {
                     {opening::paste_dialog(store)}

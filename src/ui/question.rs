@@ -37,7 +37,7 @@ pub fn QuestionPanel(Props { question, is_busy, store }: &Props) -> Html {
         <Dialog title={question.path.clone()} on_close={store.on(State::cancel_import)}>
             <p id="question">{&question.text}</p>
             <div class="choices" aria-busy={is_busy.to_string()}>{ for question.choices.iter().enumerate().map(card) }</div>
-            <details open={!is_unchanged}>
+            <details open={!is_unchanged} hidden={question.choices.len() > 1 && !choice.reading.has_prices()}>
                 <summary>{"Set the columns yourself"}</summary>
                 {table("The file's first rows", &question.headers, question.rows.iter().map(|row| row.iter().map(Html::from).collect()))}
                 {editor(question, &choice.reading, store)}
@@ -57,7 +57,7 @@ fn preview(choice: &Choice) -> Html {
         Ok(preview) => html! {
             <>
                 <p class="muted">{&preview.summary}</p>
-                {table(&choice.label, &["Time", "Open", "High", "Low", "Close"], preview.bars.iter().map(|bar| bar.iter().map(Html::from).collect()))}
+                {table(&choice.label, &["Time", "Open", "High", "Low", "Close"][..preview.rows.first().map_or(0, Vec::len)], preview.rows.iter().map(|bar| bar.iter().map(Html::from).collect()))}
             </>
         },
         Err(reason) => html! { <p>{reason}</p> },

@@ -3,11 +3,13 @@
 use gloo::utils::window;
 use web_sys::Storage;
 
+use crate::analysis::evidence::Preferences;
 use crate::import::Answer;
 
 const SETTINGS: &str = "wickwise.1.settings";
 const THEME: &str = "wickwise.1.theme";
 const ANSWERS: &str = "wickwise.1.answers";
+const PREFERENCES: &str = "wickwise.1.preferences";
 const MOST_ANSWERS: usize = 2000;
 
 fn storage() -> Option<Storage> {
@@ -50,4 +52,13 @@ pub fn remember(new: &[Answer]) -> bool {
     answers.extend_from_slice(new);
     let latest = &answers[answers.len().saturating_sub(MOST_ANSWERS)..];
     serde_json::to_string(latest).is_ok_and(|json| write(ANSWERS, &json).is_some())
+}
+
+pub fn preferences() -> Preferences {
+    read(PREFERENCES).and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default()
+}
+
+/// Returns whether they were stored.
+pub fn save_preferences(preferences: &Preferences) -> bool {
+    serde_json::to_string(preferences).is_ok_and(|json| write(PREFERENCES, &json).is_some())
 }

@@ -4,15 +4,18 @@ use yew::prelude::*;
 
 use super::opening::{SAMPLES, open_sample, pick};
 use super::parts::glyph;
-use super::state::Store;
+use super::state::{State, Store};
 
-pub fn view(store: &Store) -> Html {
+pub fn view(state: &State, store: &Store) -> Html {
     let sample = |sample: &'static super::opening::Sample| {
         html! { <button class="sample" onclick={open_sample(store, sample)}><strong>{sample.name}</strong><span class="muted">{sample.about}</span></button> }
     };
     html! {
         <main class="welcome">
             <h2>{"Find the candlestick patterns in your prices, and learn whether any of them beats chance."}</h2>
+            if !state.evidence.sayings.is_empty() {
+                <p class="verdict" role="status">{"Your headlines or ratings are in. Now open the prices that they are about."}</p>
+            }
             <div class="target">
                 {glyph::candles("eaaebiehe")}
                 <p><strong>{"Drop a price file anywhere on this page"}</strong>{", or paste a table."}</p>

@@ -42,6 +42,7 @@ fn with_scene<T>(prices: Vec<[f64; 4]>, view: &str, look: impl FnOnce(&Scene<'_>
         highlight: None,
         calls: &[],
         lines: &[],
+        news: &[],
     })
 }
 

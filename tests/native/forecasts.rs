@@ -1,12 +1,14 @@
 use wickwise::evaluate::leaderboard::Verdict;
 use wickwise::evaluate::walk::folds;
+use wickwise::forecast::FORECASTERS;
 use wickwise::job::{Progress, block_on};
 use wickwise::series::synthetic::{generate, sample_csv};
+use wickwise::series::time::{DAY, date_text};
 use wickwise::settings::Settings;
 
 use crate::mining::random_settings;
 use crate::naive;
-use crate::support::{analyse, analyse_source, coarse_walk, daily, settings, source};
+use crate::support::{analyse, analyse_source, coarse_walk, daily, informed, settings, source, with_svms};
 
 /// 5% of 200, plus two standard errors.
 const MOST_FALSE_ALARMS: usize = 16;
@@ -16,38 +18,62 @@ fn pruned_and_cached_matching_equals_trying_every_record() {
     for seed in 0..25 {
         let (analysis, settings) =
             (analyse(daily(coarse_walk(seed, 400))), Settings { folds: 2, ..random_settings(seed) });
-        let (entrants, tape) = (block_on(analysis.runs(&settings, &Progress::default())), analysis.tape());
+        let (entrants, tape) = (block_on(analysis.entrants(&settings, &Progress::default())), analysis.tape());
         for fold in folds(400, 320, 2) {
             let fitted = tape.slice(0..fold.start);
             let records = naive::records(fitted.letters, fitted.moves, &settings);
             for (entrant, bar) in entrants[..4].iter().flat_map(|entrant| fold.clone().map(move |bar| (entrant, bar))) {
                 let (id, window) = (entrant.description.id, &tape.letters[bar + 1 - settings.window as usize..=bar]);
-                let called = entrant.outcome.as_ref().unwrap().0.directions[bar - 320];
+                let called = entrant.outcome.as_ref().unwrap().run.directions[bar - 320];
                 assert_eq!(called, naive::call(id, &records, fitted.moves, window), "{id}, seed {seed}, bar {bar}");
             }
         }
     }
 }
 
+/// Headlines and ratings on every one of these days of the series, different for each seed.
+fn sayings(seed: u64, days: std::ops::Range<u32>) -> [String; 2] {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let rows = days.map(|day| {
+        let (date, firm) = (date_text(f64::from(18_262 + day) * DAY), random.char('A'..='E'));
+        let [word, other, grade] = [["gains", "falls", "flat"], ["alpha", "beta", "gamma"], ["Buy", "Sell", "Hold"]]
+            .map(|words| words[random.usize(..3)]);
+        // Late seeds bring firms of their own.
+        (
+            format!("{date},Firm {firm},Story {day}: it {word} on {other}\n"),
+            format!("{date},Firm {firm}{},{grade}\n", ["", "2"][random.usize(..=seed as usize / 100)]),
+        )
+    });
+    <(String, String)>::from_iter(rows).into()
+}
+
 #[test]
-fn later_bars_change_no_earlier_forecast() {
-    for seed in 0..12 {
+fn later_bars_news_and_ratings_change_no_earlier_forecast() {
+    for seed in 0..8 {
         let (prices, other) = (coarse_walk(seed, 401), coarse_walk(seed + 100, 601));
-        let kept = 301 + 8 * seed as usize;
-        // Each pair of series has its folds start at the same bars: 300, 350 and, in the longer one, more.
-        let runs = |prices: Vec<[f64; 4]>, train: f64, folds: u32| {
-            block_on(
-                analyse(daily(prices)).runs(&Settings { train, folds, ..random_settings(seed) }, &Progress::default()),
-            )
+        let kept = 301 + 12 * seed as usize;
+        // Every series has its folds start at the same bars: 300, 350 and, in the longer one, more.
+        let entrants = |prices: Vec<[f64; 4]>, known_days: u32, train: f64, folds: u32| {
+            let (early, late) = (sayings(seed, 0..known_days), sayings(seed + 100, known_days..prices.len() as u32));
+            let headlines = format!("Date,Source,Headline\n{}{}", early[0], late[0]);
+            let ratings = format!("Date,Firm,Grade\n{}{}", early[1], late[1]);
+            let analysis =
+                informed(analyse(daily(prices)), &[&headlines, &ratings][..1 + seed as usize % 2], Default::default());
+            let settings =
+                Settings { train, folds, model_rows: 120, rating_horizon: 7, news_horizon: 3, ..random_settings(seed) };
+            with_svms(&analysis, &settings)
         };
-        let original = runs(prices.clone(), 0.749, 2);
-        let changed = runs([&prices[..kept], &other[kept..401]].concat(), 0.749, 2);
-        let appended = runs([&prices[..], &other[401..]].concat(), 0.5, 6);
+        let original = entrants(prices.clone(), 401, 0.749, 2);
+        // A date alone counts from the next bar, so the last kept day's news may change too.
+        let changed = entrants([&prices[..kept], &other[kept..401]].concat(), kept as u32 - 1, 0.749, 2);
+        let appended = entrants([&prices[..], &other[401..]].concat(), 401, 0.5, 6);
+        assert_eq!(original.len(), FORECASTERS.len() + 3 + seed as usize % 2);
         for ((original, changed), appended) in original.iter().zip(&changed).zip(&appended) {
+            let id = original.description.id;
             let [before, changed, appended] =
-                [original, changed, appended].map(|entrant| &entrant.outcome.as_ref().unwrap().0.directions);
-            assert_eq!(before[..kept - 300], changed[..kept - 300], "{}", original.description.id);
-            assert_eq!(before[..], appended[..100], "{}", original.description.id);
+                [original, changed, appended].map(|entrant| &entrant.outcome.as_ref().unwrap().run.directions);
+            assert_eq!(before[..kept - 300], changed[..kept - 300], "{id}");
+            assert_eq!(before[..], appended[..100], "{id}");
         }
     }
 }
@@ -55,10 +81,11 @@ fn later_bars_change_no_earlier_forecast() {
 #[test]
 fn an_explanation_gives_the_call_that_was_made() {
     let (analysis, settings) = (analyse(daily(coarse_walk(5, 600))), Settings::default());
-    for entrant in block_on(analysis.runs(&settings, &Progress::default())) {
+    let entrants = block_on(analysis.entrants(&settings, &Progress::default()));
+    for entrant in entrants.iter().filter(|entrant| !entrant.description.id.starts_with("experts")) {
         for bar in [598, 580, 575, 480] {
             let explained = block_on(analysis.explain_call(entrant.description.id, bar, &settings)).unwrap();
-            assert_eq!(explained.call.direction, entrant.outcome.as_ref().unwrap().0.directions[bar - 480]);
+            assert_eq!(explained.call.direction, entrant.outcome.as_ref().unwrap().run.directions[bar - 480]);
             assert!(explained.candidates.first().is_none_or(|winner| winner.trend == explained.call.direction));
         }
     }

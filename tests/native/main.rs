@@ -3,10 +3,13 @@
 mod chart;
 mod corpus;
 mod dialects;
+mod experts;
 mod forecasts;
 mod import_containers;
 mod import_rules;
 mod libraries;
 mod mining;
+mod models;
 mod naive;
+mod news;
 mod support;

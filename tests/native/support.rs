@@ -2,8 +2,10 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use serde_json::Value;
+use wickwise::analysis::evidence::{Evidence, Preferences};
 use wickwise::analysis::report::Report;
 use wickwise::analysis::{Analysis, Recipe};
+use wickwise::evaluate::leaderboard::Entrant;
 use wickwise::import::{Imported, Input, Options, Question, Source, import};
 use wickwise::job::{Progress, block_on};
 use wickwise::series::time::{DAY, Offsets};
@@ -68,9 +70,24 @@ pub fn analyse(series: Series) -> Analysis {
     analyse_source(Source { series: Rc::new(series), ..template }, &Settings::default())
 }
 
+/// With the headlines and ratings in these files.
+pub fn informed(analysis: Analysis, files: &[impl AsRef<[u8]>], preferences: Preferences) -> Analysis {
+    let inputs: Vec<Input> = files.iter().map(|file| Input::new("said.csv", file.as_ref().to_vec())).collect();
+    let imported = read_with(&inputs, &options()).unwrap();
+    assert_eq!(imported.failures, []);
+    analysis.inform(Rc::new(Evidence { revision: 1, sayings: Rc::new(imported.sayings), preferences }));
+    analysis
+}
+
+/// Every forecaster, the slow ones too.
+pub fn with_svms(analysis: &Analysis, settings: &Settings) -> Vec<Entrant> {
+    analysis.lend(&[0, 1].map(|number| block_on(analysis.run_slow(number, settings, &Progress::default())).unwrap()));
+    block_on(analysis.entrants(settings, &Progress::default()))
+}
+
 /// The symbol's part of the JSON report.
 pub fn report(analysis: Analysis, settings: &Settings) -> Value {
-    let mut report = Report::new(*settings, Vec::new());
+    let mut report = Report::new(*settings, Vec::new(), &analysis.evidence().sayings);
     block_on(report.add("", Ok(Rc::new(analysis)), &Progress::default()));
     serde_json::from_slice::<Value>(&report.to_json()).unwrap()["symbols"][0].take()
 }

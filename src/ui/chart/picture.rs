@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use crate::analysis::detail::{Detail, Selection};
+use crate::analysis::news::NewsPage;
 use crate::chart::pen::Palette;
 use crate::chart::scene::{Highlight, Lines, Scene};
 use crate::settings::View;
@@ -19,7 +20,8 @@ pub struct Picture {
     pattern: Option<Rc<str>>,
     step: Option<usize>,
     calls: Option<Shared<Vec<i8>>>,
-    lines: Option<Shared<Vec<Lines>>>,
+    lines: Vec<Lines>,
+    news: Option<Shared<NewsPage>>,
 }
 
 impl Picture {
@@ -35,7 +37,14 @@ impl Picture {
             pattern: state.selected_letters().map(|(pattern, _)| pattern),
             step: state.step(),
             calls: results.calls.clone(),
-            lines: results.lines.clone(),
+            lines: results
+                .lines
+                .iter()
+                .flat_map(|lines| lines.iter())
+                .chain(results.predicted.as_deref())
+                .cloned()
+                .collect(),
+            news: results.news.clone().filter(|_| state.view.news),
         })
     }
 
@@ -51,7 +60,8 @@ impl Picture {
                 current: self.step,
             }),
             calls: self.calls.as_ref().map_or(&[], |calls| calls),
-            lines: self.lines.as_ref().map_or(&[], |lines| lines),
+            lines: &self.lines,
+            news: self.news.as_ref().map_or(&[], |news| &news.marks),
         }
     }
 }

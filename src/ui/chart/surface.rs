@@ -11,6 +11,7 @@ use yew::prelude::*;
 
 use super::picture::Picture;
 use super::{readout, toolbar};
+use crate::analysis::news::Start;
 use crate::chart::crosshair::{brush, crosshair};
 use crate::chart::frame::Frame;
 use crate::chart::gestures::{Finish, Gestures};
@@ -18,6 +19,7 @@ use crate::chart::paint::paint;
 use crate::chart::pen::{self, Align, Pen, Point, Size};
 use crate::chart::viewport::Viewport;
 use crate::patterns::letters;
+use crate::settings::Tab;
 use crate::ui::browser::{self, SizeWatch};
 use crate::ui::canvas::{draw_on, point_of, size_of};
 use crate::ui::state::{Focus, Store};
@@ -352,6 +354,9 @@ impl Surface {
     fn finish(&mut self, finish: Finish, Props { picture, store, .. }: &Props) {
         self.is_selecting = false;
         store.update(|state| match finish {
+            Finish::Click(bar) if state.view.tab == Tab::News && state.results.news.is_some() => {
+                state.news_start = Start::AtBar(bar)
+            }
             Finish::Click(bar) => state.select_segment(bar),
             Finish::Select(first, last) => {
                 state.select_own(letters::text(&picture.shown.bars.letters[first..=last]).into());

@@ -57,7 +57,12 @@ pub fn interval(rate: Rate, base: Option<f64>, reach: f64) -> Html {
 }
 
 pub fn live_rate(rate: Rate, base: Option<f64>) -> Html {
-    let title = format!("{} of {}; after any bar, {}", count(rate.hits), count(rate.seen), percent(base, 1));
+    let title = format!(
+        "{} of {}{}",
+        count(rate.hits),
+        count(rate.seen),
+        base.map_or(String::new(), |base| format!("; after any bar, {}", percent(base, 1)))
+    );
     html! { <span class="gauge rate" {title}>{interval(rate, base, 0.5)}{rate_text(rate, 0)}</span> }
 }
 

@@ -64,6 +64,9 @@ pub fn direction_word(direction: i8) -> &'static str {
 }
 
 pub fn trend(direction: i8) -> Html {
+    if direction == 0 {
+        return html! { <span class="muted">{"no call"}</span> };
+    }
     let word = direction_word(direction);
     html! { <span class={classes!("trend", word)}><span aria-hidden="true">{if direction < 0 { "↓ " } else { "↑ " }}</span>{word}</span> }
 }

@@ -103,13 +103,19 @@ impl State {
         import.options.answers.push(answer);
     }
 
-    pub(super) fn imported(&mut self, Arrival { symbols: heads, failures, implied }: Arrival, attachments: &[JsValue]) {
+    pub(super) fn imported(
+        &mut self,
+        Arrival { symbols: heads, failures, implied, sayings, terms }: Arrival,
+        attachments: &[JsValue],
+    ) {
         if !implied.is_empty() {
             storage::remember(&implied);
         }
         let Some(Import { batch, placement, options }) = self.import.take() else { return };
         let failures = failures.into_iter().map(|failure| (failure, batch.clone()));
         self.question = None;
+        let is_new_subject = !heads.is_empty() && placement == Placement::Replace && !self.symbols.is_empty();
+        self.take_evidence(sayings, &terms, is_new_subject, placement);
         if heads.is_empty() {
             self.rejected = failures.collect();
             return;
@@ -144,6 +150,7 @@ impl State {
         self.symbols.clear();
         self.failures.clear();
         self.exports.clear();
+        self.change_sayings(|sayings| *sayings = Default::default());
         self.select(None);
     }
 }

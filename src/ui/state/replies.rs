@@ -46,7 +46,7 @@ impl State {
         track.progress = track.progress.filter(|_| !is_latest);
         let results = &mut self.results;
         match outcome {
-            Outcome::Imported(arrival) => self.imported(arrival, &attachments),
+            Outcome::Imported(arrival) => self.imported(*arrival, &attachments),
             Outcome::Question(question) => self.question = Some(Shared::new(question)),
             Outcome::Bars { facts, is_as_imported, notes } => self.show(facts, is_as_imported, notes, &attachments),
             Outcome::Lines(counts) => {
@@ -62,7 +62,18 @@ impl State {
             Outcome::Classic(rows) => results.classic = Some(Shared::new(rows)),
             Outcome::Detail(detail) => results.detail = Some(Shared::new(detail)),
             Outcome::Chance(chance) => results.chance = Some(chance),
-            Outcome::Calls => results.calls = Some(Shared::new(attachments[0].unchecked_ref::<Int8Array>().to_vec())),
+            Outcome::Calls(indicator) => {
+                results.calls = Some(Shared::new(attachments[0].unchecked_ref::<Int8Array>().to_vec()));
+                let columns: Vec<_> = attachments[1..].iter().map(|array| column(array.unchecked_ref())).collect();
+                results.predicted = (!columns.is_empty()).then(|| Shared::new(Lines { indicator, columns }));
+            }
+            Outcome::News(page) => results.news = Some(Shared::new(page)),
+            Outcome::Experts(weighing) => results.experts = Some(Shared::new(weighing)),
+            Outcome::Slow(run) => {
+                if let Lane::Svm(number) = lane {
+                    results.slow[usize::from(number)] = run.map(|run| *run);
+                }
+            }
             Outcome::Explanation(explained) => results.explanation = explained,
             Outcome::File => self.deliver(&attachments[0]),
             Outcome::Refused(reason) if is_latest => self.refuse(lane, reason),
@@ -118,10 +129,15 @@ impl State {
     }
 
     /// Every running job is refused instead of restarted, since one of them would bring the next worker down too.
-    pub(super) fn worker_failed(&mut self, message: &str) {
+    pub(super) fn worker_failed(&mut self, own_lane: Option<Lane>, message: &str) {
         let reason =
             format!("The worker stopped, perhaps for lack of memory ({message}). What was open is still here.");
-        let running: Vec<Lane> = self.tracks.keys().copied().filter(|&lane| self.is_busy(lane)).collect();
+        let running: Vec<Lane> = self
+            .tracks
+            .keys()
+            .copied()
+            .filter(|&lane| self.is_busy(lane) && own_lane == Some(lane).filter(|lane| lane.has_own_worker()))
+            .collect();
         running.into_iter().for_each(|lane| self.refuse(lane, reason.clone()));
     }
 }

@@ -4,21 +4,21 @@ use std::cell::{Cell, Ref, RefCell};
 use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
-use wasm_bindgen::JsValue;
+
 use yew::Callback;
 
 use super::State;
+use super::workers::Workers;
 use crate::ui::{browser, link, theme};
-use crate::worker::client::Client;
-use crate::worker::protocol::{Attachments, Lane, Reply, Request, SymbolId};
+
+use crate::worker::protocol::{Attachments, Lane, Outcome, Reply};
 
 /// Browsers ignore a page that rewrites its address as fast as a slider moves.
 const LINK_PAUSE_MS: u32 = 150;
 
 struct Inner {
     state: RefCell<State>,
-    /// The worker, and the symbols that it holds.
-    worker: RefCell<Option<(Client, Vec<SymbolId>)>>,
+    workers: RefCell<Workers>,
     linked: RefCell<String>,
     is_link_resting: Cell<bool>,
     redraw: Callback<()>,
@@ -38,13 +38,13 @@ impl Store {
         let state = RefCell::new(State::new(link::read(&link::current()), theme::apply()));
         let store = Self(Rc::new(Inner {
             state,
-            worker: RefCell::default(),
+            workers: RefCell::default(),
             linked: link::current().into(),
             is_link_resting: Cell::new(false),
             redraw,
         }));
         // Started now, so that it is ready before a file is.
-        store.send(Vec::new());
+        store.0.workers.borrow_mut().start(None, &store).ok();
         store.update(|_| {});
         store
     }
@@ -62,9 +62,10 @@ impl Store {
     fn settle(&self) {
         let requests = self.0.state.borrow_mut().requests();
         self.0.state.borrow_mut().note_tuning();
-        if !requests.is_empty() || self.0.worker.borrow().is_some() {
-            self.send(requests);
-        }
+        let unstarted = self.0.workers.borrow_mut().brief(requests, self);
+        unstarted
+            .into_iter()
+            .for_each(|own_lane| self.0.state.borrow_mut().worker_failed(own_lane, "the browser would not start it"));
         browser::set_body_state(self.state().phase());
         self.write_link();
         self.0.redraw.emit(());
@@ -101,49 +102,22 @@ impl Store {
         .forget();
     }
 
-    /// Sends requests, to a new worker if there is none.
-    fn send(&self, requests: Vec<(Request, Attachments)>) {
-        let mut worker = self.0.worker.borrow_mut();
-        if worker.is_none() {
-            match self.start_worker() {
-                Ok(client) => *worker = Some((client, Vec::new())),
-                Err(_) => return self.0.state.borrow_mut().worker_failed("the browser would not start it"),
-            }
-        }
-        let (Some((client, held)), state) = (&mut *worker, self.state()) else { return };
-        let open = || state.symbols.iter().map(|symbol| symbol.head.id);
-        let is_cancelled = |(request, _): &(Request, _)| matches!(request, Request::Cancel(Lane::Import));
-        // A cancelled import may have finished before the worker heard of it.
-        if !state.is_loading() && (!open().eq(held.iter().copied()) || requests.iter().any(is_cancelled)) {
-            *held = open().collect();
-            client.send(&Request::Keep(held.clone()), &[]);
-        }
-        requests.iter().for_each(|(request, attachments)| client.send(request, attachments));
-    }
-
-    fn start_worker(&self) -> Result<Client, JsValue> {
-        let store = self.clone();
-        let client = Client::start(move |reply, attachments| store.receive(reply, attachments))?;
-        for symbol in &self.state().symbols {
-            let arrays: Attachments =
-                symbol.columns.each().into_iter().chain([&symbol.factors]).map(JsValue::from).collect();
-            client.send(&Request::Restore(symbol.head.clone()), &arrays);
-        }
-        Ok(client)
-    }
-
-    fn receive(&self, reply: Reply, attachments: Attachments) {
+    /// `own_lane` is that of a worker that serves only one.
+    pub(super) fn receive(&self, own_lane: Option<Lane>, reply: Reply, attachments: Attachments) {
         match reply {
             Reply::Ready => {}
             Reply::Progress { lane, generation, share } => {
                 self.update(|state| state.progressed(lane, generation, share))
             }
             Reply::Done { lane, generation, outcome } => {
+                if let Outcome::Imported(arrival) = &outcome {
+                    self.0.workers.borrow_mut().note_imported(arrival.symbols.iter().map(|head| head.id));
+                }
                 self.update(|state| state.finished(lane, generation, outcome, attachments))
             }
             Reply::Panicked(message) => {
-                self.0.worker.take();
-                self.update(|state| state.worker_failed(&message));
+                self.0.workers.borrow_mut().end(own_lane);
+                self.update(|state| state.worker_failed(own_lane, &message));
             }
         }
     }

@@ -3,13 +3,13 @@
 use super::{Export, Results, State, Track};
 use crate::analysis::detail::Selection;
 use crate::analysis::lines::Indicator;
-use crate::settings::Settings;
-use crate::worker::protocol::{Attachments, Job, Lane, Query, Request};
+use crate::settings::{Settings, Tab};
+use crate::worker::protocol::{Attachments, Extras, Job, Lane, Query, Request};
 
 /// The lanes that must finish for the report to be complete.
 pub const REPORTED: [Lane; 5] = [Lane::Bars, Lane::Table, Lane::Comparison, Lane::Forecasts, Lane::Classic];
 
-const LANES: [Lane; 12] = [
+const LANES: [Lane; 16] = [
     Lane::Import,
     Lane::Bars,
     Lane::Table,
@@ -17,9 +17,13 @@ const LANES: [Lane; 12] = [
     Lane::Detail,
     Lane::Explanation,
     Lane::Comparison,
+    Lane::Svm(0),
+    Lane::Svm(1),
     Lane::Forecasts,
     Lane::Calls,
     Lane::Classic,
+    Lane::News,
+    Lane::Experts,
     Lane::Export,
     Lane::Chance,
 ];
@@ -28,10 +32,11 @@ impl State {
     fn wanted(&self, lane: Lane) -> Option<Job> {
         // Each query carries only the settings that it depends on, so that the others do not restart it.
         let (all, defaults) = (self.settings, Settings::default());
-        let Settings { train, gap, tail, prior, horizon, trend_filter, .. } = all;
-        let untraded = Settings { cost: defaults.cost, trading: defaults.trading, ..all };
-        let for_calls = Settings { horizon: defaults.horizon, trend_filter: defaults.trend_filter, ..untraded };
-        let for_table = Settings { horizon, folds: defaults.folds, ..for_calls };
+        let Settings { train, gap, tail, prior, min, window, horizon, trend_filter, .. } = all;
+        let (for_calls, for_table) =
+            (all.for_calls(), Settings { train, gap, tail, prior, min, window, horizon, ..defaults });
+        let extras =
+            || Extras { revision: self.evidence.revision, lent: self.results.slow.iter().flatten().cloned().collect() };
         let has_calls = self.shows_calls() && self.results.forecasts.is_some() && !self.is_busy(Lane::Forecasts);
         let query = match lane {
             Lane::Import => return self.import.as_ref().map(super::imports::Import::job),
@@ -46,29 +51,44 @@ impl State {
             Lane::Forecasts => Query::Forecasts(Settings { cost: all.cost, trading: all.trading, ..for_calls }),
             Lane::Calls => Query::Calls(has_calls.then(|| self.forecaster().into())?, for_calls),
             Lane::Classic => Query::Classic(Settings { train, horizon, trend_filter, ..defaults }),
+            Lane::News if self.evidence.sayings.articles.rows.is_empty() => return None,
+            Lane::News => Query::News(self.news_start, for_calls),
+            Lane::Experts => Query::Experts((self.view.tab == Tab::Experts).then_some(for_calls)?),
+            Lane::Svm(number) => Query::Slow(number.into(), self.slow_request.as_ref()?.1),
             Lane::Chance => {
                 let (pattern, trend) = self.selected_letters()?;
                 Query::Chance(pattern, trend, Settings { train, gap, tail, prior, ..defaults })
             }
-            Lane::Export => match self.exports.front().filter(|_| self.import.is_none() && self.gathering.is_none())? {
+            Lane::Export => match self
+                .exports
+                .front()
+                .filter(|_| self.import.is_none() && self.gathering.is_none() && self.unknown_grades.is_empty())?
+            {
                 Export::Sheet(sheet) => Query::Sheet(*sheet, all),
                 Export::Report => {
-                    self.symbol()?;
                     let subjects = self.symbols.iter().map(|symbol| self.subject_of(symbol)).collect();
                     return Some(Job::Report {
                         subjects,
                         settings: all,
                         failures: self.failures.iter().map(|entry| entry.0.clone()).collect(),
+                        extras: (self.symbol()?.head.id, extras()),
                     });
                 }
             },
         };
-        Some(Job::Ask(self.subject_of(self.symbol()?), query))
+        let has_extras = matches!(
+            lane,
+            Lane::Forecasts | Lane::Calls | Lane::Explanation | Lane::News | Lane::Experts | Lane::Export
+        );
+        Some(Job::Ask(self.subject_of(self.symbol()?), query, has_extras.then(extras)))
     }
 
     pub(super) fn requests(&mut self) -> Vec<(Request, Attachments)> {
         if self.symbols.is_empty() && self.import.is_none() && self.gathering.is_none() {
             self.exports.clear();
+        }
+        if self.slow_request != self.slow_job() {
+            self.slow_request = None;
         }
         let mut requests = Vec::new();
         for lane in LANES {
@@ -104,7 +124,7 @@ impl State {
 
 /// Whether the result of one job may stand in, marked as stale, for that of the other.
 fn have_one_topic(old: &Job, new: &Job) -> bool {
-    let (Job::Ask(old_subject, old), Job::Ask(new_subject, new)) = (old, new) else { return false };
+    let (Job::Ask(old_subject, old, _), Job::Ask(new_subject, new, _)) = (old, new) else { return false };
     old_subject == new_subject
         && match (old, new) {
             (
@@ -113,7 +133,7 @@ fn have_one_topic(old: &Job, new: &Job) -> bool {
             ) => (a, s) == (b, t),
             (Query::Detail(old, _), Query::Detail(new, _)) => old == new,
             (Query::Chance(a, s, _), Query::Chance(b, t, _)) => (a, s) == (b, t),
-            (Query::Calls(..) | Query::Explanation(..) | Query::Sheet(..), _) => false,
+            (Query::Calls(..) | Query::Explanation(..) | Query::Sheet(..) | Query::Slow(..), _) => false,
             _ => true,
         }
 }
@@ -128,7 +148,10 @@ impl Results {
             Lane::Explanation => self.explanation = None,
             Lane::Comparison => self.comparison = None,
             Lane::Forecasts => self.forecasts = None,
-            Lane::Calls => self.calls = None,
+            Lane::Calls => (self.calls, self.predicted) = (None, None),
+            Lane::News => self.news = None,
+            Lane::Experts => self.experts = None,
+            Lane::Svm(number) => self.slow[usize::from(number)] = None,
             Lane::Classic => self.classic = None,
             Lane::Chance => self.chance = None,
             Lane::Import | Lane::Export => {}

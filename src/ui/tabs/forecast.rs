@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 
-use super::{forecaster, verdict};
+use super::{forecaster, learned, verdict};
 use crate::evaluate::leaderboard::{Leaderboard, Standing, Verdict};
 use crate::evaluate::scores::Duel;
 use crate::evaluate::walk::RARE_ONUM;
@@ -26,7 +26,15 @@ pub fn view(state: &State, store: &Store) -> Html {
             <>
                 {verdict::view(board, state)}
                 {section("What each metric calls", calls(board))}
-                {section("Leaderboard", leaderboard(board, is_enough, state, store))}
+                {section("Leaderboard", html! {
+                    <>
+                        {leaderboard(board, &board.standings, state, store)}
+                        { for board.summary.refused.iter().map(|(name, reason)| remark(format!("{name} was not run. {reason}"))) }
+                        {remark("Each was fitted only on the bars before those that it called. Select one to see its details below and its calls \
+                            on the chart: filled triangles are hits and hollow ones misses. Point at one for its reasons.")}
+                        {learned::controls(state, store)}
+                    </>
+                })}
                 if is_enough {
                     {section("PACC against weighted PACC", html! { <div class="split" id="duels">{ for board.summary.duels.iter().map(|duel| head_to_head(duel, board)) }</div> })}
                     { for board.standing(state.forecaster()).map(|standing| forecaster::view(standing, board, state, store)) }
@@ -71,26 +79,54 @@ fn calls(board: &Leaderboard) -> Html {
     }
 }
 
-fn leaderboard(board: &Leaderboard, is_enough: bool, state: &State, store: &Store) -> Html {
-    let mut standings: Vec<&Standing> = board.standings.iter().collect();
+/// Some of the board's forecasters.
+pub fn leaderboard<'a>(
+    board: &Leaderboard,
+    standings: impl IntoIterator<Item = &'a Standing>,
+    state: &State,
+    store: &Store,
+) -> Html {
+    let mut standings: Vec<&Standing> = standings.into_iter().collect();
+    let is_enough = !matches!(board.summary.verdict, Verdict::TooFewBars { .. });
+    let is_judged = |standing: &Standing| standing.p_value.is_some();
+    let has_abstentions = standings.iter().any(|standing| standing.abstained > 0);
     if is_enough {
-        standings.sort_by(|a, b| b.accuracy().share().unwrap_or(0.0).total_cmp(&a.accuracy().share().unwrap_or(0.0)));
+        let key = |standing: &Standing| standing.accuracy().share().filter(|_| is_judged(standing)).unwrap_or(-1.0);
+        standings.sort_by(|a, b| key(b).total_cmp(&key(a)));
     }
     let baseline = board.standing(BASELINE).and_then(|baseline| baseline.accuracy().share());
-    let ends = standings.iter().filter_map(|standing| standing.accuracy().interval()).flat_map(<[f64; 2]>::from);
+    let ends = standings
+        .iter()
+        .filter(|standing| is_judged(standing))
+        .filter_map(|standing| standing.accuracy().interval())
+        .flat_map(<[f64; 2]>::from)
+        .chain(baseline);
     let reach = ends.map(|end| (end - 0.5).abs()).fold(0.005, f64::max) * 1.05;
     let row = |standing: &Standing| {
         let mut cells = vec![html! { <span title={standing.rule.clone()}>{&standing.name}</span> }];
-        if is_enough {
+        if is_enough && !is_judged(standing) {
+            cells.extend([
+                html! { <span class="muted">{"too few calls to tell"}</span> },
+                Html::default(),
+                Html::default(),
+                Html::default(),
+            ]);
+        } else if is_enough {
             let verdict = match standing {
                 Standing { beats_baseline: true, .. } => html! { <span class="badge">{"beats the baseline"}</span> },
                 Standing { id, .. } if id == BASELINE => html! { <span class="muted">{"the baseline"}</span> },
                 _ => probability(standing.p_value).into(),
             };
             let accuracy = html! { <span class="gauge wide">{interval(standing.accuracy(), baseline, reach)}{rate_text(standing.accuracy(), 1)}</span> };
-            cells.extend([accuracy, verdict, fixed(standing.brier, 3).into()]);
+            cells.extend([
+                accuracy,
+                format!("± {}", fixed(standing.fold_spread.map(|spread| spread * 100.0), 1)).into(),
+                verdict,
+                fixed(standing.brier, 3).into(),
+            ]);
         }
         cells.extend([standing.hits, standing.misses, standing.flat].map(|number| count(number).into()));
+        cells.extend(has_abstentions.then(|| count(standing.abstained).into()));
         cells.push(glyph::trend(standing.next.call.direction));
         let id = standing.id.clone();
         (cells, Some((id == state.forecaster(), store.on(move |state| state.chosen_forecaster = Some(id.clone())))))
@@ -101,17 +137,21 @@ fn leaderboard(board: &Leaderboard, is_enough: bool, state: &State, store: &Stor
             "Accuracy",
             "Hits among the unseen moves that were not flat, with a 95% interval. The upright line is the baseline.",
         );
-        headers.extend([accuracy, term("p-value", P_VALUE), term("Brier", BRIER)]);
+        headers.extend([
+            accuracy,
+            term("Folds", "The standard deviation of its accuracy over the folds, in percentage points."),
+            term("p-value", P_VALUE),
+            term("Brier", BRIER),
+        ]);
     }
-    headers.extend(["Hits", "Misses", "Flat", "Next"].map(Html::from));
-    html! {
-        <div id="leaderboard">
-            {selectable_table("Leaderboard", headers, standings.into_iter().map(row).collect())}
-            { for board.summary.refused.iter().map(|(name, reason)| remark(format!("{name} was not run. {reason}"))) }
-            {remark("Each was fitted only on the bars before those that it called. Select one to see its calls on the chart: filled triangles are hits \
-                and hollow ones misses. Point at one for its reasons.")}
-        </div>
-    }
+    headers.extend(
+        ["Hits", "Misses", "Flat"]
+            .into_iter()
+            .chain(has_abstentions.then_some("No call"))
+            .chain(["Next"])
+            .map(Html::from),
+    );
+    html! { <div id="leaderboard">{selectable_table("Leaderboard", headers, standings.into_iter().map(row).collect())}</div> }
 }
 
 fn head_to_head((rule, duel): &(String, Duel), board: &Leaderboard) -> Html {

@@ -22,23 +22,24 @@ pub fn view(standing: &Standing, board: &Leaderboard, state: &State, store: &Sto
         <div id="forecaster">
             <h2>{&standing.name}</h2>
             {remark(standing.rule.clone())}
+            {super::learned::view(standing, state)}
             <div class="split">
                 {section("Calibration", calibration(&standing.calibration, state))}
                 {section("Accuracy over time", over_time(standing, board, state))}
             </div>
-            {section("Confusion matrix", confusion(standing.confusion))}
+            {section("Confusion matrix", confusion(standing))}
             {section("Backtest", backtest(standing, board, state, store))}
         </div>
     }
 }
 
-fn figure(plot: Plot, label: &'static str, caption: String, state: &State) -> Html {
+pub fn figure(plot: Plot, label: &'static str, caption: String, state: &State) -> Html {
     html! { <><PlotView {plot} palette={state.palette} description={label} />{remark(caption)}</> }
 }
 
-/// An axis of test bars, labelled with dates.
-fn dates(state: &State) -> Axis {
-    let (first, last) = (state.train_bars().min(state.bar_count().max(1) - 1), state.bar_count().max(1) - 1);
+/// An axis from a bar to the last, labelled with dates.
+pub fn dates(first: usize, state: &State) -> Axis {
+    let (first, last) = (first.min(state.bar_count().max(1) - 1), state.bar_count().max(1) - 1);
     let labels = state.results.shown.iter().flat_map(|shown| {
         [first, (first + last) / 2, last].map(|bar| (bar as f64, time::date_text(shown.bars.time(bar))))
     });
@@ -93,14 +94,17 @@ fn over_time(standing: &Standing, board: &Leaderboard, state: &State) -> Html {
     let folds: Vec<String> = standing.by_fold.iter().map(|rate| percent(rate.share(), 0)).collect();
     let caption = format!("With its 95% interval; the grey line is the baseline. By fold: {}.", folds.join(", "));
     figure(
-        Plot { x: dates(state), y: Axis::new("Accuracy", Unit::Percent, &[0.5]), marks },
+        Plot { x: dates(state.train_bars(), state), y: Axis::new("Accuracy", Unit::Percent, &[0.5]), marks },
         "Accuracy over time",
         caption,
         state,
     )
 }
 
-fn confusion(Confusion { called_up, called_down }: Confusion) -> Html {
+fn confusion(standing: &Standing) -> Html {
+    let Confusion { called_up, called_down } = standing.confusion;
+    let error =
+        remark(format!("The RMSE of its calls, with up as 1 and down as 0, is {}.", fixed(standing.call_rmse, 3)));
     let row = |label: &str, rate: Rate, direction: i8| {
         let rises = rate.towards(direction);
         vec![
@@ -111,7 +115,7 @@ fn confusion(Confusion { called_up, called_down }: Confusion) -> Html {
         ]
     };
     let rows = [row("Called up", called_up, 1), row("Called down", called_down, -1)];
-    html! { <div class="narrow">{table("Confusion matrix", &["Call", "Price rose", "Price fell", "Right"], rows.into_iter())}</div> }
+    html! { <div class="narrow">{table("Confusion matrix", &["Call", "Price rose", "Price fell", "Right"], rows.into_iter())}{error}</div> }
 }
 
 fn backtest(standing: &Standing, board: &Leaderboard, state: &State, store: &Store) -> Html {
@@ -121,7 +125,7 @@ fn backtest(standing: &Standing, board: &Leaderboard, state: &State, store: &Sto
     let curve =
         |backtest: &Backtest| backtest.curve.iter().map(|&(bar, equity)| (f64::from(bar), equity - 1.0)).collect();
     let plot = Plot {
-        x: dates(state),
+        x: dates(state.train_bars(), state),
         y: Axis::new("Return", Unit::Percent, &[]),
         marks: vec![Mark::Guide(curve(held)), Mark::Line(curve(traded), Tone::Accent)],
     };

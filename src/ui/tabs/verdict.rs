@@ -30,15 +30,16 @@ pub fn view(board: &Leaderboard, state: &State) -> Html {
         Verdict::Edge { forecaster } => {
             let Some(best) = board.standing(forecaster) else { return Html::default() };
             let record = format!(
-                "It beats the baseline: right on {} of {moves}, against {} (p-value {}, allowing for {} forecasters). {} {sensitivity}",
+                "It beats the baseline: right on {} of {}, against {} on all test bars (p-value {}, allowing for {} forecasters). {} {sensitivity}",
                 rate_text(best.accuracy(), 1),
+                counted(best.accuracy().seen as usize, "unseen move"),
                 percent(board.standing(BASELINE).and_then(|baseline| baseline.accuracy().share()), 1),
                 probability(best.p_value),
                 board.standings.len(),
                 earnings(best, board, state.settings.cost),
             );
             (
-                html! { <>{format!("For {next_bar}, “{}” calls ", best.name)}{glyph::trend(best.next.call.direction)}{"."}</> },
+                html! { <>{format!("For {next_bar}, “{}” {} ", best.name, if best.next.call.direction == 0 { "makes" } else { "calls" })}{glyph::trend(best.next.call.direction)}{"."}</> },
                 record,
             )
         }
@@ -73,22 +74,39 @@ pub fn view(board: &Leaderboard, state: &State) -> Html {
             )
         }
     };
-    let changed = state
-        .symbol()
-        .and_then(|symbol| symbol.first_tested.as_ref())
-        .map(|(_, changed)| changed.iter().map(|name| name.to_string()).collect::<Vec<_>>());
+    html! { <div id="verdict" class="verdict"><h2>{headline}</h2><p>{body}</p>{caution(state)}</div> }
+}
+
+fn caution(state: &State) -> Html {
+    let tested = state.symbol().and_then(|symbol| symbol.first_tested.as_ref());
+    let changed: Vec<String> = tested.iter().flat_map(|(_, changed)| changed).map(|name| name.to_string()).collect();
     html! {
-        <div id="verdict" class="verdict">
-            <h2>{headline}</h2>
-            <p>{body}</p>
-            if let Some(changed) = changed.filter(|changed| !changed.is_empty()) {
-                <p class="caution">{format!(
-                    "The settings ({}) have been changed since the test results were first shown. Trying settings until the test looks good is a search, \
-                     and this verdict does not allow for it. Confirm it on newer bars.", listed(&changed),
-                )}</p>
-            }
-        </div>
+        if !changed.is_empty() {
+            <p class="caution">{format!(
+                "The settings ({}) have been changed since the test results were first shown. Trying settings until the test looks good is a search, \
+                 and this verdict does not allow for it. Confirm it on newer bars.", listed(&changed),
+            )}</p>
+        }
     }
+}
+
+/// The verdict on some of the forecasters, which `subject` names.
+pub fn of_some(standings: Vec<&Standing>, subject: &str, state: &State) -> Html {
+    let (headline, body) = match standings.iter().find(|standing| standing.beats_baseline) {
+        Some(best) => (
+            format!("{subject} beats the baseline."),
+            format!("“{}” was right on {} of its unseen moves.", best.name, rate_text(best.accuracy(), 1)),
+        ),
+        None if standings.iter().any(|standing| standing.p_value.is_some()) => (
+            format!("{subject} shows no edge."),
+            "On unseen bars it does not beat the baseline by more than chance explains.".into(),
+        ),
+        None => (
+            "Too few calls to tell.".into(),
+            format!("A verdict needs {LEAST_MOVES} calls in the test part that a move follows."),
+        ),
+    };
+    html! { <div class="verdict"><p><strong>{headline}</strong>{" "}{body}</p>{caution(state)}</div> }
 }
 
 fn earnings(best: &Standing, board: &Leaderboard, cost: f64) -> String {

@@ -1,0 +1,173 @@
+//! Weighing the analysts, the product's own forecasters, or both. It reads only recorded calls and past closes.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::Analysis;
+use crate::evaluate::leaderboard::Entrant;
+use crate::evaluate::walk::{Explained, Run, Tested};
+use crate::experts::analysts::Analysts;
+use crate::experts::panel::{Opinion, Panel, RULES, stars};
+use crate::forecast::{Call, Description};
+use crate::job::{Progress, pause};
+use crate::patterns::letters;
+use crate::settings::Settings;
+use crate::stats::Rate;
+
+const TIMELINE_POINTS: usize = 200;
+/// In the order of [`RULES`].
+pub const VOTES: [Description; 3] = [
+    Description {
+        id: "experts",
+        name: "Experts, weighted majority",
+        rule: "The experts vote. A right call doubles an expert's weight and a wrong one halves it.",
+    },
+    Description {
+        id: "experts_halving",
+        name: "Experts, halving",
+        rule: "Only experts with no mistake vote; when none remain, all return.",
+    },
+    Description { id: "experts_vote", name: "Experts, plain vote", rule: "Every expert has one vote." },
+];
+pub const HYBRID: Description = Description {
+    id: "hybrid",
+    name: "Hybrid",
+    rule: "The weighted majority of the analysts and the other forecasters together.",
+};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Expert {
+    pub name: String,
+    /// Its calls as they are judged: over their horizon for an analyst, on each test bar for a forecaster.
+    pub record: Rate,
+    pub stars: Option<u8>,
+    pub exponent: i32,
+    /// Its standing calls against the next move, on the test part.
+    pub on_test: Rate,
+    /// Its call at the last close.
+    pub standing: i8,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Weighing {
+    /// The ratings that are used; none if the experts are the product's own forecasters.
+    pub ratings: u32,
+    pub ratings_outside: u32,
+    pub ratings_of_others: u32,
+    pub experts: Vec<Expert>,
+    /// Bars, each with every expert's exponent.
+    pub timeline: Vec<(u32, Vec<i32>)>,
+}
+
+impl Weighing {
+    /// By hits minus misses on the test part, which nobody could have known beforehand.
+    pub fn best_in_hindsight(&self) -> Option<&Expert> {
+        self.experts
+            .iter()
+            .rev()
+            .filter(|expert| expert.on_test.seen > 0)
+            .max_by_key(|expert| 2 * i64::from(expert.on_test.hits) - i64::from(expert.on_test.seen))
+    }
+}
+
+/// A forecaster's name and calls, from the first test bar to the last bar.
+type Member = (&'static str, Vec<i8>);
+
+pub(super) type Weighed = Rc<(Weighing, Vec<Entrant>)>;
+
+impl Analysis {
+    /// The weighing, and its votes as forecasters.
+    pub async fn experts(&self, settings: &Settings, progress: &Progress) -> Weighed {
+        let evidence = self.evidence();
+        let make = async {
+            let (placed, tested) = (self.placed(settings).await, self.tested_bars(settings));
+            let member = |entrant: Entrant| {
+                let outcome = entrant.outcome.ok()?;
+                Some((
+                    entrant.description.name,
+                    outcome.run.directions.iter().copied().chain([outcome.next.call.direction]).collect(),
+                ))
+            };
+            let members: Vec<Member> =
+                self.runs(settings, false, progress).await.into_iter().filter_map(member).collect();
+            let has_analysts = placed.analysts.count() > 0;
+            let (mut weighing, votes) =
+                self.weigh(&placed.analysts, if has_analysts { &[] } else { &members }, tested.clone()).await;
+            let mut votes: Vec<_> = VOTES.into_iter().zip(votes).collect();
+            if has_analysts {
+                let [weighted, ..] = self.weigh(&placed.analysts, &members, tested.clone()).await.1;
+                votes.push((HYBRID, weighted));
+            }
+            let ratings = &evidence.sayings.ratings;
+            weighing.ratings_of_others = (ratings.rows.len() - ratings.about(&self.source.about.name).count()) as u32;
+
+            let entrant = |(description, mut directions): (Description, Vec<i8>)| {
+                let call = Call::plain(directions.pop().unwrap_or(0));
+                let window =
+                    letters::text(&self.letters[self.letters.len().saturating_sub(settings.window as usize)..]);
+                let (run, next) =
+                    (Run { directions, ..Run::default() }, Explained { window, call, candidates: Vec::new() });
+                Entrant { description, outcome: Ok(Rc::new(Tested { run, next, lesson: None })) }
+            };
+            Rc::new((weighing, votes.into_iter().map(entrant).collect()))
+        };
+        self.weighed.get_or((settings.for_calls(), evidence.revision), make).await
+    }
+
+    async fn weigh(&self, analysts: &Analysts, members: &[Member], tested: Range<usize>) -> (Weighing, [Vec<i8>; 3]) {
+        let (evidence, first_member) = (self.evidence(), analysts.names.len());
+        let count = first_member + members.len();
+        let bars = if first_member > 0 { 0 } else { tested.start }..self.series.len();
+        let (mut panel, mut on_test, mut opinions) =
+            (Panel::new(count), vec![Rate::default(); count], Vec::<Opinion>::new());
+        let (mut votes, mut timeline) = (RULES.map(|_| Vec::new()), Vec::new());
+        for bar in bars.clone() {
+            self.judge_analysts(&mut panel, analysts, evidence.preferences.saved_weights.as_ref(), bar);
+            if bar > tested.start {
+                let outcome = self.moves[bar - 1];
+                opinions
+                    .iter()
+                    .filter(|(_, call)| call * outcome != 0)
+                    .for_each(|&(expert, call)| on_test[expert].count(call == outcome));
+                panel.judge(
+                    opinions.iter().filter(|(expert, _)| *expert >= first_member).map(|&opinion| (opinion, outcome)),
+                );
+            }
+            if bar >= tested.start {
+                opinions.clear();
+                opinions.extend(
+                    analysts
+                        .standing(bar)
+                        .chain((first_member..).zip(members.iter().map(|(_, calls)| calls[bar - tested.start]))),
+                );
+                votes.iter_mut().zip(RULES).for_each(|(votes, rule)| votes.push(panel.call(rule, &opinions)));
+            }
+            if (bars.end - 1 - bar).is_multiple_of(bars.len().div_ceil(TIMELINE_POINTS)) {
+                timeline.push((bar as u32, panel.exponents.clone()));
+                pause().await;
+            }
+        }
+        let names = analysts.names.iter().map(String::as_str).chain(members.iter().map(|member| member.0));
+        let expert = |(number, name): (usize, &str)| Expert {
+            name: name.into(),
+            record: panel.records[number],
+            stars: stars(panel.records[number]),
+            exponent: panel.exponents[number],
+            on_test: on_test[number],
+            standing: opinions.iter().find(|opinion| opinion.0 == number).map_or(0, |opinion| opinion.1),
+        };
+        let experts = names.enumerate().map(expert).collect();
+        (
+            Weighing {
+                ratings: analysts.count() as u32,
+                ratings_outside: analysts.outside as u32,
+                ratings_of_others: 0,
+                experts,
+                timeline,
+            },
+            votes,
+        )
+    }
+}

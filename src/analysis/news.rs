@@ -1,0 +1,134 @@
+//! The articles with their terms, votes and effects, a page at a time.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::Analysis;
+use crate::import::dated::Stamp;
+use crate::news::effect;
+use crate::news::lexicon::{Found, words};
+use crate::news::stories::Story;
+use crate::settings::Settings;
+use crate::stats::Rate;
+use crate::words::shortened;
+
+pub const PAGE: usize = 20;
+const BODY_SHOWN: usize = 400;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Marked {
+    pub text: String,
+    pub terms: Vec<Found>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Listed {
+    pub when: Stamp,
+    pub bar: u32,
+    pub headline: Marked,
+    pub body: Marked,
+    pub source: Rc<str>,
+    pub vote: f64,
+    pub effect: Option<i8>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NewsSource {
+    pub name: Rc<str>,
+    pub stories: u32,
+    /// Of its votes that a large move followed, those that had its direction.
+    pub agreement: Rate,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NewsSummary {
+    pub stories: u32,
+    pub voting: u32,
+    pub copies: u32,
+    pub outside: u32,
+    pub of_others: u32,
+    /// The most stories first.
+    pub sources: Vec<NewsSource>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NewsPage {
+    pub summary: NewsSummary,
+    /// Each bar that has stories, with the sign of their votes.
+    pub marks: Vec<(u32, i8)>,
+    /// How many newer stories there are than those listed.
+    pub skipped: u32,
+    /// The newest first.
+    pub listed: Vec<Listed>,
+}
+
+/// Where a page of articles starts.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Start {
+    AfterNewest(usize),
+    AtBar(usize),
+}
+
+fn sign(vote: f64) -> i8 {
+    i8::from(vote > 0.0) - i8::from(vote < 0.0)
+}
+
+impl Analysis {
+    pub async fn news(&self, start: Start, settings: &Settings) -> NewsPage {
+        let (evidence, placed) = (self.evidence(), self.placed(settings).await);
+        let (articles, stories, lexicon) = (&evidence.sayings.articles.rows, &placed.news.stories, evidence.lexicon());
+        let effect = |story: &Story| effect(&self.series.close, story.bar, settings);
+        let mut sources = BTreeMap::new();
+        for story in stories {
+            let source = sources.entry(&story.source).or_insert_with(|| NewsSource {
+                name: story.source.clone(),
+                stories: 0,
+                agreement: Rate::default(),
+            });
+            source.stories += 1;
+            if let Some(agreement @ (1 | -1)) = effect(story).map(|effect| effect * sign(story.vote)) {
+                source.agreement.count(agreement > 0);
+            }
+        }
+        let mut sources: Vec<NewsSource> = sources.into_values().collect();
+        sources.sort_by_key(|source| std::cmp::Reverse(source.stories));
+
+        let skipped = match start {
+            Start::AfterNewest(skipped) => skipped,
+            Start::AtBar(bar) => stories.len() - stories.partition_point(|story| story.bar <= bar),
+        };
+        let skipped = skipped.min(stories.len().saturating_sub(1));
+        let marked = |text: String| Marked { terms: lexicon.find(&words(&text)), text };
+        let list = |story: &Story| {
+            let article = &articles[story.article];
+            let (headline, body) = (marked(article.headline.clone()), marked(shortened(&article.body, BODY_SHOWN)));
+            Listed {
+                when: article.when,
+                bar: story.bar as u32,
+                headline,
+                body,
+                source: story.source.clone(),
+                vote: story.vote,
+                effect: effect(story),
+            }
+        };
+        NewsPage {
+            summary: NewsSummary {
+                stories: stories.len() as u32,
+                voting: stories.iter().filter(|story| story.vote != 0.0).count() as u32,
+                copies: placed.news.copies as u32,
+                outside: placed.news.outside as u32,
+                of_others: (articles.len() - stories.len() - placed.news.copies - placed.news.outside) as u32,
+                sources,
+            },
+            marks: stories
+                .chunk_by(|a, b| a.bar == b.bar)
+                .map(|same| (same[0].bar as u32, sign(same.iter().map(|story| story.vote).sum())))
+                .collect(),
+            skipped: skipped as u32,
+            listed: stories.iter().rev().skip(skipped).take(PAGE).map(list).collect(),
+        }
+    }
+}

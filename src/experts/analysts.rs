@@ -1,0 +1,76 @@
+//! Analysts' ratings as calls that stand for a horizon.
+
+use std::collections::BTreeMap;
+
+use super::panel::Opinion;
+use crate::import::dated::Rating;
+use crate::import::grades::{Grades, key};
+use crate::series::{Series, direction};
+
+#[derive(Clone, Copy)]
+struct Stance {
+    bar: usize,
+    opinion: Opinion,
+}
+
+#[derive(Default)]
+pub struct Analysts {
+    /// In the order of their first ratings.
+    pub names: Vec<String>,
+    stances: Vec<Stance>,
+    horizon: usize,
+    /// The ratings from before the first bar or after the last.
+    pub outside: usize,
+}
+
+impl Analysts {
+    /// `ratings` must be in time order.
+    pub fn place<'a>(
+        ratings: impl Iterator<Item = &'a Rating>,
+        grades: &Grades,
+        series: &Series,
+        horizon: u32,
+    ) -> Self {
+        let (mut analysts, mut numbers) = (Self { horizon: horizon as usize, ..Self::default() }, BTreeMap::new());
+        let earliest = series.time[0] - 4.0 * series.spacing();
+        for rating in ratings {
+            let Some(bar) = rating.when.bar(series).filter(|_| rating.when.time >= earliest) else {
+                analysts.outside += 1;
+                continue;
+            };
+            let expert = *numbers.entry(key(&rating.firm)).or_insert_with(|| {
+                analysts.names.push(rating.firm.clone());
+                analysts.names.len() - 1
+            });
+            analysts.stances.push(Stance { bar, opinion: (expert, grades.call(&rating.grade).unwrap_or(0)) });
+        }
+        // A firm has one call on a bar: its last.
+        analysts.stances.reverse();
+        analysts.stances.sort_by_key(|stance| (stance.bar, stance.opinion.0));
+        analysts.stances.dedup_by_key(|stance| (stance.bar, stance.opinion.0));
+        analysts
+    }
+
+    pub fn count(&self) -> usize {
+        self.stances.len()
+    }
+
+    fn made_in(&self, bars: std::ops::Range<usize>) -> &[Stance] {
+        let before = |bar: usize| self.stances.partition_point(|stance| stance.bar < bar);
+        &self.stances[before(bars.start)..before(bars.end)]
+    }
+
+    /// Each firm's latest call, if its horizon is still running at this bar's close.
+    pub fn standing(&self, bar: usize) -> impl Iterator<Item = Opinion> {
+        let mut seen = rustc_hash::FxHashSet::default();
+        let latest_first = self.made_in((bar + 1).saturating_sub(self.horizon)..bar + 1).iter().rev();
+        latest_first.map(|stance| stance.opinion).filter(move |(expert, _)| seen.insert(*expert))
+    }
+
+    /// The calls whose horizon ends at the last of these closes, each with the move over it.
+    pub fn ending<'a>(&'a self, closes: &'a [f64]) -> impl Iterator<Item = (Opinion, i8)> {
+        let last = closes.len() - 1;
+        let made = last.checked_sub(self.horizon).map_or(&[][..], |bar| self.made_in(bar..bar + 1));
+        made.iter().map(move |stance| (stance.opinion, direction(closes[stance.bar], closes[last])))
+    }
+}

@@ -1,0 +1,88 @@
+//! AdaBoost over decision stumps.
+
+use super::features::{Examples, FEATURE_NAMES, FEATURES, LEAST_ROWS};
+use super::{Call, Curve, Description, Fit, Fitting, Forecaster, History, Lesson, Model, Refusal, fitted};
+use crate::job::pause;
+use crate::learn::boost::{Booster, Round, side};
+use crate::learn::narrowed;
+use crate::learn::stump::{Sorted, Stump};
+use crate::settings::Settings;
+use crate::words::counted;
+
+const ROUNDS: usize = 50;
+
+pub struct BoostedStumps;
+
+impl Forecaster for BoostedStumps {
+    fn describe(&self) -> Description {
+        Description {
+            id: "boosted_stumps",
+            name: "Boosted stumps",
+            rule: "A vote of up to 50 thresholds on returns, indicators and candle shape, each fitted to the mistakes of those before.",
+        }
+    }
+
+    fn relevant(&self, &Settings { ema_period, model_rows, .. }: &Settings) -> Settings {
+        Settings { ema_period, model_rows, ..Settings::default() }
+    }
+
+    fn fit<'a>(&'a self, fitting: &'a Fitting<'_>) -> Fit<'a> {
+        Box::pin(async {
+            let examples = fitting.examples()?;
+            if examples.rows.len() < LEAST_ROWS {
+                fitting.unfitted()
+            } else {
+                fitted(Committee(boost_stumps(&examples).await))
+            }
+        })
+    }
+}
+
+pub async fn boost_stumps(Examples { rows, labels }: &Examples) -> Vec<(Stump, Round)> {
+    let rows: Vec<[f32; FEATURES]> = rows.iter().copied().map(narrowed).collect();
+    let sorted: [Sorted; FEATURES] = std::array::from_fn(|feature| Sorted::new(rows.iter().map(|row| row[feature])));
+    let (mut booster, mut stumps) = (Booster::new(labels), Vec::new());
+    while stumps.len() < ROUNDS {
+        let splits = sorted
+            .iter()
+            .enumerate()
+            .map(|(feature, sorted)| sorted.best_split(feature, |row| (booster.weights[row], labels[row])));
+        let Some(stump) = splits.reduce(Stump::or_better) else { break };
+        stumps.push(stump);
+        if !booster.add(rows.iter().map(|row| stump.predict(row))) {
+            break;
+        }
+        pause().await;
+    }
+    stumps.into_iter().zip(booster.rounds).collect()
+}
+
+pub(super) fn error_by_round(rounds: impl Iterator<Item = Round>) -> Curve {
+    let points = rounds.zip(1..).map(|(round, number)| (f64::from(number), round.vote_error)).collect();
+    Curve { x: "Round".into(), y: "Error on the fitted bars".into(), points, is_x_logarithmic: false }
+}
+
+struct Committee(Vec<(Stump, Round)>);
+
+impl Model for Committee {
+    fn call(&mut self, history: &History<'_>) -> Result<Call, Refusal> {
+        let vote =
+            |row: [f32; FEATURES]| self.0.iter().map(|(stump, round)| round.say * side(stump.predict(&row))).sum();
+        Ok(Call::by_sign(history.latest_features()?.map(narrowed).map_or(0.0, vote)))
+    }
+
+    fn lesson(&self) -> Option<Lesson> {
+        let say = |feature: usize| {
+            self.0.iter().filter(|(stump, _)| stump.feature == feature).map(|(_, round)| round.say).sum::<f64>()
+        };
+        let mut figures: Vec<(String, f64)> =
+            (0..FEATURES).map(|feature| (format!("Say of {}", FEATURE_NAMES[feature].1), say(feature))).collect();
+        figures.sort_by(|a, b| b.1.total_cmp(&a.1));
+        figures.truncate(5);
+        let text = format!(
+            "It has {}. Error on the fitted bars falls with each even on noise; only the unseen bars count.",
+            counted(self.0.len(), "round")
+        );
+        Some(Lesson { text, figures, curve: Some(error_by_round(self.0.iter().map(|(_, round)| *round))) })
+    }
+}

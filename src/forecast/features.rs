@@ -1,0 +1,137 @@
+//! What the learned models see of a bar. Every figure is known at its close.
+
+use super::{Call, Fitting, History, Refusal};
+use crate::series::indicators;
+
+pub const FEATURES: usize = 10;
+/// The stump uses the first four.
+pub const STUMP_FEATURES: usize = 4;
+/// Each feature's column name, and its name in words.
+pub const FEATURE_NAMES: [(&str, &str); FEATURES] = [
+    ("return_1", "the 1-bar return"),
+    ("return_2", "the 2-bar return"),
+    ("return_3", "the 3-bar return"),
+    ("ema_distance", "the close's distance from its EMA"),
+    ("sma_distance", "the close's distance from its 20-bar SMA"),
+    ("roc_10", "the 10-bar rate of change"),
+    ("rsi_14", "the 14-bar RSI"),
+    ("body", "the candle's body"),
+    ("upper_wick", "the upper wick"),
+    ("lower_wick", "the lower wick"),
+];
+const SMA_BARS: u32 = 20;
+const RSI_BARS: u32 = 14;
+const ROC_BARS: usize = 10;
+/// With fewer rows than this a model is not fitted, and calls as the baseline does.
+pub const LEAST_ROWS: usize = 20;
+
+/// Each value depends only on the bars up to its own.
+#[derive(Clone, Copy)]
+pub struct Indicators<C> {
+    pub ema: C,
+    sma: C,
+    rsi: C,
+    /// The EMA's α.
+    pub smoothing: f64,
+}
+
+impl Indicators<Vec<f64>> {
+    pub fn of(closes: &[f64], ema_period: u32) -> Self {
+        let smoothing = 2.0 / f64::from(ema_period + 1);
+        Self {
+            ema: indicators::ema(closes, ema_period),
+            sma: indicators::sma(closes, SMA_BARS),
+            rsi: indicators::rsi(closes, RSI_BARS),
+            smoothing,
+        }
+    }
+}
+
+impl<C> Indicators<C> {
+    #[inline]
+    pub fn map<'a, D>(&'a self, convert: impl Fn(&'a C) -> D) -> Indicators<D> {
+        Indicators {
+            ema: convert(&self.ema),
+            sma: convert(&self.sma),
+            rsi: convert(&self.rsi),
+            smoothing: self.smoothing,
+        }
+    }
+}
+
+impl History<'_> {
+    /// The next EMA if the close stays where it is.
+    #[inline]
+    pub fn unchanged_ema(&self, bar: usize) -> f64 {
+        let ema = self.indicators.ema[bar];
+        ema + self.indicators.smoothing * (self.bars.close[bar] - ema)
+    }
+
+    /// NaN where the bars before are too few.
+    #[inline]
+    pub fn feature(&self, bar: usize, feature: usize) -> f64 {
+        let (bars, close) = (&self.bars, self.bars.close[bar]);
+        let change = |back: usize| bar.checked_sub(back).map_or(f64::NAN, |earlier| close / bars.close[earlier] - 1.0);
+        match feature {
+            0..=2 => change(feature + 1),
+            3 => close / self.indicators.ema[bar] - 1.0,
+            4 => close / self.indicators.sma[bar] - 1.0,
+            5 => change(ROC_BARS) * 100.0,
+            6 => self.indicators.rsi[bar],
+            7 => (close - bars.open[bar]) / close,
+            8 => (bars.high[bar] - close.max(bars.open[bar])) / close,
+            _ => (close.min(bars.open[bar]) - bars.low[bar]) / close,
+        }
+    }
+
+    /// A bar's first `N` features, if it has them all.
+    pub fn features<const N: usize>(&self, bar: usize) -> Option<[f64; N]> {
+        Some(std::array::from_fn(|feature| self.feature(bar, feature)))
+            .filter(|row| row.iter().all(|value| value.is_finite()))
+    }
+
+    /// What the stump predicts for a bar that is not the last.
+    pub fn stump_target(&self, bar: usize) -> f64 {
+        (self.indicators.ema[bar + 1] - self.unchanged_ema(bar)) / self.bars.close[bar]
+    }
+
+    pub(super) fn require_positive(&self, from: usize) -> Result<(), Refusal> {
+        if self.bars.low[from..].iter().all(|&low| low > 0.0) {
+            Ok(())
+        } else {
+            Err("It needs positive prices.".into())
+        }
+    }
+
+    /// The last bar's features.
+    pub(super) fn latest_features<const N: usize>(&self) -> Result<Option<[f64; N]>, Refusal> {
+        self.require_positive(self.last())?;
+        Ok(self.features(self.last()))
+    }
+}
+
+/// The latest fitted bars whose move is known and not flat, oldest first, labelled +1 or −1.
+pub struct Examples {
+    pub rows: Vec<[f64; FEATURES]>,
+    pub labels: Vec<f64>,
+}
+
+impl Fitting<'_> {
+    pub fn examples(&self) -> Result<Examples, Refusal> {
+        let (history, moves) = (&self.history, self.history.tape.moves);
+        history.require_positive(0)?;
+        let latest = history.bars.len().saturating_sub(self.settings.model_rows as usize)..moves.len();
+        let (rows, labels) = latest
+            .filter(|&bar| moves[bar] != 0)
+            .filter_map(|bar| Some((history.features(bar)?, f64::from(moves[bar]))))
+            .unzip();
+        Ok(Examples { rows, labels })
+    }
+}
+
+impl Call {
+    /// Up for a positive value.
+    pub(super) fn by_sign(value: f64) -> Self {
+        Self::plain(if value > 0.0 { 1 } else { -1 })
+    }
+}

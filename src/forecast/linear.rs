@@ -1,0 +1,67 @@
+//! Linear regression of the next EMA on the latest three closes and the latest EMA.
+
+use super::features::LEAST_ROWS;
+use super::{Call, Description, Fit, Fitting, Forecaster, History, Lesson, Model, Refusal, fitted};
+use crate::learn::least_squares::least_squares;
+use crate::series::direction;
+use crate::settings::Settings;
+
+const INPUTS: [&str; 5] = ["Intercept", "Close", "Close 1 bar before", "Close 2 bars before", "EMA"];
+
+pub struct Linear;
+
+fn inputs(history: &History<'_>, bar: usize) -> [f64; 5] {
+    let closes = history.bars.close;
+    [1.0, closes[bar], closes[bar - 1], closes[bar - 2], history.indicators.ema[bar]]
+}
+
+impl Forecaster for Linear {
+    fn describe(&self) -> Description {
+        Description {
+            id: "linear",
+            name: "Linear regression",
+            rule: "Predicts the next EMA from the latest three closes and the latest EMA.",
+        }
+    }
+
+    fn relevant(&self, settings: &Settings) -> Settings {
+        super::ema::Ema.relevant(settings)
+    }
+
+    fn fit<'a>(&'a self, fitting: &'a Fitting<'_>) -> Fit<'a> {
+        Box::pin(async {
+            let history = &fitting.history;
+            history.require_positive(0)?;
+            let bars = (fitting.settings.ema_period as usize - 1).max(2)..history.tape.moves.len();
+            if bars.len() < LEAST_ROWS {
+                return fitting.unfitted();
+            }
+            fitted(Weights(least_squares(bars.map(|bar| {
+                let [one, close, before, earlier, ema] = inputs(history, bar);
+                [one, close, before, earlier, ema, history.indicators.ema[bar + 1]]
+            }))))
+        })
+    }
+}
+
+struct Weights(Vec<f64>);
+
+impl Model for Weights {
+    fn call(&mut self, history: &History<'_>) -> Result<Call, Refusal> {
+        history.require_positive(history.last())?;
+        let estimate = inputs(history, history.last()).iter().zip(&self.0).map(|(input, weight)| input * weight).sum();
+        Ok(Call {
+            estimate: Some(estimate),
+            ..Call::by_sign(direction(history.unchanged_ema(history.last()), estimate).into())
+        })
+    }
+
+    fn lesson(&self) -> Option<Lesson> {
+        let text = "Its weights. An unchanged close would give the close the EMA's smoothing factor, the EMA the rest, and the others nothing.";
+        Some(Lesson {
+            text: text.into(),
+            figures: INPUTS.into_iter().map(String::from).zip(self.0.iter().copied()).collect(),
+            curve: None,
+        })
+    }
+}

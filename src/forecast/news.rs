@@ -1,0 +1,73 @@
+//! The news forecasters: the sign of the recent articles' votes, by a term list or by terms that were learned.
+
+use super::{Call, Description, Fit, Fitting, Forecaster, History, Lesson, Model, Needs, Refusal, fitted};
+use crate::news::learned::Learned;
+use crate::settings::Settings;
+use crate::words::counted;
+
+const TERMS_SHOWN: usize = 12;
+
+pub struct News {
+    pub is_learned: bool,
+}
+
+impl Forecaster for News {
+    fn describe(&self) -> Description {
+        if self.is_learned {
+            Description {
+                id: "news_learned",
+                name: "News, learned terms",
+                rule: "The latest articles vote, by the words and sources that came before large moves in the fitted bars.",
+            }
+        } else {
+            Description {
+                id: "news",
+                name: "News, term list",
+                rule: "The latest articles vote, by their positive and negative terms. With no votes it makes no call.",
+            }
+        }
+    }
+
+    fn needs(&self) -> Needs {
+        Needs::News
+    }
+
+    fn relevant(
+        &self,
+        &Settings { news_lookback, news_horizon, news_threshold, rating_horizon, .. }: &Settings,
+    ) -> Settings {
+        Settings { news_lookback, news_horizon, news_threshold, rating_horizon, ..Settings::default() }
+    }
+
+    fn fit<'a>(&'a self, fitting: &'a Fitting<'_>) -> Fit<'a> {
+        Box::pin(async {
+            let learned = self
+                .is_learned
+                .then(|| Learned::from(fitting.history.news, fitting.history.bars.close, fitting.settings));
+            fitted(Votes { lookback: fitting.settings.news_lookback as usize, learned })
+        })
+    }
+}
+
+struct Votes {
+    lookback: usize,
+    learned: Option<Learned>,
+}
+
+impl Model for Votes {
+    fn call(&mut self, history: &History<'_>) -> Result<Call, Refusal> {
+        let recent = history.news.iter().rev().take_while(|story| story.bar + self.lookback > history.last());
+        let sum: f64 =
+            recent.map(|story| self.learned.as_ref().map_or(story.vote, |learned| learned.vote(story))).sum();
+        Ok(if sum.abs() < 1e-12 { Call::plain(0) } else { Call::by_sign(sum) })
+    }
+
+    fn lesson(&self) -> Option<Lesson> {
+        let terms = self.learned.as_ref()?.terms();
+        let text = format!(
+            "It learned {}. The figure is how many standard errors a word's effects lay from the usual; among thousands of words, some get there by luck.",
+            counted(terms.len(), "word")
+        );
+        Some(Lesson { text, figures: terms.into_iter().take(TERMS_SHOWN).collect(), curve: None })
+    }
+}

@@ -1,0 +1,75 @@
+//! One learned threshold, predicting how far the next EMA will be from the one that an unchanged close would give.
+
+use super::features::{FEATURE_NAMES, LEAST_ROWS, STUMP_FEATURES};
+use super::{Call, Description, Fit, Fitting, Forecaster, History, Lesson, Model, Refusal, fitted};
+use crate::job::pause;
+use crate::learn::narrowed;
+use crate::learn::stump::{Sorted, Stump};
+use crate::settings::Settings;
+use crate::words::percent;
+
+pub struct DecisionStump;
+
+impl Forecaster for DecisionStump {
+    fn describe(&self) -> Description {
+        Description {
+            id: "stump",
+            name: "Decision stump",
+            rule: "One threshold on one recent return, chosen by least squares to predict the next EMA.",
+        }
+    }
+
+    fn relevant(&self, settings: &Settings) -> Settings {
+        super::ema::Ema.relevant(settings)
+    }
+
+    fn fit<'a>(&'a self, fitting: &'a Fitting<'_>) -> Fit<'a> {
+        Box::pin(async {
+            let history = &fitting.history;
+            history.require_positive(0)?;
+            let end = history.tape.moves.len();
+            let bars = (0..end).find(|&bar| history.features::<STUMP_FEATURES>(bar).is_some()).unwrap_or(end)..end;
+            let targets: Vec<f64> = bars.clone().map(|bar| history.stump_target(bar)).collect();
+            let mut stumps = Vec::new();
+            for feature in (0..STUMP_FEATURES).filter(|_| targets.len() >= LEAST_ROWS) {
+                stumps.push(
+                    Sorted::new(bars.clone().map(|bar| history.feature(bar, feature) as f32))
+                        .best_split(feature, |row| (1.0, targets[row])),
+                );
+                pause().await;
+            }
+            match stumps.into_iter().reduce(Stump::or_better) {
+                Some(stump) => fitted(stump),
+                None => fitting.unfitted(),
+            }
+        })
+    }
+}
+
+impl Model for Stump {
+    fn call(&mut self, history: &History<'_>) -> Result<Call, Refusal> {
+        let change = history.latest_features::<STUMP_FEATURES>()?.map_or(0.0, |row| self.predict(&narrowed(row)));
+        let estimate = history.unchanged_ema(history.last()) + change * history.bars.close[history.last()];
+        Ok(Call { estimate: Some(estimate), ..Call::by_sign(change) })
+    }
+
+    fn lesson(&self) -> Option<Lesson> {
+        let [below, above] = self.means.map(|mean| if mean > 0.0 { "up" } else { "down" });
+        let text = match self.threshold {
+            f64::MAX => format!("No threshold helps, so it always calls {below}."),
+            threshold => format!(
+                "If {} is at most {}, it calls {below}; otherwise {above}.",
+                FEATURE_NAMES[self.feature].1,
+                percent(threshold, 3)
+            ),
+        };
+        let figures = [
+            ("Threshold", self.threshold),
+            ("Predicted change at or below it", self.means[0]),
+            ("Predicted change above it", self.means[1]),
+        ];
+        let figures =
+            figures.into_iter().filter(|figure| figure.1 != f64::MAX).map(|(name, value)| (name.into(), value));
+        Some(Lesson { text, figures: figures.collect(), curve: None })
+    }
+}

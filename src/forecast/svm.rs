@@ -1,0 +1,129 @@
+//! The support vector machine, alone and boosted.
+
+use super::boosted_stumps::error_by_round;
+use super::features::{Examples, FEATURES, LEAST_ROWS};
+use super::{Call, Curve, Description, Fit, Fitting, Forecaster, History, Lesson, Model, Refusal, fitted};
+use crate::learn::boost::{Booster, Round, side};
+use crate::learn::kernel::Kernel;
+use crate::learn::svm::{self, Svm};
+use crate::settings::{Settings, SvmRange};
+use crate::words::counted;
+
+const ROUNDS: usize = 10;
+
+pub struct SupportVectors {
+    pub is_boosted: bool,
+}
+
+impl Forecaster for SupportVectors {
+    fn describe(&self) -> Description {
+        if self.is_boosted {
+            Description {
+                id: "boosted_svm",
+                name: "Boosted SVM",
+                rule: "A vote of up to 10 SVMs, each fitted to the mistakes of those before.",
+            }
+        } else {
+            Description {
+                id: "svm",
+                name: "SVM",
+                rule: "A support vector machine with an RBF kernel, on returns, indicators and candle shape.",
+            }
+        }
+    }
+
+    fn is_slow(&self) -> bool {
+        true
+    }
+
+    fn relevant(&self, settings: &Settings) -> Settings {
+        Settings { svm_c: settings.svm_c, ..super::boosted_stumps::BoostedStumps.relevant(settings) }
+    }
+
+    fn fit<'a>(&'a self, fitting: &'a Fitting<'_>) -> Fit<'a> {
+        Box::pin(async {
+            let Examples { rows, labels } = fitting.examples()?;
+            if rows.len() < LEAST_ROWS {
+                return fitting.unfitted();
+            }
+            let mut kernel = Kernel::new(&rows);
+            let accuracies = validate(&kernel, &labels, fitting.settings.svm_c).await;
+            // The smallest of equally good ones.
+            let chosen = accuracies.iter().rev().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(1.0, |best| best.0);
+            let (mut booster, mut machines) = (Booster::new(&labels), Vec::new());
+            while machines.len() < if self.is_boosted { ROUNDS } else { 1 } {
+                let machine = svm::fit(&kernel, &labels, |row| chosen * booster.weights[row] * rows.len() as f64).await;
+                let can_go_on = booster.add((0..rows.len()).map(|row| machine.decide(kernel.row(row))));
+                machines.push(machine);
+                if !can_go_on {
+                    break;
+                }
+            }
+            kernel.forget_rows();
+            fitted(Machines {
+                kernel,
+                voters: machines.into_iter().zip(booster.rounds).collect(),
+                accuracies,
+                chosen,
+                is_boosted: self.is_boosted,
+            })
+        })
+    }
+}
+
+/// Each C with its accuracy on the last fifth of the rows, when fitted on the rest.
+async fn validate(kernel: &Kernel<FEATURES>, labels: &[f64], range: SvmRange) -> Vec<(f64, f64)> {
+    let choices = if range == SvmRange::Shah { [512.0, 4096.0, 16_384.0, 65_536.0] } else { [0.5, 4.0, 32.0, 512.0] };
+    let (split, mut accuracies) = (labels.len() * 4 / 5, Vec::new());
+    for limit in choices {
+        let machine = svm::fit(kernel, &labels[..split], |_| limit).await;
+        let hits = (split..labels.len()).filter(|&row| side(machine.decide(kernel.row(row))) == labels[row]).count();
+        accuracies.push((limit, hits as f64 / (labels.len() - split) as f64));
+    }
+    accuracies
+}
+
+struct Machines {
+    kernel: Kernel<FEATURES>,
+    voters: Vec<(Svm, Round)>,
+    accuracies: Vec<(f64, f64)>,
+    chosen: f64,
+    is_boosted: bool,
+}
+
+impl Model for Machines {
+    fn call(&mut self, history: &History<'_>) -> Result<Call, Refusal> {
+        let vote =
+            |near: Vec<f32>| self.voters.iter().map(|(machine, round)| round.say * side(machine.decide(&near))).sum();
+        Ok(Call::by_sign(history.latest_features()?.map(|row| self.kernel.against(&row)).map_or(0.0, vote)))
+    }
+
+    fn lesson(&self) -> Option<Lesson> {
+        let first = &self.voters.first()?.0;
+        let vectors = first.coefficients.iter().filter(|&&coefficient| coefficient != 0.0).count();
+        let stopped = if self.voters.iter().all(|(machine, _)| machine.is_converged) {
+            ""
+        } else {
+            " Fitting stopped at its cap on steps."
+        };
+        let (what, curve) = if self.is_boosted {
+            (
+                format!("It has {}", counted(self.voters.len(), "round")),
+                error_by_round(self.voters.iter().map(|(_, round)| *round)),
+            )
+        } else {
+            let curve = Curve {
+                x: "C".into(),
+                y: "Accuracy in validation".into(),
+                points: self.accuracies.clone(),
+                is_x_logarithmic: true,
+            };
+            (
+                format!("It keeps {vectors} of its {} as support vectors", counted(first.coefficients.len(), "row")),
+                curve,
+            )
+        };
+        let text = format!("C = {} did best on the last fifth of the fitted rows. {what}.{stopped}", self.chosen);
+        Some(Lesson { text, figures: vec![("C".into(), self.chosen)], curve: Some(curve) })
+    }
+}

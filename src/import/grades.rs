@@ -1,0 +1,56 @@
+//! Analysts' grade words as up, hold or down.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::names::folded;
+
+const USUAL: [(i8, &str); 3] = [
+    (
+        1,
+        "buy,strongbuy,convictionbuy,speculativebuy,longtermbuy,moderatebuy,tradingbuy,actionlistbuy,toppick,add,accumulate,outperform,\
+         outperformer,marketoutperform,sectoroutperform,overweight,sectoroverweight,positive,aboveaverage,up,bullish",
+    ),
+    (
+        0,
+        "hold,neutral,perform,marketperform,sectorperform,peerperform,equalweight,marketweight,sectorweight,inline,mixed,\
+         average,fairvalue,holdneutral,notrated,norating",
+    ),
+    (
+        -1,
+        "sell,strongsell,moderatesell,reduce,underperform,underperformer,marketunderperform,sectorunderperform,underweight,\
+         sectorunderweight,negative,cautious,belowaverage,avoid,down,bearish",
+    ),
+];
+
+/// A name without its case, accents, spaces and punctuation.
+pub fn key(name: &str) -> String {
+    folded(name).chars().filter(|letter| letter.is_alphanumeric()).collect()
+}
+
+/// The user's answers about other words, by key.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Grades(BTreeMap<String, i8>);
+
+impl Grades {
+    pub fn call(&self, grade: &str) -> Option<i8> {
+        let key = key(grade);
+        self.0
+            .get(&key)
+            .copied()
+            .or_else(|| USUAL.iter().find(|(_, words)| words.split(',').any(|word| word == key)).map(|entry| entry.0))
+    }
+
+    pub fn answer(&mut self, grade: &str, call: i8) {
+        self.0.insert(key(grade), call);
+    }
+
+    /// Each word with no meaning yet, once.
+    pub fn unknown<'a>(&self, grades: impl Iterator<Item = &'a str>) -> Vec<String> {
+        let distinct: std::collections::BTreeSet<&str> = grades.collect();
+        let unknown: BTreeMap<String, &str> =
+            distinct.into_iter().filter(|grade| self.call(grade).is_none()).map(|grade| (key(grade), grade)).collect();
+        unknown.into_values().map(String::from).collect()
+    }
+}

@@ -1,0 +1,56 @@
+//! AdaBoost.M1: each round weighs up the rows that the last one got wrong.
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Round {
+    /// Its learner's weighted error, and its say in the vote.
+    pub error: f64,
+    pub say: f64,
+    /// The share of rows that the vote so far gets wrong.
+    pub vote_error: f64,
+}
+
+pub struct Booster<'a> {
+    labels: &'a [f64],
+    /// They sum to 1.
+    pub weights: Vec<f64>,
+    votes: Vec<f64>,
+    pub rounds: Vec<Round>,
+}
+
+/// +1 for a positive value, else −1.
+pub fn side(value: f64) -> f64 {
+    if value > 0.0 { 1.0 } else { -1.0 }
+}
+
+impl<'a> Booster<'a> {
+    pub fn new(labels: &'a [f64]) -> Self {
+        Self {
+            labels,
+            weights: vec![1.0 / labels.len() as f64; labels.len()],
+            votes: vec![0.0; labels.len()],
+            rounds: Vec::new(),
+        }
+    }
+
+    /// Adds a learner, given by its value for each row. Returns whether another round can help.
+    /// One that is no better than a coin is not added, unless it is the first.
+    pub fn add(&mut self, values: impl Iterator<Item = f64>) -> bool {
+        let calls: Vec<f64> = values.map(side).collect();
+        let is_wrong = |row: usize| calls[row] != self.labels[row];
+        let error: f64 = (0..calls.len()).filter(|&row| is_wrong(row)).map(|row| self.weights[row]).sum();
+        let is_useful = error > 0.0 && error < 0.5 - 1e-12;
+        if !is_useful && error > 0.0 && !self.rounds.is_empty() {
+            return false;
+        }
+        let odds = (1.0 - error) / error;
+        // A faultless learner outvotes all before it.
+        let say = if is_useful { odds.ln() } else { 1.0 + self.rounds.iter().map(|round| round.say).sum::<f64>() };
+        for (row, call) in calls.iter().enumerate() {
+            self.votes[row] += say * call;
+            self.weights[row] *= if is_wrong(row) { odds } else { 1.0 } / (2.0 * (1.0 - error));
+        }
+        let wrong_votes = self.votes.iter().zip(self.labels).filter(|(vote, label)| side(**vote) != **label).count();
+        self.rounds.push(Round { error, say, vote_error: wrong_votes as f64 / calls.len() as f64 });
+        is_useful
+    }
+}

@@ -1,0 +1,160 @@
+//! The term list, and finding its terms in a text.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+/// A negation flips a term at most this many words after it, within one clause.
+const NEGATION_REACH: usize = 3;
+const NEGATIONS: [&str; 12] =
+    ["no", "not", "never", "without", "cannot", "nor", "fails", "failed", "unlikely", "avoids", "avoid", "denies"];
+
+/// Terms separated by commas or line breaks.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TermList {
+    pub positive: String,
+    pub negative: String,
+    /// Phrases that hide a term inside them: "ramp up" says nothing by its "up".
+    pub neutral: String,
+}
+
+impl Default for TermList {
+    fn default() -> Self {
+        let [positive, negative, neutral] =
+            [include_str!("positive.txt"), include_str!("negative.txt"), include_str!("neutral.txt")].map(String::from);
+        Self { positive, negative, neutral }
+    }
+}
+
+impl TermList {
+    pub fn terms(&self) -> impl Iterator<Item = (&str, i8)> {
+        let lists = [(&self.positive, 1), (&self.negative, -1), (&self.neutral, 0)].into_iter();
+        lists.flat_map(|(list, sign)| {
+            list.split([',', '\n']).map(str::trim).filter(|term| !term.is_empty()).map(move |term| (term, sign))
+        })
+    }
+
+    /// None for no terms.
+    pub fn from_terms(terms: &[(String, i8)]) -> Option<Self> {
+        let list = |wanted: i8| {
+            terms
+                .iter()
+                .filter(|(_, sign)| *sign == wanted)
+                .map(|(term, _)| term.replace(',', " "))
+                .collect::<Vec<_>>()
+                .join(", ")
+        };
+        (!terms.is_empty()).then(|| Self { positive: list(1), negative: list(-1), neutral: list(0) })
+    }
+}
+
+pub struct Word {
+    pub text: String,
+    pub place: Range<usize>,
+    starts_clause: bool,
+}
+
+/// In lower case. An apostrophe inside a word is part of it.
+pub fn words(text: &str) -> Vec<Word> {
+    let (mut words, mut start, mut starts_clause) = (Vec::new(), None, true);
+    let mut letters = text.char_indices().chain([(text.len(), ' ')]).peekable();
+    while let Some((index, letter)) = letters.next() {
+        let is_inner_apostrophe = matches!(letter, '\'' | '’')
+            && start.is_some()
+            && letters.peek().is_some_and(|next| next.1.is_alphabetic());
+        if letter.is_alphanumeric() || is_inner_apostrophe {
+            start.get_or_insert(index);
+            continue;
+        }
+        if let Some(start) = start.take() {
+            words.push(Word {
+                text: text[start..index].to_lowercase().replace('’', "'"),
+                place: start..index,
+                starts_clause,
+            });
+            starts_clause = false;
+        }
+        starts_clause |= ".,;:!?—|".contains(letter);
+    }
+    words
+}
+
+/// A term in a text.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Found {
+    pub place: Range<usize>,
+    /// After any negation.
+    pub sign: i8,
+    pub is_negated: bool,
+}
+
+/// By first word, the longest phrase first.
+pub struct Lexicon(FxHashMap<String, Vec<(Vec<String>, i8)>>);
+
+impl Lexicon {
+    pub fn new(list: &TermList) -> Self {
+        let mut phrases: FxHashMap<String, Vec<(Vec<String>, i8)>> = FxHashMap::default();
+        for (term, sign) in list.terms() {
+            let phrase: Vec<String> = words(term).into_iter().map(|word| word.text).collect();
+            if let Some(first) = phrase.first() {
+                let known = phrases.entry(first.clone()).or_default();
+                known.insert(known.partition_point(|(other, _)| other.len() > phrase.len()), (phrase, sign));
+            }
+        }
+        Self(phrases)
+    }
+
+    pub fn find(&self, words: &[Word]) -> Vec<Found> {
+        let (mut found, mut index, mut negated_until) = (Vec::new(), 0, 0);
+        while let Some(word) = words.get(index) {
+            negated_until = if word.starts_clause { 0 } else { negated_until };
+            let follows = |phrase: &[String]| {
+                words
+                    .get(index..index + phrase.len())
+                    .is_some_and(|run| run.iter().zip(phrase).all(|(word, wanted)| word.text == *wanted))
+            };
+            let Some((phrase, sign)) =
+                self.0.get(&word.text).and_then(|phrases| phrases.iter().find(|(phrase, _)| follows(phrase)))
+            else {
+                index += 1;
+                if NEGATIONS.contains(&word.text.as_str()) || word.text.ends_with("n't") {
+                    negated_until = index + NEGATION_REACH;
+                }
+                continue;
+            };
+            let is_negated = index < std::mem::take(&mut negated_until);
+            index += phrase.len();
+            if *sign != 0 {
+                found.push(Found {
+                    place: word.place.start..words[index - 1].place.end,
+                    sign: if is_negated { -sign } else { *sign },
+                    is_negated,
+                });
+            }
+        }
+        found
+    }
+
+    /// Positive terms minus negative ones.
+    pub fn net(&self, words: &[Word]) -> i32 {
+        self.find(words).iter().map(|found| i32::from(found.sign)).sum()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn whole_words_and_longest_phrases_count_and_negation_flips_within_a_clause() {
+        let lexicon = Lexicon::new(&TermList {
+            positive: "gain, up, cuts costs".into(),
+            negative: "cuts\nloss".into(),
+            neutral: "ramp up".into(),
+        });
+        let nets = ["A GAIN, again", "Cuts costs, cuts jobs", "ramp-up", "Won’t gain", "No: a gain", "no loss"]
+            .map(|text| lexicon.net(&words(text)));
+        assert_eq!(nets, [1, 0, 0, -1, 1, 1]);
+    }
+}

@@ -1,0 +1,87 @@
+//! Articles placed on the bars, each story once, with its vote.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::lexicon::{Lexicon, words};
+use crate::import::dated::Article;
+use crate::job::pause;
+use crate::series::Series;
+use crate::series::time::WEEK;
+
+pub const HEADLINE_WEIGHT: i32 = 2;
+/// The same headline after longer than this is a new story.
+const COPIES_WITHIN: f64 = WEEK;
+
+pub struct Story {
+    /// Its place among the articles.
+    pub article: usize,
+    /// The bar from whose close it counts.
+    pub bar: usize,
+    pub source: Rc<str>,
+    /// Its terms' net count, times its source's weight.
+    pub vote: f64,
+    /// The distinct words of its headline.
+    pub words: Vec<Rc<str>>,
+}
+
+#[derive(Default)]
+pub struct Stories {
+    /// In the order of their bars.
+    pub stories: Vec<Story>,
+    pub copies: usize,
+    /// The articles from before the first bar or after the last.
+    pub outside: usize,
+}
+
+/// `articles` must be in time order. Every source weighs 1 so far.
+pub async fn place<'a>(
+    articles: impl Iterator<Item = (usize, &'a Article)>,
+    series: &Series,
+    lexicon: &Lexicon,
+) -> Stories {
+    let (mut placed, spacing) = (Stories::default(), series.spacing());
+    let (mut first_seen, mut known) =
+        (FxHashMap::<Vec<Rc<str>>, f64>::default(), rustc_hash::FxHashSet::<Rc<str>>::default());
+    let mut shared = |text: &str| {
+        known.get(text).cloned().unwrap_or_else(|| {
+            let text: Rc<str> = text.into();
+            known.insert(text.clone());
+            text
+        })
+    };
+    for (count, (index, article)) in articles.enumerate() {
+        if count.is_multiple_of(500) {
+            pause().await;
+        }
+        // Aggregators add " - Source" to a headline.
+        let own =
+            article.headline.strip_suffix(&*article.source).filter(|rest| rest.trim_end().ends_with(['-', '–', '|']));
+        let headline = words(own.unwrap_or(&article.headline));
+        let mut texts: Vec<Rc<str>> = headline.iter().map(|word| shared(&word.text)).collect();
+        if first_seen.get(&texts).is_some_and(|first| article.when.time - first <= COPIES_WITHIN) {
+            placed.copies += 1;
+            continue;
+        }
+        first_seen.insert(texts.clone(), article.when.time);
+        let Some(bar) =
+            article.when.bar(series).filter(|&bar| bar > 0 || series.time[0] - article.when.time <= 4.0 * spacing)
+        else {
+            placed.outside += 1;
+            continue;
+        };
+        let net = HEADLINE_WEIGHT * lexicon.net(&headline) + lexicon.net(&words(&article.body));
+        texts.sort();
+        texts.dedup();
+        placed.stories.push(Story {
+            article: index,
+            bar,
+            source: shared(&article.source),
+            vote: net.into(),
+            words: texts,
+        });
+    }
+    placed.stories.sort_by_key(|story| story.bar);
+    placed
+}

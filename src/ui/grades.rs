@@ -1,0 +1,47 @@
+//! The panel that asks what analysts' unknown grade words mean.
+
+use yew::prelude::*;
+
+use super::parts::dialog::Dialog;
+use super::parts::select;
+use super::state::{State, Store};
+
+const MEANINGS: [(&str, i8); 3] = [("Hold, or no opinion", 0), ("Up", 1), ("Down", -1)];
+const WORDS_AT_ONCE: usize = 30;
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub words: Vec<String>,
+    pub store: Store,
+}
+
+#[component]
+pub fn GradesPanel(Props { words, store }: &Props) -> Html {
+    let chosen = use_state(std::collections::BTreeMap::<String, usize>::new);
+    let answers: Vec<(String, usize)> =
+        words.iter().take(WORDS_AT_ONCE).map(|word| (word.clone(), chosen.get(word).copied().unwrap_or(0))).collect();
+    let field = |(word, index): &(String, usize)| {
+        let (chosen, key) = (chosen.clone(), word.clone());
+        let onchange = Callback::from(move |index| {
+            chosen.set((*chosen).clone().into_iter().chain([(key.clone(), index)]).collect())
+        });
+        html! { <div class="field"><span>{word}</span>{select(word, MEANINGS.map(|meaning| meaning.0.into()).into(), *index, onchange)}</div> }
+    };
+    let fields: Html = answers.iter().map(field).collect();
+    let save = store.on(move |state| {
+        state.change_preferences(|preferences| {
+            answers.iter().for_each(|(word, index)| preferences.grades.answer(word, MEANINGS[*index].1))
+        })
+    });
+    let cancel = |state: &mut State| state.change_sayings(|sayings| sayings.ratings = Default::default());
+    html! {
+        <Dialog title="What do these grades mean?" on_close={store.on(cancel)}>
+            <p>{"The ratings use words that Wickwise does not know. Your answers are remembered."}</p>
+            <div class="editor">{fields}</div>
+            <footer>
+                <button onclick={store.on(cancel)}>{"Leave the ratings out"}</button>
+                <button class="primary" onclick={save}>{"Use these meanings"}</button>
+            </footer>
+        </Dialog>
+    }
+}

@@ -1,0 +1,161 @@
+//! The Experts tab: each expert's record and weight, and whether weighing them helps.
+
+use yew::prelude::*;
+
+use super::forecaster::dates;
+use super::made_up::{self, MadeUp};
+use super::{forecast, news, verdict};
+use crate::analysis::evidence::SavedWeights;
+use crate::analysis::experts::{Expert, HYBRID, VOTES, Weighing};
+use crate::chart::plot::{Axis, Mark, Plot, Tone, Unit};
+use crate::import::grades::key;
+use crate::series::time;
+use crate::ui::opening::pick;
+use crate::ui::parts::control::control;
+use crate::ui::parts::figures::{count, live_rate, rate_text};
+use crate::ui::parts::plot::PlotView;
+use crate::ui::parts::{glyph, outcome, remark, section, table};
+use crate::ui::state::{State, Store};
+use crate::words::{counted, grouped, signed};
+use crate::worker::protocol::Lane;
+
+const EXPERTS_SHOWN: usize = 150;
+const LINES_SHOWN: usize = 25;
+/// The heaviest experts' lines, each with its colour in the style sheet.
+const LEADERS: [(Tone, &str); 3] =
+    [(Tone::Accent, "--accent"), (Tone::Line(0), "--line-1"), (Tone::Line(1), "--line-2")];
+
+pub fn view(state: &State, store: &Store) -> Html {
+    let content = state.results.experts.as_ref().map(|weighing| {
+        let mut ranked: Vec<(usize, &Expert)> = weighing.experts.iter().enumerate().collect();
+        ranked.sort_by_key(|(_, expert)| std::cmp::Reverse((expert.exponent, expert.record.seen)));
+        let board = state.results.forecasts.as_ref().map(|board| {
+            let ours = || VOTES.iter().chain([&HYBRID]).filter_map(|vote| board.standing(vote.id));
+            html! {
+                <>
+                    {verdict::of_some(ours().collect(), if weighing.ratings > 0 { "The analysts' vote" } else { "The forecasters' vote" }, state)}
+                    {forecast::leaderboard(board, ours(), state, store)}
+                    { for weighing.best_in_hindsight().map(hindsight) }
+                </>
+            }
+        });
+        html! {
+            <>
+                {origin(weighing, state, store)}
+                {outcome(state, Lane::Forecasts, "Testing the votes…", board)}
+                {section("Weights over time", weights(weighing, &ranked, state))}
+                {section("Records", records(&ranked, weighing, state))}
+            </>
+        }
+    });
+    outcome(state, Lane::Experts, "Weighing the experts…", content)
+}
+
+fn origin(weighing: &Weighing, state: &State, store: &Store) -> Html {
+    let files = &state.evidence.sayings.ratings.files;
+    let summary = format!(
+        "{} on these bars. Left out: {} from outside the bars' dates and {} about other symbols.",
+        counted(weighing.ratings as usize, "rating"),
+        count(weighing.ratings_outside),
+        count(weighing.ratings_of_others),
+    );
+    let as_of = state
+        .results
+        .shown
+        .as_ref()
+        .map_or(0.0, |shown| shown.bars.time(shown.bars.count() - 1) + shown.bars.facts.spacing - 1.0);
+    let exponents = weighing.experts.iter().map(|expert| (key(&expert.name), expert.exponent)).collect();
+    let saved = SavedWeights { as_of, exponents };
+    html! {
+        <div class="block">
+            if !files.is_empty() {
+                {news::files(files, summary, store.on(|state| state.change_sayings(|sayings| sayings.ratings = Default::default())))}
+            }
+            if weighing.ratings == 0 {
+                <p>{"With no ratings, the experts are Wickwise's own forecasters, judged on every test bar. To weigh analysts instead, drop a CSV \
+                    with a date, firm and grade in each row (a symbol is optional), such as yfinance's upgrades_downgrades."}</p>
+                <div class="controls"><button onclick={pick("open-files")}>{"Choose a file"}</button>{made_up::button(MadeUp::Ratings, store)}</div>
+            } else {
+                <div class="controls">
+                    {control("rating_horizon", state, store)}
+                    <button onclick={store.on(move |state| state.change_preferences(|preferences| preferences.saved_weights = Some(saved.clone())))}>
+                        {"Save as starting weights"}
+                    </button>
+                    if let Some(saved) = &state.evidence.preferences.saved_weights {
+                        <span id="saved">
+                            {format!("Saved weights of {} apply to bars after {}. ", counted(saved.exponents.len(), "firm"), time::date_text(saved.as_of))}
+                            <button class="link" onclick={store.on(|state| state.change_preferences(|preferences| preferences.saved_weights = None))}>{"Forget them"}</button>
+                        </span>
+                    }
+                </div>
+            }
+        </div>
+    }
+}
+
+fn hindsight(best: &Expert) -> Html {
+    remark(format!(
+        "The best expert in hindsight was {}: right on {} of {}. Nobody could have picked it beforehand, and the best of many looks good by luck alone.",
+        best.name,
+        rate_text(best.on_test, 1),
+        counted(best.on_test.seen as usize, "test move"),
+    ))
+}
+
+fn weights(weighing: &Weighing, ranked: &[(usize, &Expert)], state: &State) -> Html {
+    let line = |number: usize| {
+        weighing.timeline.iter().map(|(bar, exponents)| (f64::from(*bar), f64::from(exponents[number]))).collect()
+    };
+    let mut others: Vec<_> = ranked.iter().skip(LEADERS.len()).collect();
+    others.sort_by_key(|(_, expert)| std::cmp::Reverse(expert.record.seen));
+    let leaders = ranked.iter().zip(LEADERS);
+    let guides = others.iter().take(LINES_SHOWN).map(|(number, _)| Mark::Guide(line(*number)));
+    let marks = guides.chain(leaders.clone().map(|((number, _), (tone, _))| Mark::Line(line(*number), tone))).collect();
+    let first = weighing.timeline.first().map_or(0, |point| point.0 as usize);
+    let plot =
+        Plot { x: dates(first, state), y: Axis::new("Doublings of the weight", Unit::Number, &[-1.0, 1.0]), marks };
+    let entry = |((_, expert), (_, colour)): (&(usize, &Expert), (Tone, &str))| html! { <><i style={format!("background: var({colour})")} />{&expert.name}</> };
+    html! {
+        <>
+            <PlotView {plot} palette={state.palette} description="The experts' weights over time; the table below has the final ones" />
+            <p class="muted legend">{"A right call doubles a weight and a wrong one halves it."}{ for leaders.map(entry) }</p>
+        </>
+    }
+}
+
+fn records(ranked: &[(usize, &Expert)], weighing: &Weighing, state: &State) -> Html {
+    let row = |(_, expert): &(usize, &Expert)| {
+        let stars = expert.stars.map(|stars| {
+            let drawn = "★".repeat(stars.into()) + &"☆".repeat(5 - usize::from(stars));
+            html! { <span class="stars" role="img" aria-label={format!("{stars} of 5 stars")}>{drawn}</span> }
+        });
+        let stars = stars.unwrap_or_else(|| html! { <span class="muted">{"too few calls"}</span> });
+        vec![
+            expert.name.as_str().into(),
+            count(expert.record.seen).into(),
+            live_rate(expert.record, None),
+            stars,
+            signed(expert.exponent.into(), 0).into(),
+            glyph::trend(expert.standing),
+        ]
+    };
+    let caveat = if weighing.ratings > 0 {
+        format!(
+            " A rating is judged {} after it. Ratings close together share one move, and in a rising market every buy looks right, so these intervals flatter.",
+            counted(state.settings.rating_horizon as usize, "bar")
+        )
+    } else {
+        String::new()
+    };
+    let more = if ranked.len() > EXPERTS_SHOWN {
+        format!(" The export has all {}.", grouped(ranked.len()))
+    } else {
+        String::new()
+    };
+    html! {
+        <div id="experts">
+            {table("Experts", &["Expert", "Calls judged", "Right", "Stars", "Doublings", "Standing call"], ranked.iter().take(EXPERTS_SHOWN).map(row))}
+            {remark(format!("Five stars need the whole interval above 50%, and one star all of it below.{caveat}{more}"))}
+        </div>
+    }
+}

@@ -1,0 +1,87 @@
+//! The learned models: starting the slow ones, and what each learned.
+
+use yew::prelude::*;
+
+use super::forecaster::figure;
+use crate::chart::plot::{Axis, Mark, Plot, Tone, Unit};
+use crate::evaluate::leaderboard::Standing;
+use crate::evaluate::regression::Regression;
+use crate::forecast::{Curve, Lesson};
+use crate::ui::parts::control::control;
+use crate::ui::parts::figures::facts;
+use crate::ui::parts::{remark, section};
+use crate::ui::state::{State, Store};
+use crate::words::{fixed, percent, price, significant};
+use crate::worker::protocol::Lane;
+
+const SVM_LANES: [Lane; 2] = [Lane::Svm(0), Lane::Svm(1)];
+
+pub fn controls(state: &State, store: &Store) -> Html {
+    let is_running = SVM_LANES.iter().any(|&lane| state.is_busy(lane));
+    let share = SVM_LANES.iter().map(|&lane| state.progress(lane).unwrap_or(1.0)).sum::<f64>() / 2.0;
+    let action = match SVM_LANES.iter().find_map(|&lane| state.refusal(lane)) {
+        _ if is_running => html! {
+            <>
+                <button onclick={store.on(|state| state.run_svms(false))}>{"Stop the SVMs"}</button>
+                <progress aria-label="Fitting the SVMs" value={share.to_string()} />
+            </>
+        },
+        Some(reason) => {
+            html! { <><button onclick={store.on(State::retry)}>{"Run the SVMs again"}</button><span role="alert">{reason}</span></> }
+        }
+        None if state.results.slow.iter().all(Option::is_some) => {
+            html! { <span class="muted">{"The SVMs are on the leaderboard."}</span> }
+        }
+        None => html! { <button onclick={store.on(|state| state.run_svms(true))}>{"Run the SVMs"}</button> },
+    };
+    html! { <div class="controls" id="models"><span class="field">{action}</span>{ for ["model_rows", "svm_c", "ema_period"].map(|name| control(name, state, store)) }</div> }
+}
+
+pub fn view(standing: &Standing, state: &State) -> Html {
+    html! {
+        if standing.lesson.is_some() || standing.regression.is_some() {
+            <div class="split" id="lesson">
+                { for standing.lesson.iter().map(|lesson| section("What it learned, from all bars", learned(lesson))) }
+                { for standing.lesson.iter().flat_map(|lesson| &lesson.curve).map(|curve| html! { <div>{plot(curve, state)}</div> }) }
+                { for standing.regression.iter().map(|regression| section("Its predictions of the EMA", errors(regression))) }
+            </div>
+        }
+    }
+}
+
+fn learned(lesson: &Lesson) -> Html {
+    html! { <><p>{&lesson.text}</p>{facts(lesson.figures.iter().map(|(name, value)| (name.into(), significant(*value).into())).collect())}</> }
+}
+
+fn plot(curve: &Curve, state: &State) -> Html {
+    let place = |x: f64| if curve.is_x_logarithmic { x.ln() } else { x };
+    let mut x = Axis::new(&curve.x, Unit::Number, &[]);
+    let label = |x: f64| price(x, usize::from(x.fract() != 0.0));
+    if curve.is_x_logarithmic || curve.points.len() <= 10 {
+        x.labels = curve.points.iter().map(|point| (place(point.0), label(point.0))).collect();
+    }
+    let named = curve.points.iter().rev().step_by(curve.points.len().div_ceil(4).max(1)).rev();
+    let caption = named
+        .map(|point| format!("{} {}: {}", curve.x, label(point.0), percent(point.1, 1)))
+        .collect::<Vec<_>>()
+        .join("; ");
+    let marks = vec![Mark::Line(curve.points.iter().map(|&(x, y)| (place(x), y)).collect(), Tone::Accent)];
+    figure(Plot { x, y: Axis::new(&curve.y, Unit::Percent, &[0.5]), marks }, "How its fit went", caption, state)
+}
+
+fn errors(regression: &Regression) -> Html {
+    let relative = |error: f64, ratio: Option<f64>| {
+        format!("{}, or {} of the naive error", significant(error), percent(ratio, 1)).into()
+    };
+    html! {
+        <>
+            {facts(vec![
+                ("Correlation".into(), fixed(regression.correlation, 4).into()),
+                ("MAE".into(), relative(regression.mae, regression.relative_mae)),
+                ("RMSE".into(), relative(regression.rmse, regression.relative_rmse)),
+            ])}
+            {remark("An EMA is mostly its own past, so a correlation of 0.99 means nothing. The naive forecast is that the close stays where \
+                it is, and only an error under 100% of its error is a gain. The chart shows the EMA in orange and the predictions in blue.")}
+        </>
+    }
+}

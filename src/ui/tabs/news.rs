@@ -1,0 +1,156 @@
+//! The News tab: whether the articles' votes predict anything, and each article with its terms and effect.
+
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+use super::made_up::{self, MadeUp};
+use super::{forecast, learned, term_list, verdict};
+use crate::analysis::news::{Listed, Marked, NewsPage, NewsSource, PAGE, Start};
+use crate::import::Note;
+use crate::import::grades::key;
+use crate::series::time;
+use crate::ui::opening::pick;
+use crate::ui::parts::control::control;
+use crate::ui::parts::figures::{count, rate_text};
+use crate::ui::parts::{glyph, outcome, remark, section, table};
+use crate::ui::state::{Focus, State, Store};
+use crate::words::{counted, grouped, significant};
+use crate::worker::protocol::Lane;
+
+const SOURCES_SHOWN: usize = 40;
+
+pub fn view(state: &State, store: &Store) -> Html {
+    let articles = &state.evidence.sayings.articles;
+    if articles.rows.is_empty() {
+        return html! {
+            <div class="result">
+                <p class="lead"><strong>{"Do headlines predict the next move?"}</strong>
+                    {" Drop a CSV with a time and a headline in each row (a body, source and symbol are optional), or a saved RSS or Atom feed."}</p>
+                {remark("Wickwise fetches no news itself: it reads only the files that you give it.")}
+                <div class="controls"><button onclick={pick("open-files")}>{"Choose a file"}</button>{made_up::button(MadeUp::Headlines, store)}</div>
+            </div>
+        };
+    }
+    let content = state.results.news.as_ref().map(|page| {
+        let board = state.results.forecasts.as_ref().map(|board| {
+            let ours = || board.standings.iter().filter(|standing| standing.id.starts_with("news"));
+            html! {
+                <>
+                    {verdict::of_some(ours().collect(), "The news", state)}
+                    {forecast::leaderboard(board, ours(), state, store)}
+                </>
+            }
+        });
+        let learned = state.results.forecasts.as_ref().and_then(|board| board.standing("news_learned"));
+        let close = store.on(|state| state.change_sayings(|sayings| sayings.articles = Default::default()));
+        html! {
+            <>
+                if page.summary.stories > 0 { {outcome(state, Lane::Forecasts, "Testing the votes…", board)} }
+                {files(&articles.files, placement(page), close)}
+                <div class="controls">{ for ["news_lookback", "news_horizon", "news_threshold"].map(|name| control(name, state, store)) }</div>
+                if page.summary.stories > 0 {
+                    {section("Articles", list(page, store))}
+                    {section("Sources", sources(&page.summary.sources, state, store))}
+                }
+                { for learned.map(|standing| learned::view(standing, state)) }
+                {section("Term list", term_list::view(state, store))}
+            </>
+        }
+    });
+    outcome(state, Lane::News, "Reading the articles…", content)
+}
+
+/// The files that a tab draws on, with their notes.
+pub fn files(files: &[(String, Vec<Note>)], summary: String, close: Callback<MouseEvent>) -> Html {
+    let names: Vec<String> = files.iter().take(5).map(|file| file.0.clone()).collect();
+    html! {
+        <div id="files">
+            <p>{format!("From {}: {summary} ", crate::words::listed(&names))}<button class="link" onclick={close}>{"Remove"}</button></p>
+            { for files.iter().flat_map(|file| &file.1).take(10).map(|note| remark(note.text.clone())) }
+        </div>
+    }
+}
+
+fn placement(page: &NewsPage) -> String {
+    let summary = &page.summary;
+    format!(
+        "{} on these bars, of which {} vote. Left out: {} copies, {} from outside the bars' dates and {} about other symbols.",
+        counted(summary.stories as usize, "article"),
+        count(summary.voting),
+        count(summary.copies),
+        count(summary.outside),
+        count(summary.of_others),
+    )
+}
+
+fn marked(Marked { text, terms }: &Marked) -> Html {
+    let mut done = 0;
+    let mut pieces: Vec<Html> = Vec::new();
+    for term in terms {
+        let title = term.is_negated.then_some("Flipped by a negation before it");
+        pieces.push(text[std::mem::replace(&mut done, term.place.end)..term.place.start].into());
+        pieces
+            .push(html! { <mark class={glyph::direction_word(term.sign)} {title}>{&text[term.place.clone()]}</mark> });
+    }
+    pieces.into_iter().chain([text[done..].into()]).collect()
+}
+
+fn list(page: &NewsPage, store: &Store) -> Html {
+    let article = |article: &Listed| {
+        let bar = article.bar as usize;
+        let show = store.on(move |state| state.focus = Focus(state.focus.0 + 1, bar..bar + 1));
+        let when = time::label(article.when.time, if article.when.is_date_only() { time::DAY } else { time::MINUTE });
+        let effect =
+            article.effect.map_or("not known yet", |effect| ["negative", "neutral", "positive"][(effect + 1) as usize]);
+        html! {
+            <li>
+                <div>
+                    <p>{marked(&article.headline)}</p>
+                    <p class="muted">{marked(&article.body)}</p>
+                    <p class="muted"><button class="link" title="Show the bar that it counts from" onclick={show}>{when}</button>{format!(" {}", article.source)}</p>
+                </div>
+                <div><p>{format!("Vote {}{}", if article.vote > 0.0 { "+" } else { "" }, significant(article.vote))}</p><p class="muted">{format!("Effect {effect}")}</p></div>
+            </li>
+        }
+    };
+    let (skipped, total) = (page.skipped as usize, page.summary.stories as usize);
+    let turn = |to: usize| store.on(move |state| state.news_start = Start::AfterNewest(to));
+    html! {
+        <>
+            <div class="stepper">
+                <button disabled={skipped == 0} onclick={turn(skipped.saturating_sub(PAGE))}>{"Newer"}</button>
+                <span>{format!("{} to {} of {}", grouped(skipped + 1), grouped(skipped + page.listed.len()), grouped(total))}</span>
+                <button disabled={skipped + PAGE >= total} onclick={turn(skipped + PAGE)}>{"Older"}</button>
+                <span class="muted">{"Click a candle to go to its articles. Each counts from the first close that is surely after it."}</span>
+            </div>
+            <ul class="articles">{ for page.listed.iter().map(article) }</ul>
+        </>
+    }
+}
+
+fn sources(sources: &[NewsSource], state: &State, store: &Store) -> Html {
+    let firms: std::collections::BTreeSet<&str> =
+        state.evidence.sayings.ratings.rows.iter().map(|rating| &*rating.firm).collect();
+    let firms: Vec<String> = firms.into_iter().map(key).collect();
+    let row = |source: &NewsSource| {
+        let (name, label) =
+            (source.name.to_string(), if source.name.is_empty() { "No source named" } else { &source.name });
+        let weight = state.evidence.preferences.source_weights.get(&name).map(f64::to_string);
+        let placeholder = if firms.contains(&key(&name)) { "expert" } else { "1" };
+        let onchange = store.with(move |state, event: Event| {
+            let weight = Some(event.target_unchecked_into::<HtmlInputElement>().value_as_number())
+                .filter(|weight| weight.is_finite());
+            state.change_preferences(|preferences| match weight {
+                Some(weight) => drop(preferences.source_weights.insert(name.clone(), weight.clamp(0.0, 100.0))),
+                None => drop(preferences.source_weights.remove(&name)),
+            });
+        });
+        let input = html! { <input type="number" min="0" max="100" step="0.1" aria-label={format!("Weight of {label}")} {placeholder} value={weight} {onchange} /> };
+        vec![label.into(), count(source.stories).into(), rate_text(source.agreement, 0).into(), input]
+    };
+    table(
+        "Sources",
+        &["Source", "Articles", "Large moves that went its way", "Weight"],
+        sources.iter().take(SOURCES_SHOWN).map(row),
+    )
+}

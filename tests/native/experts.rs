@@ -1,0 +1,111 @@
+use wickwise::analysis::evidence::{Preferences, SavedWeights};
+use wickwise::experts::panel::{Panel, Rule, stars};
+use wickwise::export::{Sheet, csv};
+use wickwise::import::grades::Grades;
+use wickwise::job::{Progress, block_on};
+use wickwise::series::time::DAY;
+use wickwise::stats::Rate;
+
+use crate::support::{analyse, analyse_source, bytes, corpus, daily, informed, read, settings, sources};
+
+/// The majority's mistakes and the best expert's. An adversary makes the majority wrong whenever the experts differ.
+fn mistakes(experts: usize, rounds: usize, seed: u64, is_adversarial: bool) -> (u32, u32) {
+    let (mut random, mut panel, mut wrong) = (fastrand::Rng::with_seed(seed), Panel::new(experts), 0);
+    let skills: Vec<f64> = (0..experts).map(|_| random.f64()).collect();
+    for _ in 0..rounds {
+        let opinions: Vec<(usize, i8)> =
+            skills.iter().map(|&skill| if random.f64() < skill.sqrt() { 1 } else { -1 }).enumerate().collect();
+        let call = panel.call(Rule::Weighted, &opinions);
+        let outcome = if is_adversarial && opinions.iter().any(|opinion| opinion.1 != call) { -call } else { 1 };
+        wrong += u32::from(call != outcome);
+        panel.judge(opinions.iter().map(|&opinion| (opinion, outcome)));
+    }
+    (wrong, panel.records.iter().map(|record| record.seen - record.hits).min().unwrap())
+}
+
+#[test]
+fn the_mistake_bound_holds_and_100_000_rounds_do_not_overflow() {
+    let cases = (0..400)
+        .map(|seed| (1 + seed as usize % 33, 1 + seed as usize % 150, seed))
+        .chain([(20, 100_000, 1), (20, 100_000, 2)]);
+    for (experts, rounds, seed) in cases {
+        let (majority, best) = mistakes(experts, rounds, seed, seed % 2 == 0);
+        assert!(
+            f64::from(majority) <= (2.0 * f64::from(best) + (experts as f64).log2()) / 1.6_f64.log2(),
+            "seed {seed}: {majority} against {best}"
+        );
+    }
+}
+
+#[test]
+fn halving_drops_the_wrong_until_none_remain() {
+    let (mut panel, opinions) = (Panel::new(3), [(0, 1), (1, 1), (2, -1)]);
+    panel.judge(opinions.into_iter().map(|opinion| (opinion, -1)));
+    assert_eq!([Rule::Weighted, Rule::Halving, Rule::PlainVote].map(|rule| panel.call(rule, &opinions)), [-1, -1, 1]);
+    panel.judge([((2, -1), 1), ((0, 0), 1), ((1, 1), 0)].into_iter());
+    assert_eq!((panel.call(Rule::Halving, &opinions), &panel.exponents[..]), (1, &[-1, -1, 0][..]));
+    assert_eq!(
+        [(0, 4), (0, 20), (8, 20), (10, 20), (12, 20), (19, 20)].map(|(hits, seen)| stars(Rate { hits, seen })),
+        [None, Some(1), Some(2), Some(3), Some(4), Some(5)]
+    );
+}
+
+#[test]
+fn a_rating_stands_for_its_horizon_and_changes_a_weight_only_then() {
+    let ratings = "GradeDate,Firm,ToGrade,FromGrade,Action,currentPriceTarget\n2020-01-02 08:00:00,=Bull,Overweight,Hold,up,9.0\n\
+                   2020-01-03 08:00:00,Bear,Under-perform,,init,0.0\n2020-01-08 08:00:00,Bear,Sell,,main,0.0\n";
+    let weighed = |saved_weights| {
+        let analysis = informed(
+            analyse(daily((0..10).map(|day| [f64::from(10 + day); 4]))),
+            &[ratings],
+            Preferences { saved_weights, ..Preferences::default() },
+        );
+        let settings = settings("train=0.1&rating_horizon=3");
+        (
+            block_on(analysis.experts(&settings, &Progress::default())),
+            block_on(csv(Sheet::Experts, &analysis, &settings, &Progress::default())).unwrap(),
+        )
+    };
+    let (plain, sheet) = weighed(None);
+    assert_eq!(plain.1[0].outcome.as_ref().unwrap().run.directions, [0, 1, 1, 1, -1, 0, 0, -1]);
+    assert_eq!([4, 5, 6, 9].map(|bar| plain.0.timeline[bar].1.clone()), [[0, 0], [1, 0], [1, -1], [1, -1]]);
+    assert!(String::from_utf8(sheet).unwrap().contains("\n'=Bull,1,1,"));
+
+    let saved = |day: f64| Some(SavedWeights { as_of: (18_262.0 + day) * DAY, exponents: [("bear".into(), 5)].into() });
+    assert_eq!(weighed(saved(3.5)).0.1[0].outcome.as_ref().unwrap().run.directions[..4], [0, 1, 1, -1]);
+    assert_eq!(weighed(saved(50.0)).0.0, plain.0, "weights from later dates must not reach back");
+}
+
+#[test]
+fn unknown_grades_are_listed_once_until_answered() {
+    let ratings = read("Date,Firm,Grade\n2020-01-02,A,Strong Buy\n2020-01-03,A,Moonshot\n2020-01-04,A,MOONSHOT")
+        .unwrap()
+        .sayings
+        .ratings
+        .rows;
+    let mut grades = Grades::default();
+    assert_eq!(grades.unknown(ratings.iter().map(|rating| &*rating.grade)), ["Moonshot"]);
+    grades.answer("Moonshot", 1);
+    assert_eq!(grades.call("moon-shot"), Some(1));
+}
+
+#[test]
+#[ignore = "needs WICKWISE_CORPUS"]
+fn real_ratings_open_as_they_are() {
+    for (prices, ratings) in [
+        ("AAPL-prices.csv", "AAPL-ratings.csv"),
+        ("TSLA-prices.csv", "TSLA-ratings.csv"),
+        ("prices-all-2024-2026.csv", "ratings-all.csv"),
+    ] {
+        let (prices, ratings) =
+            (sources(bytes(corpus("experts").join(prices))).remove(0), bytes(corpus("experts").join(ratings)));
+        let rows = ratings.iter().filter(|&&byte| byte == b'\n').count() as u32 - 1;
+        let weighed = block_on(
+            informed(analyse_source(prices, &settings("")), &[ratings], Preferences::default())
+                .experts(&settings(""), &Progress::default()),
+        );
+        let counted = weighed.0.ratings + weighed.0.ratings_outside + weighed.0.ratings_of_others;
+        assert!(weighed.0.ratings > 100 && counted <= rows && counted + 20 > rows, "{counted} of {rows}");
+        assert_eq!(weighed.1.last().unwrap().description.id, "hybrid");
+    }
+}

@@ -1,0 +1,139 @@
+use wickwise::analysis::Analysis;
+use wickwise::analysis::evidence::Preferences;
+use wickwise::analysis::news::{NewsPage, Start};
+use wickwise::import::{Input, Options};
+use wickwise::job::{Progress, block_on};
+use wickwise::news::lexicon::{Lexicon, TermList, words};
+use wickwise::series::time::{DAY, date_text, iso};
+
+use crate::support::{
+    analyse, analyse_source, bytes, coarse_walk, corpus, daily, informed, options, read, read_with, refusal, settings,
+    source,
+};
+
+fn page(analysis: &Analysis) -> NewsPage {
+    block_on(analysis.news(Start::AfterNewest(0), &settings("rating_horizon=2")))
+}
+
+/// Each story's bar and vote, oldest first. The bars are daily from 2020-01-01.
+fn votes(files: &[&str], preferences: Preferences) -> Vec<(u32, f64)> {
+    let rising = (0..12).map(|day| [f64::from(10 + day); 4]);
+    page(&informed(analyse(daily(rising)), files, preferences))
+        .listed
+        .iter()
+        .rev()
+        .map(|story| (story.bar, story.vote))
+        .collect()
+}
+
+#[test]
+fn an_article_counts_from_the_first_close_that_is_surely_after_it() {
+    assert_eq!(
+        votes(
+            &["Date,Headline\n2020-01-03,Up\n2020-01-03 09:30,Down\n2020-01-12,Higher\n2015-01-01,Lower"],
+            Preferences::default()
+        ),
+        [(3, 2.0), (3, -2.0)]
+    );
+    let hourly: String = (9..16).map(|hour| format!("2020-01-03 {hour}:00-05:00,1,1,1,1\n")).collect();
+    let analysis = analyse_source(source(format!("Date,Open,High,Low,Close\n{hourly}")), &settings(""));
+    let stories = page(&informed(
+        analysis,
+        &["Time,Title\n2020-01-03T15:00:00Z,One\n2020-01-03T15:01:00Z,Two"],
+        Preferences::default(),
+    ))
+    .listed;
+    assert_eq!(stories.iter().map(|story| story.bar).collect::<Vec<_>>(), [2, 1]);
+}
+
+#[test]
+fn a_vote_weighs_headline_body_and_source_and_copies_count_once() {
+    let headlines = "Date,Headline,Body,Source,Symbol\n2020-01-02,Profit beats,but sales fell,Wire,\n2020-01-04,PROFIT BEATS! - Blog,,Blog,\n\
+                     2020-01-05,Not weak,,Blog,test\n2020-01-06,Surges,,Blog,OTHER\n2020-01-08,A gain,,Some Firm,\n";
+    let ratings = "Date,Firm,Grade\n2020-01-01,Some firm,Buy\n2020-01-02,Some firm,Buy\n2020-01-07,Some firm,Buy\n";
+    let preferences = Preferences { source_weights: [("Blog".into(), 0.25)].into(), ..Preferences::default() };
+    assert_eq!(votes(&[headlines, ratings], preferences), [(2, 1.0), (5, 0.5), (8, 8.0)]);
+}
+
+#[test]
+fn feeds_are_read_without_their_markup() {
+    let rss = "<?xml version=\"1.0\"?><rss><channel><title>Wire &amp; Co</title><item><title>AT&amp;T &#8211; up</title>\
+               <description><![CDATA[<p>Sales&nbsp;<b>rose</b>, 1 < 2</p>]]></description><pubDate>Fri, 03 Jan 2020 10:00:00 +0100</pubDate></item>\
+               <item><title>No date</title></item></channel></rss>";
+    let atom = "<feed xmlns=\"x\"><title>Wire &amp; Co</title><entry><title type=\"html\">AT&amp;amp;T – up</title><link href=\"y\"/>\
+                <published>2020-01-03T10:00:00+01:00</published><content type=\"xhtml\"><div>Sales <b>rose </b>, 1 &lt; 2</div></content></entry></feed>";
+    for feed in [rss, atom] {
+        let [article] = &read(feed).unwrap().sayings.articles.rows[..] else { panic!("one article") };
+        let fields = [&iso(article.when.time, article.when.offset), &article.headline, &article.body, &article.source];
+        assert_eq!(fields, ["2020-01-03T10:00:00+01:00", "AT&T – up", "Sales rose , 1 < 2", "Wire & Co"]);
+    }
+    assert!(refusal("<rss><channel><item></channel>").contains("could not be read"));
+}
+
+#[test]
+fn ambiguous_dates_are_asked_about_and_a_term_list_is_told_apart() {
+    let inputs = [Input::new("news.csv", b"Date,Headline\n01/02/2024,One\n01/03/2024,Two".to_vec())];
+    let question = read_with(&inputs, &options()).unwrap_err();
+    let answered = read_with(
+        &inputs,
+        &Options { answers: vec![question.answer(question.choices[1].reading.clone())], ..options() },
+    )
+    .unwrap();
+    assert_eq!(
+        (&*question.choices[1].label, date_text(answered.sayings.articles.rows[0].when.time)),
+        ("Day first", "2024-02-01".into())
+    );
+    assert_eq!(
+        read("Term;Sign\nto the moon;positive\nrug pull;-2").unwrap().terms,
+        [("to the moon".into(), 1), ("rug pull".into(), -1)]
+    );
+}
+
+#[test]
+fn planted_words_are_learned_while_the_term_list_abstains() {
+    let series = daily(coarse_walk(3, 2000));
+    let story = |bar: usize| {
+        let word = if series.close[bar + 2] > series.close[bar + 1] { "zebra" } else { "yak" };
+        format!("{},Story {bar} of a {word}\n", date_text(series.time[0] + bar as f64 * DAY))
+    };
+    let headlines: String = std::iter::once("Date,Headline\n".into()).chain((0..1998).step_by(2).map(story)).collect();
+    let board = block_on(
+        informed(analyse(series), &[headlines], Preferences::default()).forecasts(&settings(""), &Progress::default()),
+    );
+    let (listed, learned) = (board.standing("news").unwrap(), board.standing("news_learned").unwrap());
+    assert_eq!((listed.abstained, listed.p_value, learned.misses), (399, None, 0));
+    assert!(learned.beats_baseline && learned.abstained >= 199);
+}
+
+#[test]
+#[ignore = "needs WICKWISE_CORPUS"]
+fn the_term_list_fires_on_most_tweets_with_the_right_sign() {
+    let lexicon = Lexicon::new(&TermList::default());
+    let mut tweets = csv::Reader::from_path(corpus("sentiment/twitter-financial-news-train.csv")).unwrap();
+    // Only the even rows were looked at in writing the list.
+    let mut counts = [[0.0; 3]; 2];
+    for (index, tweet) in tweets.records().map(Result::unwrap).enumerate().filter(|(_, tweet)| &tweet[1] != "neutral") {
+        let agreement = lexicon.net(&words(&tweet[0])) * if &tweet[1] == "positive" { 1 } else { -1 };
+        counts[index % 2]
+            .iter_mut()
+            .zip([true, agreement != 0, agreement > 0])
+            .for_each(|(count, holds)| *count += f64::from(holds));
+    }
+    for (name, [all, fired, right]) in ["seen", "kept aside"].into_iter().zip(counts) {
+        println!("{name}: fires on {:.3} of {all}, right on {:.3}", fired / all, right / fired);
+        assert!(fired / all >= 0.6 && right / fired >= 0.88);
+    }
+}
+
+#[test]
+#[ignore = "needs WICKWISE_CORPUS"]
+fn real_headlines_open_as_they_are() {
+    let prices = analyse_source(source(bytes(corpus("news/SPX-prices.csv"))), &settings(""));
+    let analysis = informed(prices, &[bytes(corpus("news/SPX-headlines.csv"))], Preferences::default());
+    let (summary, rows) =
+        (page(&analysis).summary, csv::Reader::from_path(corpus("news/SPX-headlines.csv")).unwrap().records().count());
+    assert_eq!((summary.stories + summary.copies + summary.outside) as usize, rows);
+    assert!(
+        block_on(analysis.forecasts(&settings(""), &Progress::default())).standing("news").unwrap().p_value.is_some()
+    );
+}
