@@ -149,6 +149,9 @@ impl Analysis {
                 pause().await;
             }
         }
+        let unmoved =
+            timeline.iter().take_while(|(_, exponents)| exponents.iter().all(|&exponent| exponent == 0)).count();
+        timeline.drain(..if unmoved < timeline.len() { unmoved.saturating_sub(1) } else { 0 });
         let names = analysts.names.iter().map(String::as_str).chain(members.iter().map(|member| member.0));
         let expert = |(number, name): (usize, &str)| Expert {
             name: name.into(),

@@ -40,6 +40,8 @@ pub struct Standing {
     /// Against the baselines, after Holm's correction. None with too few bars.
     pub p_value: Option<f64>,
     pub beats_baseline: bool,
+    /// The majority rule's accuracy on the bars that this one called.
+    pub baseline: Rate,
     pub confusion: Confusion,
     pub calibration: Vec<ClaimBin>,
     /// Of its calls that rested on a pattern, those that rested on a rare one.
@@ -151,6 +153,10 @@ pub async fn leaderboard(
             brier: ratio(run.squared_errors, run.calibration.iter().map(|bin| f64::from(bin.right.seen)).sum()),
             p_value: is_enough.then_some(p_value),
             beats_baseline: is_enough && p_value <= SIGNIFICANCE,
+            baseline: accuracy(
+                &majority.iter().zip(&run.directions).map(|(call, own)| call * own.abs()).collect::<Vec<_>>(),
+                outcomes,
+            ),
             confusion,
             calibration: run.calibration.iter().filter(|bin| bin.right.seen > 0).copied().collect(),
             rare: run.rare,

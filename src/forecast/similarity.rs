@@ -21,6 +21,12 @@ fn worth((in_window, window_length): (usize, usize), (in_pattern, pattern_length
     if a < b { a / b } else { b / a }
 }
 
+/// `f64::max` also handles NaN, which on wasm makes it a call.
+#[inline]
+fn larger(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
+}
+
 fn penalty(window_length: usize, pattern_length: usize) -> f64 {
     (1 + pattern_length.saturating_sub(window_length)) as f64
 }
@@ -33,7 +39,7 @@ fn pair_up(window: &[u8], pattern: &[u8], sums: &mut Vec<f64>) -> f64 {
     for (i, a) in window.iter().enumerate() {
         for (j, b) in pattern.iter().enumerate() {
             let paired = if a == b { sums[i * width + j] + worth((i, window.len()), (j, pattern.len())) } else { 0.0 };
-            sums[(i + 1) * width + j + 1] = paired.max(sums[i * width + j + 1]).max(sums[(i + 1) * width + j]);
+            sums[(i + 1) * width + j + 1] = larger(paired, larger(sums[i * width + j + 1], sums[(i + 1) * width + j]));
         }
     }
     sums[sums.len() - 1] / penalty(window.len(), pattern.len())
@@ -97,7 +103,7 @@ fn fill_bounds(bounds: &mut Vec<[f64; LETTERS]>, window: &[u8], length: usize) {
         let mut most = [0.0_f64; LETTERS];
         for (i, &letter) in window.iter().enumerate() {
             let best = &mut most[letters::index(letter)];
-            *best = best.max(worth((i, window.len()), (j, length)));
+            *best = larger(*best, worth((i, window.len()), (j, length)));
         }
         most
     }));

@@ -68,7 +68,10 @@ fn a_rating_stands_for_its_horizon_and_changes_a_weight_only_then() {
     };
     let (plain, sheet) = weighed(None);
     assert_eq!(plain.1[0].outcome.as_ref().unwrap().run.directions, [0, 1, 1, 1, -1, 0, 0, -1]);
-    assert_eq!([4, 5, 6, 9].map(|bar| plain.0.timeline[bar].1.clone()), [[0, 0], [1, 0], [1, -1], [1, -1]]);
+    assert_eq!(
+        [4, 5, 6, 9].map(|bar| plain.0.timeline.iter().find(|point| point.0 == bar).unwrap().1.clone()),
+        [[0, 0], [1, 0], [1, -1], [1, -1]]
+    );
     assert!(String::from_utf8(sheet).unwrap().contains("\n'=Bull,1,1,"));
 
     let saved = |day: f64| Some(SavedWeights { as_of: (18_262.0 + day) * DAY, exponents: [("bear".into(), 5)].into() });

@@ -77,7 +77,7 @@ impl State {
             Outcome::Explanation(explained) => results.explanation = explained,
             Outcome::File => self.deliver(&attachments[0]),
             Outcome::Refused(reason) if is_latest => self.refuse(lane, reason),
-            Outcome::Refused(_) => {}
+            Outcome::Refused(_) | Outcome::Warm => {}
         }
     }
 

@@ -9,7 +9,7 @@ use crate::worker::protocol::{Attachments, Extras, Job, Lane, Query, Request};
 /// The lanes that must finish for the report to be complete.
 pub const REPORTED: [Lane; 5] = [Lane::Bars, Lane::Table, Lane::Comparison, Lane::Forecasts, Lane::Classic];
 
-const LANES: [Lane; 16] = [
+const LANES: &[Lane] = &[
     Lane::Import,
     Lane::Bars,
     Lane::Table,
@@ -26,6 +26,7 @@ const LANES: [Lane; 16] = [
     Lane::Experts,
     Lane::Export,
     Lane::Chance,
+    Lane::WarmUp,
 ];
 
 impl State {
@@ -40,6 +41,7 @@ impl State {
         let has_calls = self.shows_calls() && self.results.forecasts.is_some() && !self.is_busy(Lane::Forecasts);
         let query = match lane {
             Lane::Import => return self.import.as_ref().map(super::imports::Import::job),
+            Lane::WarmUp => return (self.symbols.is_empty() && self.import.is_none()).then_some(Job::WarmUp),
             Lane::Bars => Query::Bars,
             Lane::Table => Query::Table(for_table),
             Lane::Lines => Query::Lines(Some(Indicator::shown_in(&self.view)).filter(|shown| !shown.is_empty())?),
@@ -91,7 +93,7 @@ impl State {
             self.slow_request = None;
         }
         let mut requests = Vec::new();
-        for lane in LANES {
+        for &lane in LANES {
             let wanted = self.wanted(lane);
             if wanted.as_ref() == self.tracks.get(&lane).map(|track| &track.job) {
                 continue;
@@ -154,7 +156,7 @@ impl Results {
             Lane::Svm(number) => self.slow[usize::from(number)] = None,
             Lane::Classic => self.classic = None,
             Lane::Chance => self.chance = None,
-            Lane::Import | Lane::Export => {}
+            Lane::Import | Lane::Export | Lane::WarmUp => {}
         }
     }
 }

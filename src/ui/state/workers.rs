@@ -73,7 +73,7 @@ impl Briefed {
     fn supply(&mut self, request: &Request, state: &State) {
         let Request::Start { job, .. } = request else { return };
         let subjects = match &**job {
-            Job::Import { .. } => return,
+            Job::Import { .. } | Job::WarmUp => return,
             Job::Ask(subject, ..) => std::slice::from_ref(subject),
             Job::Report { subjects, .. } => subjects,
         };

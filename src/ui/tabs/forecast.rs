@@ -94,13 +94,10 @@ pub fn leaderboard<'a>(
         let key = |standing: &Standing| standing.accuracy().share().filter(|_| is_judged(standing)).unwrap_or(-1.0);
         standings.sort_by(|a, b| key(b).total_cmp(&key(a)));
     }
-    let baseline = board.standing(BASELINE).and_then(|baseline| baseline.accuracy().share());
-    let ends = standings
-        .iter()
-        .filter(|standing| is_judged(standing))
-        .filter_map(|standing| standing.accuracy().interval())
-        .flat_map(<[f64; 2]>::from)
-        .chain(baseline);
+
+    let ends = standings.iter().filter(|standing| is_judged(standing)).flat_map(|standing| {
+        standing.accuracy().interval().into_iter().flat_map(<[f64; 2]>::from).chain(standing.baseline.share())
+    });
     let reach = ends.map(|end| (end - 0.5).abs()).fold(0.005, f64::max) * 1.05;
     let row = |standing: &Standing| {
         let mut cells = vec![html! { <span title={standing.rule.clone()}>{&standing.name}</span> }];
@@ -117,7 +114,7 @@ pub fn leaderboard<'a>(
                 Standing { id, .. } if id == BASELINE => html! { <span class="muted">{"the baseline"}</span> },
                 _ => probability(standing.p_value).into(),
             };
-            let accuracy = html! { <span class="gauge wide">{interval(standing.accuracy(), baseline, reach)}{rate_text(standing.accuracy(), 1)}</span> };
+            let accuracy = html! { <span class="gauge wide">{interval(standing.accuracy(), standing.baseline.share(), reach)}{rate_text(standing.accuracy(), 1)}</span> };
             cells.extend([
                 accuracy,
                 format!("± {}", fixed(standing.fold_spread.map(|spread| spread * 100.0), 1)).into(),
@@ -135,7 +132,7 @@ pub fn leaderboard<'a>(
     if is_enough {
         let accuracy = term(
             "Accuracy",
-            "Hits among the unseen moves that were not flat, with a 95% interval. The upright line is the baseline.",
+            "Hits among the unseen moves that were not flat, with a 95% interval. The upright line is the baseline on the same moves.",
         );
         headers.extend([
             accuracy,

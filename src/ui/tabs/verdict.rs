@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 use crate::evaluate::leaderboard::{Leaderboard, Standing, Verdict};
 use crate::evaluate::verdict::LEAST_MOVES;
-use crate::forecast::BASELINE;
+
 use crate::series::time;
 use crate::ui::parts::figures::{count, gain, rate_text};
 use crate::ui::parts::glyph;
@@ -30,10 +30,10 @@ pub fn view(board: &Leaderboard, state: &State) -> Html {
         Verdict::Edge { forecaster } => {
             let Some(best) = board.standing(forecaster) else { return Html::default() };
             let record = format!(
-                "It beats the baseline: right on {} of {}, against {} on all test bars (p-value {}, allowing for {} forecasters). {} {sensitivity}",
+                "It beats the baseline: right on {} of {}, against {} (p-value {}, allowing for {} forecasters). {} {sensitivity}",
                 rate_text(best.accuracy(), 1),
                 counted(best.accuracy().seen as usize, "unseen move"),
-                percent(board.standing(BASELINE).and_then(|baseline| baseline.accuracy().share()), 1),
+                percent(best.baseline.share(), 1),
                 probability(best.p_value),
                 board.standings.len(),
                 earnings(best, board, state.settings.cost),
