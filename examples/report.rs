@@ -140,7 +140,7 @@ async fn run() -> Result<(), String> {
     if !failures.is_empty() {
         eprintln!("{failures}");
     }
-    print(&report.to_json())
+    print(&report.into_json().await)
 }
 
 fn print(bytes: &[u8]) -> Result<(), String> {

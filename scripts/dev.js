@@ -30,7 +30,7 @@ const commands = {
     run("cargo", ["fmt", "--check"]);
     run("rustfmt", ["--check", "--edition", "2024", "fuzz/import.rs"]);
     run("npx", ["biome", "ci"]);
-    run("npx", ["tsc"]);
+    for (const project of [".", "static"]) run("npx", ["tsc", "--project", project]);
     run("node", ["scripts/lint-python.js"]);
     run("cargo", ["clippy", "--locked", "--all-targets", ...DENY]);
     run("cargo", ["clippy", "--locked", ...WASM, ...DENY]);

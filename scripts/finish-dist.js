@@ -1,7 +1,7 @@
 // Trunk's post-build hook: makes its output fit the page's Content-Security-Policy and safe to cache.
 
 import { createHash } from "node:crypto";
-import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 
 process.chdir(process.env.TRUNK_STAGING_DIR ?? "dist");
 
@@ -35,9 +35,24 @@ let page = readFileSync("index.html", "utf8");
 page = rewrite(page, /<meta [^>]*name="?worker"?[^>]*>/, () => `<meta name="worker" content="${worker}">`);
 
 // The policy forbids inline scripts.
-page = rewrite(page, /<script type="?module"?[^>]*>([\s\S]*?)<\/script>/, (_, loader) => {
+page = rewrite(page, /<script type="?module"?[^>]*>([\s\S]*?)<\/script>/, (_, start) => {
+  // After the first screen, so that storing the app for offline use does not compete with loading it.
+  const loader = `${start};setTimeout(() => navigator.serviceWorker?.register("service-worker.js").catch(() => {}), 1000);`;
   const name = `loader-${hash([loader])}.js`;
   writeFileSync(name, loader);
   return `<script type="module" src="./${name}"></script>`;
 });
 writeFileSync("index.html", page);
+
+const stored = readdirSync(".", { recursive: true, encoding: "utf8" })
+  .filter((file) => statSync(file).isFile() && file !== "service-worker.js")
+  .sort();
+const release = {
+  name: hash(stored.map((file) => readFileSync(file))),
+  files: stored.map((file) => (file === "index.html" ? "./" : file)),
+};
+const script = readFileSync("service-worker.js", "utf8");
+writeFileSync(
+  "service-worker.js",
+  rewrite(script, /"RELEASE"/, () => JSON.stringify(JSON.stringify(release))),
+);

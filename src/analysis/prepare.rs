@@ -79,7 +79,11 @@ pub fn prepare(source: &Source, recipe: &Recipe) -> Result<Prepared, String> {
 }
 
 fn note_on(splits: &[Split], text: String) -> Note {
-    Note { line: splits.first().map(|split| split.line), text, lines: splits.iter().map(|split| split.line).collect() }
+    Note {
+        line: splits.first().and_then(|split| split.line),
+        text,
+        lines: splits.iter().filter_map(|split| split.line).collect(),
+    }
 }
 
 fn adjusted_note(splits: &[Split], is_used: bool) -> Option<Note> {
@@ -97,14 +101,11 @@ fn adjusted_note(splits: &[Split], is_used: bool) -> Option<Note> {
 }
 
 fn jump_note(split: &Split, is_accepted: bool) -> Note {
+    let line = split.line.map_or(String::new(), |line| format!(" (line {line})"));
     let text = if is_accepted {
-        format!("Earlier prices are adjusted for a split of {} (line {}).", split.describe(), split.line)
+        format!("Earlier prices are adjusted for a split of {}{line}.", split.describe())
     } else {
-        format!(
-            "The price jumps as in a split of {} (line {}). It has not been adjusted.",
-            split.describe(),
-            split.line
-        )
+        format!("The price jumps as in a split of {}{line}. It has not been adjusted.", split.describe())
     };
     note_on(std::slice::from_ref(split), text)
 }

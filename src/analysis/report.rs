@@ -9,6 +9,8 @@ use super::classic::ClassicRow;
 use super::compare::Comparison;
 use super::experts::Expert;
 use super::news::{NewsSummary, Start};
+use super::scan::Pools;
+use super::study::{Study, study};
 use super::table::{Finding, Row};
 use crate::evaluate::leaderboard::{Standing, Summary};
 use crate::import::dated::Sayings;
@@ -28,6 +30,10 @@ pub struct Report {
     pub failures: Vec<Failure>,
     /// The files of news and ratings, each with its notes.
     other_files: Vec<(String, Vec<Note>)>,
+    /// With two or more symbols.
+    study: Option<Study>,
+    #[serde(skip)]
+    pools: Pools,
 }
 
 #[derive(Serialize)]
@@ -66,20 +72,34 @@ pub struct SymbolReport {
 impl Report {
     pub fn new(settings: Settings, failures: Vec<Failure>, sayings: &Sayings) -> Self {
         let other_files = [&sayings.articles.files[..], &sayings.ratings.files].concat();
-        Self { format: FORMAT, settings, symbols: Vec::new(), failures, other_files }
+        Self {
+            format: FORMAT,
+            settings,
+            symbols: Vec::new(),
+            failures,
+            other_files,
+            study: None,
+            pools: Pools::default(),
+        }
     }
 
     /// Adds a symbol, or the reason why it could not be analysed.
     pub async fn add(&mut self, path: &str, analysis: Result<Rc<Analysis>, String>, progress: &Progress) {
         match analysis {
-            Ok(analysis) => self.symbols.push(analysis.report(&self.settings, progress).await),
+            Ok(analysis) => {
+                self.symbols.push(analysis.report(&self.settings, progress).await);
+                analysis.pool(&mut self.pools, &self.settings, progress).await;
+            }
             Err(message) => self.failures.push(Failure { file: path.into(), line: None, message, correctable: false }),
         }
     }
 
-    pub fn to_json(&self) -> Vec<u8> {
+    pub async fn into_json(mut self) -> Vec<u8> {
+        if self.symbols.len() > 1 {
+            self.study = Some(study(&self.pools, &self.settings).await);
+        }
         let mut json =
-            serde_json::to_vec(self).expect("the report has no maps, so nothing in it can fail to serialise");
+            serde_json::to_vec(&self).expect("the report has no maps, so nothing in it can fail to serialise");
         json.push(b'\n');
         json
     }

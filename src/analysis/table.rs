@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Analysis, Memo};
 use crate::patterns::contexts::Contexts;
 use crate::patterns::letters;
-use crate::patterns::live::{LEAST_TESTED, Live};
+use crate::patterns::live::{Finder, LEAST_TESTED, Live};
 use crate::patterns::mine::{Mined, TooMuchWork};
 use crate::patterns::score::{Weighting, kept, rank};
 use crate::settings::Settings;
@@ -74,12 +74,17 @@ pub struct PatternTable {
 
 /// The live rates of every candidate: the mined patterns in their order, then the other frequent sequences.
 pub struct Significance {
-    sequences: Vec<Rc<str>>,
+    pub(super) sequences: Vec<Rc<str>>,
     pub(super) rates: Vec<Live>,
-    q_values: Vec<Option<f64>>,
+    pub(super) q_values: Vec<Option<f64>>,
 }
 
 impl Significance {
+    /// The sequences that were seen often enough, each with its rates of rises.
+    pub fn tested(&self) -> impl Iterator<Item = (&Rc<str>, &Live)> {
+        self.sequences.iter().zip(&self.rates).filter(|(_, live)| live.train.seen >= LEAST_TESTED)
+    }
+
     pub fn q_value(&self, pattern: &str) -> Option<f64> {
         self.q_values[self.sequences.iter().position(|sequence| **sequence == *pattern)?]
     }
@@ -100,8 +105,8 @@ impl Analysis {
                 .map(|sequence| letters::text(sequence).into());
             let sequences: Vec<Rc<str>> =
                 mined.patterns.iter().map(|pattern| pattern.letters.clone()).chain(others).collect();
-            let bytes: Vec<&[u8]> = sequences.iter().map(|sequence| sequence.as_bytes()).collect();
-            let rates = outcomes.after_each(&self.letters, &bytes).await;
+            let finder = Finder::new(sequences.iter().map(|sequence| sequence.as_bytes()));
+            let rates = outcomes.after_each(&self.letters, &finder).await;
             Rc::new(Significance { q_values: outcomes.q_values(&rates), rates, sequences })
         };
         self.significance.get_or((self.train_bars(settings), settings.horizon, settings.window), make).await
@@ -110,43 +115,45 @@ impl Analysis {
     pub async fn table(&self, settings: &Settings) -> Result<PatternTable, TooMuchWork> {
         let mined = self.mined(0..self.train_bars(settings)).await?;
         let significance = self.significance(&mined, settings).await;
-        let base = self.outcomes(settings).await.base;
+        Ok(tabulate(&mined, &significance, self.outcomes(settings).await.base, settings))
+    }
+}
 
-        let (weighting, shown) = (Weighting::of(settings), kept(&mined, settings.min));
-        let weights = mined.weigh(weighting.decay);
-        let (plain, weighted) = (Weighting::PACC.scores(&mined), weighting.scores_from(&mined, &weights));
-        let (by_plain, by_weighted) = (rank(&plain[..shown]), rank(&weighted[..shown]));
-        let row = |index: usize| {
-            let record = mined.records[index];
-            let (pattern, trend, weights) = (mined.pattern(record), record.trend, weights[record.pattern]);
-            let Live { train, test } = significance.rates[record.pattern].towards(trend);
-            Row {
-                pattern: pattern.letters.clone(),
-                trend,
-                count: pattern.count.of(trend),
-                onum: pattern.onum.total(),
-                same_trend_num: pattern.onum.of(trend),
-                pacc: plain[index],
-                weighted_onum: weights.total(),
-                weighted_same_trend_num: weights.of(trend),
-                weighted_pacc: weighted[index],
-                pacc_rank: by_plain.ranks[index],
-                weighted_rank: by_weighted.ranks[index],
-                live_seen: train.seen,
-                live_hits: train.hits,
-                live_q: significance.q_values[record.pattern],
-                test_seen: test.seen,
-                test_hits: test.hits,
-            }
-        };
-        Ok(PatternTable {
-            segments: mined.segments.total(),
-            rows: by_weighted.order.iter().map(|&index| row(index as usize)).collect(),
-            hidden: (mined.records.len() - shown) as u32,
-            base,
-            tested: significance.q_values.iter().flatten().count() as u32,
-            findings: findings(&significance, mined.patterns.len(), base),
-        })
+pub(super) fn tabulate(mined: &Mined, significance: &Significance, base: Live, settings: &Settings) -> PatternTable {
+    let (weighting, shown) = (Weighting::of(settings), kept(mined, settings.min));
+    let weights = mined.weigh(weighting.decay);
+    let (plain, weighted) = (Weighting::PACC.scores(mined), weighting.scores_from(mined, &weights));
+    let (by_plain, by_weighted) = (rank(&plain[..shown]), rank(&weighted[..shown]));
+    let row = |index: usize| {
+        let record = mined.records[index];
+        let (pattern, trend, weights) = (mined.pattern(record), record.trend, weights[record.pattern]);
+        let Live { train, test } = significance.rates[record.pattern].towards(trend);
+        Row {
+            pattern: pattern.letters.clone(),
+            trend,
+            count: pattern.count.of(trend),
+            onum: pattern.onum.total(),
+            same_trend_num: pattern.onum.of(trend),
+            pacc: plain[index],
+            weighted_onum: weights.total(),
+            weighted_same_trend_num: weights.of(trend),
+            weighted_pacc: weighted[index],
+            pacc_rank: by_plain.ranks[index],
+            weighted_rank: by_weighted.ranks[index],
+            live_seen: train.seen,
+            live_hits: train.hits,
+            live_q: significance.q_values[record.pattern],
+            test_seen: test.seen,
+            test_hits: test.hits,
+        }
+    };
+    PatternTable {
+        segments: mined.segments.total(),
+        rows: by_weighted.order.iter().map(|&index| row(index as usize)).collect(),
+        hidden: (mined.records.len() - shown) as u32,
+        base,
+        tested: significance.q_values.iter().flatten().count() as u32,
+        findings: findings(significance, mined.patterns.len(), base),
     }
 }
 

@@ -23,11 +23,13 @@ impl Bytes for Vec<u8> {
 pub struct Input {
     pub name: String,
     pub bytes: Rc<dyn Bytes>,
+    /// What it does to a symbol of the same name from an earlier input.
+    pub succession: super::Succession,
 }
 
 impl Input {
     pub fn new(name: &str, bytes: impl Bytes + 'static) -> Self {
-        Self { name: name.into(), bytes: Rc::new(bytes) }
+        Self { name: name.into(), bytes: Rc::new(bytes), succession: Default::default() }
     }
 }
 

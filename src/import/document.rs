@@ -17,8 +17,9 @@ use crate::job::{Progress, pause};
 
 const HEAD_BYTES: u64 = 32 * 1024;
 
-const OTHER_FORMATS: [(&[u8], &str); 9] = [
+const OTHER_FORMATS: [(&[u8], &str); 10] = [
     (b"%PDF", "a PDF"),
+    (b"WICKWISE WORKSPACE", "a workspace, which opens on the page, alone and with a name that ends in .wickwise"),
     (b"\x89PNG", "a picture"),
     (b"\xff\xd8\xff", "a picture"),
     (b"GIF8", "a picture"),
@@ -212,5 +213,7 @@ fn title(path: &str) -> String {
         }
         name = stem;
     }
-    name.into()
+    // A browser numbers a second download: AAPL (1).csv
+    let is_copy = |number: &str| number.strip_suffix(')').is_some_and(|digits| digits.parse::<u8>().is_ok());
+    name.rsplit_once(" (").filter(|(_, number)| is_copy(number)).map_or(name, |(plain, _)| plain).into()
 }

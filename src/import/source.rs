@@ -25,6 +25,8 @@ pub struct About {
     /// The splits that the adjusted prices show or, in a file with none, the jumps that look like splits.
     pub splits: Vec<Split>,
     pub origin: Rc<Origin>,
+    /// The files whose bars this one extends.
+    pub earlier_paths: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -46,6 +48,10 @@ impl Source {
     ) -> Self {
         let factors = splits::factors(&series, adjusted_closes);
         let splits = splits::find(&series, &factors, lines);
-        Self { about: About { name, notes, splits, origin }, series: Rc::new(series), factors }
+        Self {
+            about: About { name, notes, splits, origin, earlier_paths: Vec::new() },
+            series: Rc::new(series),
+            factors,
+        }
     }
 }

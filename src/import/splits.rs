@@ -16,7 +16,8 @@ const MOST_SPLITS: usize = 40;
 pub struct Split {
     /// The first bar at the new price.
     pub bar: u32,
-    pub line: u32,
+    /// None in bars joined from several files.
+    pub line: Option<u32>,
     pub time: f64,
     /// New shares for each old one.
     pub ratio: f64,
@@ -59,8 +60,9 @@ pub fn find(series: &Series, factors: &[f64], lines: &[u32]) -> Vec<Split> {
         let is_large = !(1.0 / LEAST_SPLIT..=LEAST_SPLIT).contains(&ratio);
         (is_large && (plain_fall / ratio).ln().abs() < plain_fall.ln().abs()).then_some(ratio)
     };
-    let split =
-        |bar: usize| Some(Split { bar: bar as u32, ratio: ratio_at(bar)?, line: lines[bar], time: series.time[bar] });
+    let split = |bar: usize| {
+        Some(Split { bar: bar as u32, ratio: ratio_at(bar)?, line: lines.get(bar).copied(), time: series.time[bar] })
+    };
     let splits: Vec<Split> = (1..series.len()).filter_map(split).take(MOST_SPLITS + 1).collect();
     // So many jumps are a price of a few ticks, not splits.
     if splits.len() > MOST_SPLITS && factors.is_empty() { Vec::new() } else { splits }

@@ -23,6 +23,14 @@ impl Live {
     }
 }
 
+impl std::ops::Add for Live {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { train: self.train + other.train, test: self.test + other.test }
+    }
+}
+
 /// The move that followed each bar, `horizon` bars on.
 pub struct Outcomes {
     moves: Vec<i8>,
@@ -64,9 +72,8 @@ impl Outcomes {
     }
 
     /// The rates after each sequence, wherever the letters spell it with no gaps.
-    pub async fn after_each(&self, letters: &[u8], sequences: &[&[u8]]) -> Vec<Live> {
-        let mut counters = vec![Counter::default(); sequences.len()];
-        let finder = finder(sequences);
+    pub async fn after_each(&self, letters: &[u8], Finder(finder): &Finder) -> Vec<Live> {
+        let mut counters = vec![Counter::default(); finder.patterns_len()];
         let mut sightings = finder.find_overlapping_iter(letters);
         let mut count_some = || {
             let some = sightings.by_ref().take(200_000);
@@ -103,11 +110,16 @@ pub fn rises(moves: &[i8]) -> Rate {
 
 /// The last bar of every unbroken sighting of `pattern`.
 pub fn sightings(letters: &[u8], pattern: &[u8]) -> Vec<u32> {
-    finder(&[pattern]).find_overlapping_iter(letters).map(|found| found.end() as u32 - 1).collect()
+    Finder::new([pattern]).0.find_overlapping_iter(letters).map(|found| found.end() as u32 - 1).collect()
 }
 
-fn finder(sequences: &[&[u8]]) -> AhoCorasick {
-    let mut builder = AhoCorasick::builder();
-    builder.kind(Some(AhoCorasickKind::NoncontiguousNFA)).prefilter(false).dense_depth(8);
-    builder.build(sequences).expect("the sequences are parts of one series, far below the automaton's limits")
+/// Finds many sequences in one pass.
+pub struct Finder(AhoCorasick);
+
+impl Finder {
+    pub fn new<'a>(sequences: impl IntoIterator<Item = &'a [u8]>) -> Self {
+        let mut builder = AhoCorasick::builder();
+        builder.kind(Some(AhoCorasickKind::NoncontiguousNFA)).prefilter(false).dense_depth(8);
+        Self(builder.build(sequences).expect("the limit on bars is far below the automaton's"))
+    }
 }

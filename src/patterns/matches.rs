@@ -53,7 +53,7 @@ impl<const N: usize> Sums<N> {
         let none = ByTrend::default();
         let mut sums = Self { weightings, segments: none, count: none, onum: none, weights: [ByTrend::default(); N] };
         let (mut placer, mut spans) = (Placer::default(), Vec::new());
-        for (segment, count) in distinct_segments(tape) {
+        for (segment, count) in distinct_segments(&[tape]) {
             sums.segments.merge(count);
             if segment == pattern {
                 sums.count = count;

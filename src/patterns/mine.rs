@@ -135,9 +135,9 @@ impl Mined {
 }
 
 /// The distinct segments in alphabetical order, each with how often it occurs.
-pub fn distinct_segments(tape: Tape<'_>) -> Vec<(&[u8], ByTrend<u32>)> {
+pub fn distinct_segments<'a>(tapes: &[Tape<'a>]) -> Vec<(&'a [u8], ByTrend<u32>)> {
     let mut counts: FxHashMap<&[u8], ByTrend<u32>> = FxHashMap::default();
-    for segment in segments(tape.moves) {
+    for (tape, segment) in tapes.iter().flat_map(|tape| segments(tape.moves).map(move |segment| (tape, segment))) {
         counts.entry(&tape.letters[segment.bars]).or_default().add(segment.trend, 1);
     }
     let mut distinct: Vec<_> = counts.into_iter().collect();
@@ -145,10 +145,11 @@ pub fn distinct_segments(tape: Tape<'_>) -> Vec<(&[u8], ByTrend<u32>)> {
     distinct
 }
 
-pub async fn mine(tape: Tape<'_>) -> Result<Mined, TooMuchWork> {
-    let distinct = distinct_segments(tape);
+pub async fn mine(tapes: &[Tape<'_>]) -> Result<Mined, TooMuchWork> {
+    let distinct = distinct_segments(tapes);
     let trie = Trie::new(distinct.iter().map(|(letters, _)| *letters));
-    let allowed = STEPS_ALLOWED + STEPS_ALLOWED_PER_BAR * tape.letters.len() as u64;
+    let allowed =
+        STEPS_ALLOWED + STEPS_ALLOWED_PER_BAR * tapes.iter().map(|tape| tape.letters.len() as u64).sum::<u64>();
     let (mut walk, mut tallies) = (Walk::default(), Tallies::default());
     let (mut steps, mut next_pause) = (0, 0);
     for &(segment, count) in &distinct {

@@ -11,6 +11,7 @@ choices! {
         Classic = "classic", "Classic";
         News = "news", "News";
         Experts = "experts", "Experts";
+        Symbols = "symbols", "Symbols";
     }
 }
 
@@ -27,6 +28,7 @@ choices! {
 declare! {
     View {
         tab: Tab = Tab::Patterns, Tab::DOMAIN, "Tab", "The open tab.";
+        together: bool = false, Switch, "Mine all symbols together", "One pattern table over every open symbol, in the Symbols tab.";
         log: bool = false, Switch, "Log", "A logarithmic price scale. It needs positive prices.";
         volume: bool = true, Switch, "Volume", "A pane with each bar's volume.";
         letters: bool = true, Switch, "Letters", "Each candle's letter, where there is room for it.";

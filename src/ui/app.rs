@@ -7,9 +7,11 @@ use web_sys::{Element, HashChangeEvent, HtmlElement};
 use yew::prelude::*;
 
 use super::grades::GradesPanel;
+use super::keeping::{library, printed, share};
 use super::question::QuestionPanel;
-use super::state::Store;
+use super::state::{Panel, State, Store};
 use super::{chart, header, messages, opening, side, tabs, theme, welcome};
+use crate::worker::protocol::Lane;
 
 pub struct App {
     store: Store,
@@ -32,6 +34,17 @@ impl Component for App {
             let recolour = store.on(|state| state.palette = theme::apply());
             listeners.push(EventListener::new(&scheme, "change", move |_| recolour.emit(())));
         }
+        let watcher = store.clone();
+        listeners.push(EventListener::new(&window(), "storage", move |event| {
+            if event
+                .unchecked_ref::<web_sys::StorageEvent>()
+                .key()
+                .is_some_and(|key| key == super::storage::PREFERENCES)
+            {
+                watcher.update(State::reload_preferences);
+            }
+            library::refresh(&watcher);
+        }));
         listeners.extend(["click", "keydown"].map(|name| EventListener::new(&window(), name, close_menus)));
         Self { store, _listeners: listeners }
     }
@@ -58,8 +71,14 @@ impl Component for App {
                 if !state.unknown_grades.is_empty() {
                     <GradesPanel words={state.unknown_grades.clone()} store={store.clone()} />
                 }
-                if state.is_pasting {
-                    {opening::paste_dialog(store)}
+                {match state.panel {
+                    None => Html::default(),
+                    Some(Panel::Paste) => opening::paste_dialog(store),
+                    Some(Panel::Share) => share::dialog(&state, store),
+                    Some(Panel::Stored) => library::dialog(&state, store),
+                }}
+                if is_printable(&state) {
+                    {printed::view(&state, store)}
                 }
             </>
         }
@@ -70,7 +89,18 @@ impl Component for App {
         if state.results.table.is_some() {
             state.mark("patterns-ranked");
         }
+        let printed = state.results.shown.as_ref().filter(|_| is_printable(&state)).map(|shown| shown.name.clone());
+        drop(state);
+        if printed.is_some_and(|name| printed::download(&name)) {
+            self.store.update(|state| state.wants_printed = false);
+        }
     }
+}
+
+/// The HTML report waits for every result that it shows.
+fn is_printable(state: &State) -> bool {
+    let lanes = [Lane::Experts, Lane::News, Lane::Detail, Lane::Chance, Lane::Lines, Lane::Calls, Lane::Together];
+    state.wants_printed && state.phase() != "working" && !lanes.into_iter().any(|lane| state.is_busy(lane))
 }
 
 /// A menu closes on Escape, on a click outside it, and on a click on one of its commands.

@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 use super::opening::{SAMPLES, open_sample, pick};
 use super::parts::{menu, select};
-use super::state::{Export, Shown, State, Store};
+use super::state::{Export, Panel, Shown, State, Store};
 use super::theme;
 use crate::export::Sheet;
 use crate::series::time;
@@ -29,6 +29,7 @@ pub fn view(state: &State, store: &Store) -> Html {
             </div>
             <nav aria-label="Files">
                 {open_menu(state, store)}
+                <button hidden={state.symbols.is_empty()} onclick={store.on(|state| state.panel = Some(Panel::Share))}>{"Share"}</button>
                 <span hidden={state.symbols.is_empty()}>{export_menu(store)}</span>
                 <button class="quiet" aria-label="Switch between light and dark" title="Light or dark" onclick={store.on(|state| state.palette = theme::switch())}>{"◐"}</button>
             </nav>
@@ -41,7 +42,7 @@ fn symbol_chooser(state: &State, store: &Store) -> Html {
     select("Symbol", names, state.current, store.with(|state, index| state.current = index))
 }
 
-fn summary(Shown { bars, .. }: &Shown) -> String {
+pub fn summary(Shown { bars, .. }: &Shown) -> String {
     let [first, last] = [0, bars.count() - 1].map(|bar| time::date_text(bars.time(bar)));
     match bars.count() {
         1 => format!("1 bar, {first}"),
@@ -79,7 +80,8 @@ fn open_menu(state: &State, store: &Store) -> Html {
         <div class="commands">
             <button onclick={pick("open-files")}>{"Files…"}</button>
             <button onclick={pick("open-folder")}>{"A folder…"}</button>
-            <button onclick={store.on(|state| state.is_pasting = true)}>{"Pasted text…"}</button>
+            <button onclick={store.on(|state| state.panel = Some(Panel::Paste))}>{"Pasted text…"}</button>
+            <button onclick={store.on(|state| state.panel = Some(Panel::Stored))}>{"Stored on this device…"}</button>
             <hr />
             { for SAMPLES.iter().map(|sample| html! { <button onclick={open_sample(store, sample)}>{sample.name}</button> }) }
             if !state.symbols.is_empty() {
@@ -101,6 +103,7 @@ fn export_menu(store: &Store) -> Html {
     let commands = html! {
         <div class="commands">
             <button id="export-json" onclick={export(Export::Report)}>{"Full report (JSON)"}</button>
+            <button id="export-html" onclick={store.on(|state| state.wants_printed = !state.symbols.is_empty())}>{"Report to read or print (HTML)"}</button>
             { for Sheet::ALL.map(sheet) }
         </div>
     };

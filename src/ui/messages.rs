@@ -42,6 +42,7 @@ pub fn view(state: &State, store: &Store) -> Html {
             if let Some(notice) = &state.notice {
                 <div class="banner"><p role="status">{notice}</p>{dismiss(|state| state.notice = None)}</div>
             }
+            {super::keeping::library::offer(state, store)}
             {splits(state, store)}
         </div>
     }
@@ -79,6 +80,7 @@ fn splits(state: &State, store: &Store) -> Html {
     let toggle = |split: &Split| {
         let (bar, is_accepted) = (split.bar, symbol.accepted_splits.contains(&split.bar));
         let onclick = store.on(move |state| {
+            state.library.is_changed = true;
             let accepted = &mut state.symbols[state.current].accepted_splits;
             if is_accepted { accepted.retain(|other| *other != bar) } else { accepted.push(bar) }
         });
@@ -91,7 +93,7 @@ fn splits(state: &State, store: &Store) -> Html {
                 <p>{"The price jumps as it would in a stock split, and the file has no adjusted prices."}</p>
                 { for splits.iter().take(SPLITS_SHOWN).map(toggle) }
                 if splits.len() > 1 {
-                    <button onclick={store.on(move |state| state.symbols[state.current].accepted_splits = all.clone())}>{format!("Adjust for all {}", splits.len())}</button>
+                    <button onclick={store.on(move |state| (state.symbols[state.current].accepted_splits, state.library.is_changed) = (all.clone(), true))}>{format!("Adjust for all {}", splits.len())}</button>
                 }
                 <button onclick={store.on(|state| state.symbols[state.current].splits_are_settled = true)}>{"Dismiss"}</button>
             </div>

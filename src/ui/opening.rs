@@ -11,39 +11,73 @@ use web_sys::{
 };
 use yew::prelude::*;
 
+use super::keeping::workspace;
+use super::link;
 use super::parts::dialog::Dialog;
 use super::state::{Dropped, Placement, Shared, State, Store};
 use crate::import::{is_hidden, limits};
+use crate::words::shortened;
 
 pub struct Sample {
     pub name: &'static str,
     pub about: &'static str,
-    /// None for the one that the worker makes.
-    file: Option<&'static str>,
+    address: &'static str,
 }
 
+pub const PASTED: &str = "Pasted text";
+/// The address of the sample that the worker makes.
+const SYNTHETIC: &str = "synthetic";
+
 pub static SAMPLES: [Sample; 2] = [
-    Sample { name: "S&P 500", about: "Real daily prices, 2000 to 2020", file: Some("samples/sp500.csv") },
+    Sample { name: "S&P 500", about: "Real daily prices, 2000 to 2020", address: "samples/sp500.csv" },
     Sample {
         name: "Synthetic sample",
         about: "Made-up bars with a planted edge: what a real finding looks like",
-        file: None,
+        address: SYNTHETIC,
     },
 ];
 
 pub fn open_sample(store: &Store, sample: &'static Sample) -> Callback<MouseEvent> {
     let store = store.clone();
-    Callback::from(move |_| {
-        gather(&store, async move {
-            let content = match sample.file {
-                Some(file) => {
-                    Some(fetch(file).await.map_err(|_| "The sample could not be downloaded. Check the connection.")?)
-                }
-                None => None,
+    Callback::from(move |_| open_hosted(&store, vec![sample.address.into()]))
+}
+
+/// Opens files that lie beside the app.
+pub fn open_hosted(store: &Store, addresses: Vec<String>) {
+    gather(store, async move {
+        let mut files = Vec::new();
+        for address in addresses {
+            let failed = |_| {
+                format!("“{}” could not be downloaded. Check the link and the connection.", shortened(&address, 80))
             };
-            Ok(vec![Dropped { name: sample.name.into(), content }])
-        });
-    })
+            let content = if address == SYNTHETIC { None } else { Some(fetch(&address).await.map_err(failed)?) };
+            let name =
+                SAMPLES.iter().find(|sample| sample.address == address).map_or(&*address, |sample| sample.name).into();
+            files.push(Dropped { name, content, succession: Default::default(), address: Some(address) });
+        }
+        Ok(opening(files))
+    });
+}
+
+fn opening(files: Vec<Dropped>) -> impl FnOnce(&mut State) {
+    |state| state.open(Shared::new(files), Placement::Replace)
+}
+
+fn open_files(store: &Store, files: Vec<Dropped>, placement: Placement) {
+    let workspace = match &files[..] {
+        [] => return,
+        [only] if only.name.ends_with(workspace::EXTENSION) => only.content.clone(),
+        _ => None,
+    };
+    let Some(file) = workspace else { return store.update(|state| state.open(Shared::new(files), placement)) };
+    gather(store, async move {
+        let (header, desk) = workspace::read(&file).await?;
+        Ok(move |state: &mut State| {
+            state.follow(link::parse(&header.fragment));
+            state.borrow_preferences(header.preferences);
+            state.open_desk(&desk, Vec::new());
+        })
+    });
 }
 
 async fn fetch(address: &str) -> Result<web_sys::Blob, JsValue> {
@@ -52,14 +86,14 @@ async fn fetch(address: &str) -> Result<web_sys::Blob, JsValue> {
 }
 
 /// Opens files that take a moment to get, unless something else is opened meanwhile.
-fn gather(store: &Store, files: impl Future<Output = Result<Vec<Dropped>, &'static str>> + 'static) {
+fn gather<F: FnOnce(&mut State)>(store: &Store, open: impl Future<Output = Result<F, String>> + 'static) {
     let (store, number) = (store.clone(), store.update(State::begin_gathering));
     spawn_local(async move {
-        let files = files.await;
-        store.update(|state| match files {
+        let open = open.await;
+        store.update(|state| match open {
             _ if state.gathering != Some(number) => {}
-            Ok(files) => state.open(Shared::new(files), Placement::Replace),
-            Err(message) => (state.gathering, state.error) = (None, Some(message.into())),
+            Ok(open) => open(state),
+            Err(message) => (state.gathering, state.look, state.error) = (None, None, Some(message)),
         });
     });
 }
@@ -70,15 +104,15 @@ fn listed(files: Option<FileList>) -> Vec<Dropped> {
         let in_folder =
             js_sys::Reflect::get(&file, &"webkitRelativePath".into()).ok().and_then(|path| path.as_string());
         match in_folder.filter(|path| !path.is_empty()) {
-            Some(path) => (!is_hidden(&path)).then(|| Dropped { name: path, content: Some(file.into()) }),
-            None => Some(Dropped { name: file.name(), content: Some(file.into()) }),
+            Some(path) => (!is_hidden(&path)).then(|| Dropped::new(&path, file)),
+            None => Some(Dropped::new(&file.name(), file)),
         }
     };
     files.filter_map(dropped).collect()
 }
 
 fn pasted(text: &str) -> Vec<Dropped> {
-    vec![Dropped { name: "Pasted text".into(), content: Some(gloo::file::Blob::new(text).into()) }]
+    vec![Dropped::new(PASTED, gloo::file::Blob::new(text))]
 }
 
 async fn walk(mut waiting: Vec<FileSystemEntry>) -> Result<Vec<Dropped>, JsValue> {
@@ -92,10 +126,7 @@ async fn walk(mut waiting: Vec<FileSystemEntry>) -> Result<Vec<Dropped>, JsValue
             let file =
                 JsFuture::from(Promise::new(&mut |done, fail| entry.file_with_callback_and_callback(&done, &fail)))
                     .await?;
-            files.push(Dropped {
-                name: entry.full_path().trim_start_matches('/').into(),
-                content: Some(file.unchecked_into()),
-            });
+            files.push(Dropped::new(entry.full_path().trim_start_matches('/'), file.unchecked_into::<web_sys::Blob>()));
             continue;
         }
         // A folder gives its entries a hundred at a time.
@@ -122,7 +153,7 @@ fn take(store: &Store, transfer: &DataTransfer) {
     if entries.iter().any(FileSystemEntry::is_directory) {
         return gather(store, async {
             let files = walk(entries).await.map_err(|_| "The browser could not read that folder.")?;
-            if files.is_empty() { Err("That folder holds no files.") } else { Ok(files) }
+            if files.is_empty() { Err("That folder holds no files.".into()) } else { Ok(opening(files)) }
         });
     }
     // A spreadsheet puts a picture of the cells on the clipboard beside their text.
@@ -130,9 +161,7 @@ fn take(store: &Store, transfer: &DataTransfer) {
     let files = listed(transfer.files());
     let is_picture = |file: &Dropped| file.content.as_ref().is_some_and(|blob| blob.type_().starts_with("image/"));
     let files = if text.trim().contains(['\n', '\r']) && files.iter().all(is_picture) { pasted(&text) } else { files };
-    if !files.is_empty() {
-        store.update(|state| state.open(Shared::new(files), Placement::Replace));
-    }
+    open_files(store, files, Placement::Replace);
 }
 
 /// The whole window takes drops and pastes.
@@ -171,14 +200,13 @@ pub fn listen(store: &Store) -> Vec<EventListener> {
 /// The file inputs. They are out of sight; buttons click them through [`pick`].
 pub fn inputs(store: &Store) -> Html {
     let opens = |placement: Placement| {
-        store.with(move |state, event: Event| {
+        let store = store.clone();
+        Callback::from(move |event: Event| {
             let input: HtmlInputElement = event.target_unchecked_into();
             let files = listed(input.files());
             // Emptied, so that choosing the same file again is a change.
             input.set_value("");
-            if !files.is_empty() {
-                state.open(Shared::new(files), placement);
-            }
+            open_files(&store, files, placement);
         })
     };
     html! {
@@ -204,10 +232,10 @@ pub fn paste_dialog(store: &Store) -> Html {
         state.open(Shared::new(pasted(&text.unwrap_or_default())), Placement::Replace);
     });
     html! {
-        <Dialog title="Paste prices" on_close={store.on(|state| state.is_pasting = false)}>
+        <Dialog title="Paste prices" on_close={store.on(|state| state.panel = None)}>
             <textarea id="pasted" rows="10" aria-label="Prices" spellcheck="false" placeholder="Date,Open,High,Low,Close" />
             <footer>
-                <button onclick={store.on(|state| state.is_pasting = false)}>{"Cancel"}</button>
+                <button onclick={store.on(|state| state.panel = None)}>{"Cancel"}</button>
                 <button class="primary" onclick={open}>{"Open"}</button>
             </footer>
         </Dialog>

@@ -1,4 +1,4 @@
-//! What the browser keeps between visits. Storage may be denied or full; the page then works without it.
+//! The small things that the browser keeps between visits; files are in the database. Storage may be denied or full; the page then works without it.
 
 use gloo::utils::window;
 use web_sys::Storage;
@@ -9,7 +9,9 @@ use crate::import::Answer;
 const SETTINGS: &str = "wickwise.1.settings";
 const THEME: &str = "wickwise.1.theme";
 const ANSWERS: &str = "wickwise.1.answers";
-const PREFERENCES: &str = "wickwise.1.preferences";
+pub const PREFERENCES: &str = "wickwise.1.preferences";
+const OPEN_DESK: &str = "wickwise.1.open";
+const CHANGE: &str = "wickwise.1.change";
 const MOST_ANSWERS: usize = 2000;
 
 fn storage() -> Option<Storage> {
@@ -30,7 +32,11 @@ pub fn settings() -> String {
 }
 
 pub fn save_settings(fragment: &str) {
-    write(SETTINGS, fragment);
+    if fragment.is_empty() {
+        storage().map(|storage| storage.remove_item(SETTINGS));
+    } else {
+        write(SETTINGS, fragment);
+    }
 }
 
 pub fn theme() -> Option<String> {
@@ -61,4 +67,38 @@ pub fn preferences() -> Preferences {
 /// Returns whether they were stored.
 pub fn save_preferences(preferences: &Preferences) -> bool {
     serde_json::to_string(preferences).is_ok_and(|json| write(PREFERENCES, &json).is_some())
+}
+
+fn tab_storage() -> Option<Storage> {
+    window().session_storage().ok()?
+}
+
+/// The key of the desk that this tab had open or, in a new tab, that any had last.
+pub fn open_desk() -> Option<String> {
+    tab_storage()
+        .and_then(|own| own.get_item(OPEN_DESK).ok()?)
+        .or_else(|| read(OPEN_DESK))
+        .filter(|key| !key.is_empty())
+}
+
+pub fn save_open_desk(key: Option<&String>) {
+    for storage in [tab_storage(), storage()].into_iter().flatten() {
+        storage.set_item(OPEN_DESK, key.map_or("", String::as_str)).ok();
+    }
+}
+
+/// Other tabs hear of a change here, but not of one in the database.
+pub fn announce_change() {
+    write(CHANGE, &js_sys::Date::now().to_string());
+}
+
+pub fn forget_answers() {
+    storage().map(|storage| storage.remove_item(ANSWERS));
+}
+
+/// Key by key, since other sites on the same host share this storage.
+pub fn forget_all() {
+    for storage in [tab_storage(), storage()].into_iter().flatten() {
+        [SETTINGS, THEME, ANSWERS, PREFERENCES, OPEN_DESK, CHANGE].iter().for_each(|key| _ = storage.remove_item(key));
+    }
 }

@@ -21,6 +21,14 @@ fn set(theme: &str) -> Palette {
     Palette::read(|name| style.as_ref().and_then(|style| style.get_property_value(name).ok()).unwrap_or_default())
 }
 
+/// The colours for paper, whatever the page is in.
+pub fn light() -> Palette {
+    let shown = document_element().get_attribute("data-theme").unwrap_or_default();
+    let palette = set("light");
+    set(&shown);
+    palette
+}
+
 pub fn apply() -> Palette {
     set(&storage::theme().filter(|theme| !theme.is_empty()).unwrap_or_else(|| system_theme().into()))
 }

@@ -6,6 +6,8 @@ use super::opening::{SAMPLES, open_sample, pick};
 use super::parts::glyph;
 use super::state::{State, Store};
 
+const RECENT: usize = 4;
+
 pub fn view(state: &State, store: &Store) -> Html {
     let sample = |sample: &'static super::opening::Sample| {
         html! { <button class="sample" onclick={open_sample(store, sample)}><strong>{sample.name}</strong><span class="muted">{sample.about}</span></button> }
@@ -23,6 +25,9 @@ pub fn view(state: &State, store: &Store) -> Html {
                 <p class="muted">{"CSV, TSV, Excel, zip or gz, with a date, open, high, low and close, just as your broker saved it. \
                     Your files stay on this device."}</p>
             </div>
+            if !state.library.desks.is_empty() {
+                {super::keeping::library::list(RECENT, state, store)}
+            }
             <h3>{"Or try a sample"}</h3>
             <div class="samples">{ for SAMPLES.iter().map(sample) }</div>
             <h3>{"Where to get a file"}</h3>

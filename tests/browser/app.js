@@ -48,6 +48,15 @@ export class App {
     return this.page.locator("summary", { hasText: name }).first().click();
   }
 
+  /** Storing happens after the first results, and nothing on the page waits for it. */
+  stored() {
+    return this.page
+      .waitForFunction(
+        () => sessionStorage.getItem("wickwise.1.open") && !document.querySelector("[data-state=working]"),
+      )
+      .then(() => this.page.waitForTimeout(400));
+  }
+
   async download(selector) {
     const arrival = this.page.waitForEvent("download", { timeout: 90_000 });
     await this.page.locator(selector).dispatchEvent("click");

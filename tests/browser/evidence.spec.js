@@ -43,9 +43,9 @@ test("each empty tab says what it wants and offers a made-up sample", async ({ a
   await expect(page.locator("#experts")).toContainText("Made-up firm A");
   expect(await ids(app)).toEqual(expect.arrayContaining(["news", "news_learned", "hybrid"]));
   await app.button("Save as starting weights").click();
+  await app.stored();
   await page.reload();
-  await app.open("static/samples/sp500.csv");
-  await app.button("Try made-up ratings").click();
+
   await expect(page.locator("#saved")).toContainText("6 firms apply to bars after 2020-04-17");
 });
 

@@ -84,7 +84,9 @@ test("an answer holds for the drop and the same bytes, and is preselected for an
   await app.button("Open it this way").click();
   const firstDays = async () => (await app.report()).symbols.map((symbol) => symbol.first.time.slice(0, 10));
   expect(await firstDays()).toEqual(["2024-02-01", "2024-02-01"]);
+  await app.stored();
   await page.reload();
+  await app.is("ready");
   await app.open(ambiguous("renamed.csv", 4));
   expect(await firstDays()).toEqual(["2024-02-01"]);
   await app.open(ambiguous("b.csv", 3));

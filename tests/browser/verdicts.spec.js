@@ -1,6 +1,6 @@
 import AxeBuilder from "@axe-core/playwright";
 import { priceFile } from "../bench/prices.js";
-import { expect, test } from "./app.js";
+import { expect, SAMPLE, test } from "./app.js";
 
 test("the synthetic sample has findings and an edge, and tuning is called a search", async ({ app, page }) => {
   await app.visit();
@@ -90,7 +90,7 @@ for (const colorScheme of ["light", "dark"]) {
     await page.emulateMedia({ colorScheme });
     await app.visit();
     await check();
-    await app.start();
+    await app.start("", [SAMPLE, priceFile(2500)]);
     await page.locator("#records tr.selectable").first().click();
     for (const tab of await page.getByRole("tab").all()) {
       await tab.click();

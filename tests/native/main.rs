@@ -8,6 +8,7 @@ mod forecasts;
 mod import_containers;
 mod import_rules;
 mod libraries;
+mod many;
 mod mining;
 mod models;
 mod naive;

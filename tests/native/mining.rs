@@ -101,7 +101,7 @@ fn very_long_segments_take_little_work() {
     for (letters, moves) in
         [runs([3, 200_000, 2, 5].into_iter(), || b'e'), runs([3, 200_000, 2, 5].into_iter(), || b'a' + random.u8(..12))]
     {
-        let mined = block_on(mine(Tape { letters: &letters, moves: &moves })).unwrap();
+        let mined = block_on(mine(&[Tape { letters: &letters, moves: &moves }])).unwrap();
         assert!(mined.patterns.iter().any(|pattern| pattern.letters.len() == 200_000));
         assert!(mined.steps < 20 * letters.len() as u64, "{} steps", mined.steps);
     }
@@ -110,7 +110,7 @@ fn very_long_segments_take_little_work() {
 #[test]
 fn mining_refuses_work_past_its_cap() {
     let (letters, moves) = runs((1..=40).map(|run| run * 1000), || b'e');
-    let refusal = block_on(mine(Tape { letters: &letters, moves: &moves })).err().unwrap().to_string();
+    let refusal = block_on(mine(&[Tape { letters: &letters, moves: &moves }])).err().unwrap().to_string();
     assert!(refusal.contains("the longest has 39,000 bars"), "{refusal}");
 }
 

@@ -89,7 +89,7 @@ pub fn with_svms(analysis: &Analysis, settings: &Settings) -> Vec<Entrant> {
 pub fn report(analysis: Analysis, settings: &Settings) -> Value {
     let mut report = Report::new(*settings, Vec::new(), &analysis.evidence().sayings);
     block_on(report.add("", Ok(Rc::new(analysis)), &Progress::default()));
-    serde_json::from_slice::<Value>(&report.to_json()).unwrap()["symbols"][0].take()
+    serde_json::from_slice::<Value>(&block_on(report.into_json())).unwrap()["symbols"][0].take()
 }
 
 pub fn daily(prices: impl IntoIterator<Item = [f64; 4]>) -> Series {

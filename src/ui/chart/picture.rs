@@ -15,7 +15,7 @@ pub struct Picture {
     pub selection: Option<Selection>,
     pub detail: Option<Shared<Detail>>,
     view: View,
-    palette: Palette,
+    pub palette: Palette,
     train_bars: usize,
     pattern: Option<Rc<str>>,
     step: Option<usize>,

@@ -3,24 +3,23 @@
 
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::render::{AnimationFrame, request_animation_frame};
-use gloo::utils::{document, window};
+use gloo::utils::window;
 use wasm_bindgen::JsCast;
-use wasm_bindgen::closure::Closure;
-use web_sys::{Element, HtmlCanvasElement};
+use web_sys::Element;
 use yew::prelude::*;
 
 use super::picture::Picture;
-use super::{readout, toolbar};
+use super::{readout, saving, toolbar};
 use crate::analysis::news::Start;
 use crate::chart::crosshair::{brush, crosshair};
 use crate::chart::frame::Frame;
 use crate::chart::gestures::{Finish, Gestures};
 use crate::chart::paint::paint;
-use crate::chart::pen::{self, Align, Pen, Point, Size};
+use crate::chart::pen::{Point, Size};
 use crate::chart::viewport::Viewport;
 use crate::patterns::letters;
 use crate::settings::Tab;
-use crate::ui::browser::{self, SizeWatch};
+use crate::ui::browser::SizeWatch;
 use crate::ui::canvas::{draw_on, point_of, size_of};
 use crate::ui::state::{Focus, Store};
 
@@ -82,8 +81,12 @@ impl Component for Surface {
     type Message = Message;
     type Properties = Props;
 
-    fn create(_: &Context<Self>) -> Self {
-        Self::default()
+    fn create(context: &Context<Self>) -> Self {
+        let mut surface = Self::default();
+        if context.props().focus.is_exact {
+            surface.follow(context.props());
+        }
+        surface
     }
 
     fn changed(&mut self, context: &Context<Self>, old: &Props) -> bool {
@@ -94,9 +97,7 @@ impl Component for Surface {
             (self.viewport, self.frame, self.cursor) = (self.viewport.filter(|_| is_same_axis), None, None);
         }
         if *focus != old.focus {
-            self.viewport = self
-                .viewport
-                .map(|viewport| viewport.showing(focus.1.clone(), self.readable_bars(), picture.shown.bars.count()));
+            self.follow(context.props());
         }
         if *picture != old.picture || *focus != old.focus {
             self.are_candles_stale = true;
@@ -201,6 +202,16 @@ fn own_key(event: KeyboardEvent) -> Option<Message> {
 }
 
 impl Surface {
+    fn follow(&mut self, Props { picture, focus, .. }: &Props) {
+        let count = picture.shown.bars.count();
+        self.viewport = if focus.is_exact {
+            self.revealed.clone_from(&picture.selection);
+            Some(Viewport { first: focus.bars.start as f64, span: focus.bars.len() as f64 }.clamped(count))
+        } else {
+            self.viewport.map(|viewport| viewport.showing(focus.bars.clone(), self.readable_bars(), count))
+        };
+    }
+
     fn request_paint(&mut self, context: &Context<Self>) {
         let link = context.link().clone();
         self.next_paint.get_or_insert_with(|| request_animation_frame(move |_| link.send_message(Message::Paint)));
@@ -227,6 +238,7 @@ impl Surface {
             draw_on(&candles, frame.size, |pen| paint(pen, &scene, &frame));
             self.frame = Some(frame);
             store.state().mark("chart-drawn");
+            store.state().visible.replace(viewport.visible(scene.bars.count()));
         }
         let Some(frame) = &self.frame else { return };
         let at_cursor =
@@ -296,14 +308,10 @@ impl Surface {
                 self.cursor = Some((bar, None));
                 return Some(viewport.showing(bar..bar + 1, self.readable_bars(), count));
             }
-            Message::SavePng => save_png(&props.picture, viewport, frame.size),
+            Message::SavePng => saving::save_png(&props.picture, viewport, frame.size),
             Message::SaveSvg => {
                 let size = Size { width: stage.client_width(), height: stage.client_height(), ratio: 1.0 };
-                let svg = pen::svg(size, |pen| paint_titled(pen, &props.picture, viewport, size));
-                browser::download(
-                    &format!("{}-chart.svg", props.picture.shown.name),
-                    gloo::file::Blob::new_with_options(&*svg, Some("image/svg+xml")),
-                );
+                saving::save_svg(&props.picture, viewport, size);
             }
             _ => {}
         }
@@ -364,30 +372,4 @@ impl Surface {
             }
         });
     }
-}
-
-/// The chart as it is on screen, with the symbol where the readout would be.
-fn paint_titled(pen: &dyn Pen, picture: &Picture, viewport: Viewport, size: Size) {
-    let scene = picture.scene();
-    paint(pen, &scene, &Frame::new(&scene, viewport, size));
-    let title =
-        std::iter::once(picture.shown.name.clone()).chain(scene.lines.iter().map(|lines| lines.indicator.label()));
-    pen.text(
-        &title.collect::<Vec<_>>().join(" · "),
-        (size.px(8.0), size.px(13.0)),
-        Align::Left,
-        scene.palette.text,
-        size.ratio,
-    );
-}
-
-fn save_png(picture: &Picture, viewport: Viewport, size: Size) {
-    let Ok(canvas) = document().create_element("canvas").map(JsCast::unchecked_into::<HtmlCanvasElement>) else {
-        return;
-    };
-    draw_on(&canvas, size, |pen| paint_titled(pen, picture, viewport, size));
-    let name = format!("{}-chart.png", picture.shown.name);
-    canvas
-        .to_blob(Closure::once_into_js(move |blob: web_sys::Blob| browser::download(&name, blob)).unchecked_ref())
-        .ok();
 }

@@ -15,8 +15,10 @@ use crate::words::counted;
 const PREFERENCES: &str = "terms or weights";
 
 impl State {
-    pub fn change_preferences(&mut self, change: impl FnOnce(&mut Preferences)) {
-        change(&mut self.evidence.preferences);
+    /// The stored ones are changed apart, since those in use may be a workspace's.
+    pub fn change_preferences(&mut self, change: impl Fn(&mut Preferences)) {
+        let mut stored = storage::preferences();
+        [&mut self.evidence.preferences, &mut stored].into_iter().for_each(change);
         let tested = self
             .symbols
             .iter_mut()
@@ -26,7 +28,7 @@ impl State {
             .filter(|(_, changed)| !changed.contains(&PREFERENCES))
             .for_each(|(_, changed)| changed.push(PREFERENCES));
         self.evidence.revision += 1;
-        if !storage::save_preferences(&self.evidence.preferences) {
+        if !storage::save_preferences(&stored) {
             self.notice = Some("The browser would not store that, so it lasts only until you leave the page.".into());
         }
         self.find_unknown_grades();
@@ -35,8 +37,25 @@ impl State {
     pub fn change_sayings(&mut self, change: impl FnOnce(&mut Sayings)) {
         change(Rc::make_mut(&mut self.evidence.sayings));
         self.evidence.revision += 1;
+        self.library.is_changed = true;
         self.news_start = Start::AfterNewest(0);
         self.find_unknown_grades();
+    }
+
+    /// Takes over what another tab has stored, so that neither writes over the other.
+    pub fn reload_preferences(&mut self) {
+        let stored = storage::preferences();
+        if stored != self.evidence.preferences {
+            (self.evidence.preferences, self.evidence.revision) = (stored, self.evidence.revision + 1);
+            self.notice =
+                Some("Another tab changed the term list, weights or grades. This one now uses them too.".into());
+            self.find_unknown_grades();
+        }
+    }
+
+    /// Uses a workspace's preferences without storing them over the user's own.
+    pub fn borrow_preferences(&mut self, preferences: Preferences) {
+        (self.evidence.preferences, self.evidence.revision) = (preferences, self.evidence.revision + 1);
     }
 
     fn find_unknown_grades(&mut self) {
@@ -69,7 +88,7 @@ impl State {
         }
         if let Some(list) = TermList::from_terms(terms) {
             self.notice = Some(format!("The term list is now the file's, with {}.", counted(terms.len(), "term")));
-            self.change_preferences(|preferences| preferences.terms = Some(list));
+            self.change_preferences(|preferences| preferences.terms = Some(list.clone()));
         }
         if (has_articles || has_ratings) && !is_new_subject && !self.symbols.is_empty() {
             self.view.tab = if has_articles { Tab::News } else { Tab::Experts };

@@ -3,16 +3,27 @@
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::Blob;
 
+use super::desks::Revival;
 use super::{Shared, State, Symbol};
+use crate::analysis::scan::Now;
 use crate::import::reading::Reading;
-use crate::import::{Answer, Options};
+use crate::import::{Options, Succession};
 use crate::ui::storage;
-use crate::worker::protocol::{self, ARRAYS_PER_SYMBOL, Arrival, Attachments, Job, Lane};
+use crate::worker::protocol::{self, ARRAYS_PER_SYMBOL, Arrival, Attachments, Job, Lane, SymbolHead};
 
 pub struct Dropped {
     pub name: String,
     /// None for the synthetic sample, which the worker makes.
     pub content: Option<Blob>,
+    pub succession: Succession,
+    /// Where it is hosted beside the app, so that a link can name it.
+    pub address: Option<String>,
+}
+
+impl Dropped {
+    pub fn new(name: &str, content: impl Into<Blob>) -> Self {
+        Self { name: name.into(), content: Some(content.into()), succession: Succession::Apart, address: None }
+    }
 }
 
 /// The files of one drop. They are kept so that the user can have them read again in another way.
@@ -28,12 +39,16 @@ pub enum Placement {
 pub struct Import {
     batch: Batch,
     placement: Placement,
-    options: Options,
+    pub(super) options: Options,
+    pub(super) revival: Option<Revival>,
 }
 
 impl Import {
     pub(super) fn job(&self) -> Job {
-        Job::Import { names: self.batch.iter().map(|file| file.name.clone()).collect(), options: self.options.clone() }
+        Job::Import {
+            files: self.batch.iter().map(|file| (file.name.clone(), file.succession)).collect(),
+            options: self.options.clone(),
+        }
     }
 
     pub(super) fn attachments(&self) -> Attachments {
@@ -50,18 +65,10 @@ impl State {
             this_year: js_sys::Date::new_0().get_full_year() as i16,
             remembered: storage::answers(),
             taken_names: kept.map(|symbol| symbol.head.about.name.clone()).collect(),
-            answers: self.answers_for(&batch),
+            answers: if self.library.batches.contains(&batch) { self.answers.clone() } else { Vec::new() },
             review: None,
         };
-        self.import = Some(Import { batch, placement, options });
-    }
-
-    fn answers_for(&self, batch: &Batch) -> Vec<Answer> {
-        self.symbols
-            .iter()
-            .find(|symbol| symbol.batch == *batch)
-            .map(|symbol| symbol.answers.to_vec())
-            .unwrap_or_default()
+        self.import = Some(Import { batch, placement, options, revival: None });
     }
 
     /// Starts a drop whose files take a moment to list or fetch. Returns its number.
@@ -72,10 +79,10 @@ impl State {
     }
 
     pub fn cancel_import(&mut self) {
-        (self.import, self.gathering, self.question, self.is_pasting) = (None, None, None, false);
+        (self.import, self.gathering, self.question, self.panel) = (None, None, None, None);
         // Forgotten, so that the same file can be opened again.
         if let Some(track) = self.tracks.get_mut(&Lane::Import) {
-            track.job = Job::Import { names: Vec::new(), options: Options::default() };
+            track.job = Job::Import { files: Vec::new(), options: Options::default() };
         }
     }
 
@@ -105,17 +112,28 @@ impl State {
 
     pub(super) fn imported(
         &mut self,
-        Arrival { symbols: heads, failures, implied, sayings, terms }: Arrival,
+        Arrival { symbols: heads, failures, used, sayings, terms }: Arrival,
         attachments: &[JsValue],
     ) {
-        if !implied.is_empty() {
-            storage::remember(&implied);
+        if !used.is_empty() {
+            storage::remember(&used);
         }
-        let Some(Import { batch, placement, options }) = self.import.take() else { return };
+        let Some(Import { batch, placement, revival, .. }) = self.import.take() else { return };
         let failures = failures.into_iter().map(|failure| (failure, batch.clone()));
         self.question = None;
         let is_new_subject = !heads.is_empty() && placement == Placement::Replace && !self.symbols.is_empty();
+        let has_content = !heads.is_empty() || !sayings.is_empty();
         self.take_evidence(sayings, &terms, is_new_subject, placement);
+        if is_new_subject || revival.is_some() {
+            (self.answers, self.library.batches, self.library.ancestors) = Default::default();
+        }
+        if has_content {
+            self.answers.retain(|known| used.iter().all(|answer| answer.file != known.file));
+            self.answers.extend(used);
+            self.library.batches.retain(|other| *other != batch);
+            self.library.batches.push(batch.clone());
+            self.library.is_changed = true;
+        }
         if heads.is_empty() {
             self.rejected = failures.collect();
             return;
@@ -128,21 +146,33 @@ impl State {
         self.failures.extend(failures);
         self.current = self.symbols.len()
             + heads.iter().position(|head| Some(&head.about.origin.path) == showing.as_ref()).unwrap_or(0);
-        let answers: std::rc::Rc<[Answer]> = options.answers.into();
+        let splits = revival.as_ref().map(|revival| revival.splits.clone()).unwrap_or_default();
+        let accepted = |head: &SymbolHead| {
+            let times = splits.get(&head.about.name).map_or(&[][..], Vec::as_slice);
+            head.about.splits.iter().filter(|split| times.contains(&split.time)).map(|split| split.bar).collect()
+        };
         self.symbols.extend(heads.into_iter().zip(attachments.chunks(ARRAYS_PER_SYMBOL)).map(|(head, arrays)| {
             Symbol {
+                accepted_splits: accepted(&head),
                 head,
                 columns: protocol::columns(arrays),
                 factors: arrays[ARRAYS_PER_SYMBOL - 1].clone().unchecked_into(),
-                accepted_splits: Vec::new(),
+
                 splits_are_settled: false,
                 batch: batch.clone(),
-                answers: answers.clone(),
+
                 first_tested: None,
             }
         }));
         self.select(None);
-        self.chosen_forecaster = None;
+        (self.chosen_forecaster, self.scanner_start) = (None, 0);
+        let date = js_sys::Date::new_0();
+        self.now = Now { utc: date.get_time(), local: date.get_time() - date.get_timezone_offset() * 60_000.0 };
+        match revival {
+            Some(revival) => (self.library.ancestors, self.library.predecessor) = (revival.ancestors, None),
+            None => self.find_predecessor(),
+        }
+        self.focus = Default::default();
         self.unmarked.replace(vec!["chart-drawn", "patterns-ranked"]);
     }
 
@@ -150,6 +180,8 @@ impl State {
         self.symbols.clear();
         self.failures.clear();
         self.exports.clear();
+        (self.answers, self.library.batches, self.library.ancestors, self.library.predecessor) = Default::default();
+        storage::save_open_desk(None);
         self.change_sayings(|sayings| *sayings = Default::default());
         self.select(None);
     }

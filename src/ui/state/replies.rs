@@ -7,11 +7,12 @@ use js_sys::{Float64Array, Int8Array, Uint8Array};
 use wasm_bindgen::{JsCast, JsValue};
 
 use super::{Export, Shared, Shown, State};
+use crate::analysis::scan::Scan;
 use crate::chart::bars::{Bars, Column, Facts};
 use crate::chart::scene::Lines;
 use crate::import::Note;
 use crate::ui::browser;
-use crate::worker::protocol::{self, Attachments, Lane, Outcome};
+use crate::worker::protocol::{self, Attachments, Lane, Outcome, SymbolId};
 
 impl Column for Float64Array {
     fn count(&self) -> usize {
@@ -35,6 +36,14 @@ impl State {
     pub(super) fn progressed(&mut self, lane: Lane, generation: u32, share: f64) {
         if let Some(track) = self.tracks.get_mut(&lane).filter(|track| track.generation == generation) {
             track.progress = Some(share);
+        }
+    }
+
+    pub(super) fn scanned(&mut self, lane: Lane, generation: u32, scans: Vec<(SymbolId, Result<Scan, String>)>) {
+        if let Lane::Scans(number) = lane
+            && self.tracks.get(&lane).is_some_and(|track| track.generation == generation)
+        {
+            self.results.scans.extend(scans.into_iter().map(|(id, scan)| (id, (number, scan))));
         }
     }
 
@@ -75,6 +84,13 @@ impl State {
                 }
             }
             Outcome::Explanation(explained) => results.explanation = explained,
+            Outcome::Pools(pools) => {
+                if let Lane::Scans(number) = lane {
+                    results.pools.insert(number, Rc::new(pools));
+                }
+            }
+            Outcome::Study(study) => results.study = Some(study),
+            Outcome::Together(cut, table) => results.together = Some((cut, Shared::new(table))),
             Outcome::File => self.deliver(&attachments[0]),
             Outcome::Refused(reason) if is_latest => self.refuse(lane, reason),
             Outcome::Refused(_) | Outcome::Warm => {}

@@ -9,7 +9,8 @@ use yew::Callback;
 
 use super::State;
 use super::workers::Workers;
-use crate::ui::{browser, link, theme};
+use crate::ui::keeping::library;
+use crate::ui::{browser, link, opening, theme};
 
 use crate::worker::protocol::{Attachments, Lane, Outcome, Reply};
 
@@ -35,7 +36,8 @@ impl PartialEq for Store {
 
 impl Store {
     pub fn new(redraw: Callback<()>) -> Self {
-        let state = RefCell::new(State::new(link::read(&link::current()), theme::apply()));
+        let linked = link::read(&link::current());
+        let (addresses, state) = (linked.addresses.clone(), RefCell::new(State::new(linked, theme::apply())));
         let store = Self(Rc::new(Inner {
             state,
             workers: RefCell::default(),
@@ -45,6 +47,12 @@ impl Store {
         }));
         // Started now, so that it is ready before a file is.
         store.0.workers.borrow_mut().start(None, &store).ok();
+        if addresses.is_empty() {
+            library::restore(&store)
+        } else {
+            opening::open_hosted(&store, addresses);
+            library::refresh(&store);
+        }
         store.update(|_| {});
         store
     }
@@ -66,6 +74,7 @@ impl Store {
         unstarted
             .into_iter()
             .for_each(|own_lane| self.0.state.borrow_mut().worker_failed(own_lane, "the browser would not start it"));
+        library::save(self, &mut self.0.state.borrow_mut());
         browser::set_body_state(self.state().phase());
         self.write_link();
         self.0.redraw.emit(());
@@ -84,6 +93,9 @@ impl Store {
     pub fn follow_link(&self, fragment: &str) {
         self.0.linked.replace(fragment.into());
         let linked = link::read(fragment);
+        if !linked.addresses.is_empty() {
+            opening::open_hosted(self, linked.addresses.clone());
+        }
         self.update(|state| state.follow(linked));
     }
 
@@ -115,6 +127,7 @@ impl Store {
                 }
                 self.update(|state| state.finished(lane, generation, outcome, attachments))
             }
+            Reply::Scanned { lane, generation, scans } => self.update(|state| state.scanned(lane, generation, scans)),
             Reply::Panicked(message) => {
                 self.0.workers.borrow_mut().end(own_lane);
                 self.update(|state| state.worker_failed(own_lane, &message));

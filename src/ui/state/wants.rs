@@ -6,8 +6,15 @@ use crate::analysis::lines::Indicator;
 use crate::settings::{Settings, Tab};
 use crate::worker::protocol::{Attachments, Extras, Job, Lane, Query, Request};
 
-/// The lanes that must finish for the report to be complete.
-pub const REPORTED: [Lane; 5] = [Lane::Bars, Lane::Table, Lane::Comparison, Lane::Forecasts, Lane::Classic];
+/// Whether a lane must finish for the report to be complete.
+pub fn is_reported(lane: Lane) -> bool {
+    use Lane::{Bars, Classic, Comparison, Forecasts, Scans, Study, Table};
+    matches!(lane, Bars | Table | Comparison | Forecasts | Classic | Scans(_) | Study)
+}
+
+const MOST_SCANNERS: usize = 4;
+/// Fewer symbols than this are not worth starting another worker for.
+const SYMBOLS_PER_SCANNER: usize = 8;
 
 const LANES: &[Lane] = &[
     Lane::Import,
@@ -26,10 +33,22 @@ const LANES: &[Lane] = &[
     Lane::Experts,
     Lane::Export,
     Lane::Chance,
+    Lane::Scans(0),
+    Lane::Scans(1),
+    Lane::Scans(2),
+    Lane::Scans(3),
+    Lane::Together,
+    Lane::Study,
     Lane::WarmUp,
 ];
 
 impl State {
+    /// How many workers share the symbols.
+    fn scanners(&self) -> usize {
+        let cores = (gloo::utils::window().navigator().hardware_concurrency() as usize).clamp(1, MOST_SCANNERS);
+        if self.symbols.len() > 1 { self.symbols.len().div_ceil(SYMBOLS_PER_SCANNER).min(cores) } else { 0 }
+    }
+
     fn wanted(&self, lane: Lane) -> Option<Job> {
         // Each query carries only the settings that it depends on, so that the others do not restart it.
         let (all, defaults) = (self.settings, Settings::default());
@@ -38,10 +57,27 @@ impl State {
             (all.for_calls(), Settings { train, gap, tail, prior, min, window, horizon, ..defaults });
         let extras =
             || Extras { revision: self.evidence.revision, lent: self.results.slow.iter().flatten().cloned().collect() };
+        let subjects = || self.symbols.iter().map(|symbol| self.subject_of(symbol));
         let has_calls = self.shows_calls() && self.results.forecasts.is_some() && !self.is_busy(Lane::Forecasts);
         let query = match lane {
             Lane::Import => return self.import.as_ref().map(super::imports::Import::job),
             Lane::WarmUp => return (self.symbols.is_empty() && self.import.is_none()).then_some(Job::WarmUp),
+            Lane::Scans(number) if usize::from(number) < self.scanners() => {
+                let subjects = subjects().skip(number.into()).step_by(self.scanners()).collect();
+                return Some(Job::Scans {
+                    subjects,
+                    settings: Settings { horizon, ..for_calls },
+                    revision: self.evidence.revision,
+                    now: self.now,
+                });
+            }
+            Lane::Study if self.scanners() > 0 && self.results.pools.len() == self.scanners() => {
+                return Some(Job::Study(self.results.pools.values().cloned().collect(), for_calls));
+            }
+            Lane::Together if self.view.together && self.symbols.len() > 1 => {
+                return Some(Job::Together(subjects().collect(), for_table));
+            }
+            Lane::Scans(_) | Lane::Study | Lane::Together => return None,
             Lane::Bars => Query::Bars,
             Lane::Table => Query::Table(for_table),
             Lane::Lines => Query::Lines(Some(Indicator::shown_in(&self.view)).filter(|shown| !shown.is_empty())?),
@@ -55,7 +91,9 @@ impl State {
             Lane::Classic => Query::Classic(Settings { train, horizon, trend_filter, ..defaults }),
             Lane::News if self.evidence.sayings.articles.rows.is_empty() => return None,
             Lane::News => Query::News(self.news_start, for_calls),
-            Lane::Experts => Query::Experts((self.view.tab == Tab::Experts).then_some(for_calls)?),
+            Lane::Experts => {
+                Query::Experts((self.view.tab == Tab::Experts || self.wants_printed).then_some(for_calls)?)
+            }
             Lane::Svm(number) => Query::Slow(number.into(), self.slow_request.as_ref()?.1),
             Lane::Chance => {
                 let (pattern, trend) = self.selected_letters()?;
@@ -68,9 +106,8 @@ impl State {
             {
                 Export::Sheet(sheet) => Query::Sheet(*sheet, all),
                 Export::Report => {
-                    let subjects = self.symbols.iter().map(|symbol| self.subject_of(symbol)).collect();
                     return Some(Job::Report {
-                        subjects,
+                        subjects: subjects().collect(),
                         settings: all,
                         failures: self.failures.iter().map(|entry| entry.0.clone()).collect(),
                         extras: (self.symbol()?.head.id, extras()),
@@ -92,6 +129,7 @@ impl State {
         if self.slow_request != self.slow_job() {
             self.slow_request = None;
         }
+        self.apply_look();
         let mut requests = Vec::new();
         for &lane in LANES {
             let wanted = self.wanted(lane);
@@ -126,6 +164,9 @@ impl State {
 
 /// Whether the result of one job may stand in, marked as stale, for that of the other.
 fn have_one_topic(old: &Job, new: &Job) -> bool {
+    if let (Job::Together(old, _), Job::Together(new, _)) = (old, new) {
+        return old == new;
+    }
     let (Job::Ask(old_subject, old, _), Job::Ask(new_subject, new, _)) = (old, new) else { return false };
     old_subject == new_subject
         && match (old, new) {
@@ -156,6 +197,12 @@ impl Results {
             Lane::Svm(number) => self.slow[usize::from(number)] = None,
             Lane::Classic => self.classic = None,
             Lane::Chance => self.chance = None,
+            Lane::Study => self.study = None,
+            Lane::Together => self.together = None,
+            Lane::Scans(number) => {
+                self.pools.remove(&number);
+                self.scans.retain(|_, (scanner, _)| *scanner != number);
+            }
             Lane::Import | Lane::Export | Lane::WarmUp => {}
         }
     }

@@ -36,9 +36,7 @@ impl Workers {
     pub fn brief(&mut self, requests: Vec<(Request, Attachments)>, store: &Store) -> Vec<Option<Lane>> {
         let (state, mut unstarted) = (store.state(), Vec::new());
         self.0.retain(|own_lane, _| own_lane.is_none_or(|lane| state.is_busy(lane)));
-        if let Some(worker) = self.0.get_mut(&None) {
-            worker.free_closed(&state);
-        }
+        self.0.values_mut().for_each(|worker| worker.free_closed(&state));
         for (request, attachments) in requests {
             let (Request::Start { lane, .. } | Request::Cancel(lane)) = request else { continue };
             let own_lane = Some(lane).filter(|lane| lane.has_own_worker());
@@ -73,9 +71,9 @@ impl Briefed {
     fn supply(&mut self, request: &Request, state: &State) {
         let Request::Start { job, .. } = request else { return };
         let subjects = match &**job {
-            Job::Import { .. } | Job::WarmUp => return,
+            Job::Import { .. } | Job::WarmUp | Job::Study(..) => return,
             Job::Ask(subject, ..) => std::slice::from_ref(subject),
-            Job::Report { subjects, .. } => subjects,
+            Job::Report { subjects, .. } | Job::Scans { subjects, .. } | Job::Together(subjects, _) => subjects,
         };
         let missing: BTreeSet<SymbolId> =
             subjects.iter().map(|subject| subject.symbol).filter(|&id| self.symbols.insert(id)).collect();

@@ -47,10 +47,7 @@ pub fn button(kind: MadeUp, store: &Store) -> Html {
             }
         };
         let text: String = std::iter::once(header.into()).chain((0..ROWS).map(&mut row)).collect();
-        state.open(
-            Shared::new(vec![Dropped { name: name.into(), content: Some(gloo::file::Blob::new(&*text).into()) }]),
-            Placement::Replace,
-        );
+        state.open(Shared::new(vec![Dropped::new(name, gloo::file::Blob::new(&*text))]), Placement::Replace);
     });
     html! { <button {onclick}>{format!("Try {}", name.to_lowercase())}</button> }
 }

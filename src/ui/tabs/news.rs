@@ -13,7 +13,7 @@ use crate::ui::opening::pick;
 use crate::ui::parts::control::control;
 use crate::ui::parts::figures::{count, rate_text};
 use crate::ui::parts::{glyph, outcome, remark, section, table};
-use crate::ui::state::{Focus, State, Store};
+use crate::ui::state::{State, Store};
 use crate::words::{counted, grouped, significant};
 use crate::worker::protocol::Lane;
 
@@ -53,7 +53,7 @@ pub fn view(state: &State, store: &Store) -> Html {
                     {section("Sources", sources(&page.summary.sources, state, store))}
                 }
                 { for learned.map(|standing| learned::view(standing, state)) }
-                {section("Term list", term_list::view(state, store))}
+                <div id="terms">{section("Term list", term_list::view(state, store))}</div>
             </>
         }
     });
@@ -98,7 +98,7 @@ fn marked(Marked { text, terms }: &Marked) -> Html {
 fn list(page: &NewsPage, store: &Store) -> Html {
     let article = |article: &Listed| {
         let bar = article.bar as usize;
-        let show = store.on(move |state| state.focus = Focus(state.focus.0 + 1, bar..bar + 1));
+        let show = store.on(move |state| state.bring_into_view(bar..bar + 1, false));
         let when = time::label(article.when.time, if article.when.is_date_only() { time::DAY } else { time::MINUTE });
         let effect =
             article.effect.map_or("not known yet", |effect| ["negative", "neutral", "positive"][(effect + 1) as usize]);

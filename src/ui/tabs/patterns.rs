@@ -13,7 +13,6 @@ use crate::ui::state::{State, Store};
 use crate::words::{counted, grouped, percent, probability};
 use crate::worker::protocol::Lane;
 
-const PAPER_TRAIN: f64 = 0.96;
 const FINDINGS_UNFOLDED: usize = 4;
 const FINDINGS_SHOWN: usize = 300;
 
@@ -90,10 +89,11 @@ fn findings(table: &PatternTable, store: &Store) -> Html {
 
 fn mined(table: &PatternTable, state: &State, store: &Store) -> Html {
     let Settings { train, folds, .. } = Settings::default();
-    let (label, preset) = if state.settings.train == PAPER_TRAIN {
+    let paper = state.settings.with_papers_protocol();
+    let (label, preset) = if state.settings.train == paper.train {
         (format!("Back to {}", percent(train, 0)), (train, folds))
     } else {
-        ("Use the paper's 96%".into(), (PAPER_TRAIN, 1))
+        ("Use the paper's 96%".into(), (paper.train, paper.folds))
     };
     let hidden = if table.hidden > 0 { format!(", and {} below min,", count(table.hidden)) } else { String::new() };
     html! {

@@ -27,7 +27,7 @@ fn Editor(Props { own, store }: &Props) -> Html {
     let area = |label: &'static str, part: fn(&mut TermList) -> &mut String| {
         let onchange = store.with(move |state, event: Event| {
             let text = event.target_unchecked_into::<HtmlTextAreaElement>().value();
-            state.change_preferences(|preferences| *part(preferences.terms.get_or_insert_default()) = text);
+            state.change_preferences(|preferences| *part(preferences.terms.get_or_insert_default()) = text.clone());
         });
         html! { <label>{label}<textarea rows="6" spellcheck="false" value={part(&mut list.clone()).clone()} {onchange} /></label> }
     };

@@ -1,0 +1,175 @@
+//! One symbol's line in the scanner, and its share of the study.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::Analysis;
+use crate::job::Progress;
+use crate::patterns::letters;
+use crate::patterns::live::Live;
+use crate::series::time::{DAY, MINUTE};
+use crate::settings::Settings;
+use crate::stats::{Rate, benjamini_hochberg, binomial_test};
+
+const LATEST_CANDLES: usize = 8;
+
+/// The user's time, as milliseconds since 1970 in UTC and on their own clock.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Now {
+    pub utc: f64,
+    pub local: f64,
+}
+
+/// A tested pattern that ends on the last finished bar.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Formed {
+    pub pattern: Rc<str>,
+    pub direction: i8,
+    /// The rates of moves in that direction.
+    pub live: Live,
+    pub p_value: f64,
+}
+
+/// The forecaster with the most evidence on the test part.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Favourite {
+    pub name: String,
+    pub call: i8,
+    pub accuracy: Rate,
+    /// Corrected for this symbol's forecasters, but not yet across symbols.
+    pub p_value: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Scan {
+    /// Of the last finished bar.
+    pub time: f64,
+    pub spacing: f64,
+    pub is_stale: bool,
+    pub latest: String,
+    /// The strongest first.
+    pub formed: Vec<Formed>,
+    /// None with too few bars to tell.
+    pub favourite: Option<Favourite>,
+}
+
+/// A forecaster's record over several symbols.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pool {
+    pub name: String,
+    /// By the number of the day.
+    pub days: BTreeMap<i32, Rate>,
+    /// Each symbol's accuracy and flat moves.
+    pub symbols: Vec<(Rate, u32)>,
+}
+
+/// By forecaster.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pools(pub BTreeMap<String, Pool>);
+
+impl Pools {
+    pub fn merge(&mut self, other: &Self) {
+        for (id, other) in &other.0 {
+            let pool = self.0.entry(id.clone()).or_default();
+            pool.name.clone_from(&other.name);
+            pool.symbols.extend(&other.symbols);
+            other.days.iter().for_each(|(&day, &rate)| {
+                _ = pool.days.entry(day).and_modify(|sum| *sum = *sum + rate).or_insert(rate)
+            });
+        }
+    }
+}
+
+impl Analysis {
+    /// Adds the quick forecasters' calls to the pools.
+    pub async fn pool(&self, pools: &mut Pools, settings: &Settings, progress: &Progress) {
+        let mut entrants = self.runs(settings, false, progress).await;
+        entrants.extend(self.experts(settings, progress).await.1.iter().cloned());
+        for (description, tested) in
+            entrants.iter().filter_map(|entrant| Some((entrant.description, entrant.outcome.as_ref().ok()?)))
+        {
+            let pool = pools
+                .0
+                .entry(description.id.into())
+                .or_insert_with(|| Pool { name: description.name.into(), ..Pool::default() });
+            let (mut own, mut flat) = (Rate::default(), 0);
+            for (bar, &call) in self.tested_bars(settings).zip(&tested.run.directions).filter(|(_, call)| **call != 0) {
+                if self.moves[bar] == 0 {
+                    flat += 1;
+                    continue;
+                }
+                let day = pool.days.entry((self.series.time[bar] / DAY).floor() as i32).or_default();
+                [&mut own, day].into_iter().for_each(|rate| rate.count(call == self.moves[bar]));
+            }
+            pool.symbols.push((own, flat));
+        }
+    }
+
+    pub async fn scan(&self, now: Now, settings: &Settings, progress: &Progress) -> Scan {
+        let (last, spacing) = (self.series.len() - 1, self.series.spacing());
+        let now = self.series.offsets().at(last).map_or(now.local, |offset| now.utc + f64::from(offset) * MINUTE);
+        let age = now - self.series.time[last];
+        let finished = last - usize::from((0.0..spacing).contains(&age) && last > 0);
+        let letters = &self.letters[..=finished];
+
+        let mut formed = Vec::new();
+        if let Ok(mined) = self.mined(0..self.train_bars(settings)).await {
+            let base = self.outcomes(settings).await.base.train.share().unwrap_or(0.5);
+            for (pattern, rises) in self
+                .significance(&mined, settings)
+                .await
+                .tested()
+                .filter(|(pattern, _)| letters.ends_with(pattern.as_bytes()))
+            {
+                let direction = if rises.train.share() > Some(base) { 1 } else { -1 };
+                formed.push(Formed {
+                    pattern: pattern.clone(),
+                    direction,
+                    live: rises.towards(direction),
+                    p_value: binomial_test(rises.train, base),
+                });
+            }
+        }
+        formed.sort_by(|a, b| a.p_value.total_cmp(&b.p_value));
+
+        let (board, entrants) = (self.forecasts(settings, progress).await, self.entrants(settings, progress).await);
+        let judged = board.standings.iter().filter_map(|standing| Some((standing, standing.p_value?)));
+        let best =
+            judged.min_by(|a, b| a.1.total_cmp(&b.1).then((b.0.hits + a.0.misses).cmp(&(a.0.hits + b.0.misses))));
+        let favourite = best.map(|(standing, p_value)| {
+            let run = entrants
+                .iter()
+                .find(|entrant| entrant.description.id == standing.id)
+                .and_then(|entrant| entrant.outcome.as_ref().ok());
+            let earlier = run.filter(|_| finished < last).and_then(|tested| tested.run.directions.last().copied());
+            Favourite {
+                name: standing.name.clone(),
+                call: earlier.unwrap_or(standing.next.call.direction),
+                accuracy: standing.accuracy(),
+                p_value,
+            }
+        });
+        // A long weekend is not staleness.
+        let is_stale = age > 2.0 * spacing + 3.0 * DAY;
+        Scan {
+            time: self.series.time[finished],
+            spacing,
+            is_stale,
+            latest: letters::text(&letters[letters.len().saturating_sub(LATEST_CANDLES)..]),
+            formed,
+            favourite,
+        }
+    }
+}
+
+/// For each scan, the q-values of its favourite and of its strongest pattern, corrected over every test of every symbol.
+pub fn evidence(scans: &[&Scan]) -> Vec<[Option<f64>; 2]> {
+    let p_values = scans.iter().flat_map(|scan| {
+        scan.favourite.iter().map(|best| best.p_value).chain(scan.formed.iter().map(|formed| formed.p_value))
+    });
+    let mut q_values = benjamini_hochberg(&p_values.collect::<Vec<_>>()).into_iter();
+    let mut least = |count: usize| q_values.by_ref().take(count).reduce(f64::min);
+    scans.iter().map(|scan| [least(scan.favourite.iter().count()), least(scan.formed.len())]).collect()
+}

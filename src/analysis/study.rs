@@ -1,0 +1,118 @@
+//! Every forecaster pooled over many symbols. Stocks move together, so the intervals resample dates, each with all of
+//! its symbols, and not single calls.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::scan::{Pool, Pools};
+use crate::forecast::BASELINE;
+use crate::job::pause;
+use crate::settings::Settings;
+use crate::stats::{Rate, quantiles, ratio};
+
+const ROUNDS: usize = 2000;
+/// With fewer dates than this, resampling them says nothing.
+pub const LEAST_DATES: usize = 20;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pooled {
+    pub id: String,
+    pub name: String,
+    pub hits: u32,
+    pub misses: u32,
+    pub flat: u32,
+    pub interval: Option<[f64; 2]>,
+    /// Its accuracy minus the baseline's.
+    pub lead: Difference,
+    /// The 10% point, the median and the 90% point of the symbols' accuracies.
+    pub spread: Option<[f64; 3]>,
+}
+
+/// A difference of accuracies, with its 95% interval over the same resampled dates.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Difference {
+    pub value: Option<f64>,
+    pub interval: Option<[f64; 2]>,
+}
+
+/// The mean over symbols of the better of the two PACC rules, with flat moves as misses.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BetterOfTwo {
+    pub rules: f64,
+    /// What two coins are expected to score when judged that way.
+    pub coins: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Study {
+    pub dates: u32,
+    pub forecasters: Vec<Pooled>,
+    /// For each matching rule, weighted PACC minus PACC.
+    pub weighting: Vec<(String, Difference)>,
+    /// Only under the paper's protocol.
+    pub better_of_two: Option<BetterOfTwo>,
+}
+
+pub async fn study(Pools(pools): &Pools, settings: &Settings) -> Study {
+    let dates: BTreeSet<i32> = pools.values().flat_map(|pool| pool.days.keys().copied()).collect();
+    let by_date: Vec<Vec<Rate>> = dates
+        .iter()
+        .map(|date| pools.values().map(|pool| pool.days.get(date).copied().unwrap_or_default()).collect())
+        .collect();
+    let accuracies = |picked: &mut dyn Iterator<Item = &Vec<Rate>>| {
+        let mut sums = vec![Rate::default(); pools.len()];
+        picked.for_each(|date| sums.iter_mut().zip(date).for_each(|(sum, rate)| *sum = *sum + *rate));
+        sums
+    };
+    let (totals, mut random, mut rounds) = (accuracies(&mut by_date.iter()), fastrand::Rng::with_seed(1), Vec::new());
+    while rounds.len() < ROUNDS && dates.len() >= LEAST_DATES {
+        rounds.push(accuracies(&mut (0..dates.len()).map(|_| &by_date[random.u32(..dates.len() as u32) as usize])));
+        pause().await;
+    }
+    let estimate = |figure: &dyn Fn(&[Rate]) -> Option<f64>| Difference {
+        value: figure(&totals),
+        interval: quantiles(rounds.iter().filter_map(|round| figure(round)).collect(), [0.025, 0.975]),
+    };
+    let difference = |first: &str, second: &str| {
+        let [first, second] = [first, second].map(|id| pools.keys().position(|other| other == id));
+        estimate(&|rates| Some(rates[first?].share()? - rates[second?].share()?))
+    };
+    let pooled = |(index, (id, pool)): (usize, (&String, &Pool))| Pooled {
+        id: id.clone(),
+        name: pool.name.clone(),
+        hits: totals[index].hits,
+        misses: totals[index].seen - totals[index].hits,
+        flat: pool.symbols.iter().map(|(_, flat)| flat).sum(),
+        interval: estimate(&|rates| rates[index].share()).interval,
+        lead: difference(id, BASELINE),
+        spread: quantiles(pool.symbols.iter().filter_map(|(rate, _)| rate.share()).collect(), [0.1, 0.5, 0.9]),
+    };
+    let rules =
+        pools.get("subsequence_pacc").zip(pools.get("similarity_pacc")).filter(|_| settings.is_papers_protocol());
+    Study {
+        dates: dates.len() as u32,
+        forecasters: pools.iter().enumerate().map(pooled).collect(),
+        weighting: ["subsequence", "similarity"]
+            .map(|rule| (rule.into(), difference(&format!("{rule}_weighted"), &format!("{rule}_pacc"))))
+            .into(),
+        better_of_two: rules
+            .filter(|(first, second)| first.symbols.len() == second.symbols.len())
+            .and_then(|(first, second)| better_of_two(first, second)),
+    }
+}
+
+fn better_of_two(first: &Pool, second: &Pool) -> Option<BetterOfTwo> {
+    let (mut rules, mut coins, mut count) = (0.0, 0.0, 0.0);
+    for ((first, flat), (second, _)) in
+        first.symbols.iter().zip(&second.symbols).filter(|((rate, flat), _)| rate.seen + flat > 0)
+    {
+        let (moves, calls) = (f64::from(first.seen), f64::from(first.seen + flat));
+        // The larger of two counts of heads in n tosses has the mean n/2 × (1 + C(2n, n) / 4ⁿ).
+        let tie_chance: f64 = (1..=first.seen).map(|toss| 1.0 - 0.5 / f64::from(toss)).product();
+        rules += f64::from(first.hits.max(second.hits)) / calls;
+        coins += moves / 2.0 * (1.0 + tie_chance) / calls;
+        count += 1.0;
+    }
+    Some(BetterOfTwo { rules: ratio(rules, count)?, coins: coins / count })
+}

@@ -1,0 +1,91 @@
+//! The desks in IndexedDB. Each is one record, so two tabs never write over each other's files.
+
+use idb::{Database, DatabaseEvent, Factory, ObjectStore, ObjectStoreParams, TransactionMode};
+use js_sys::Array;
+use wasm_bindgen::{JsCast, JsValue};
+
+use super::desk::{Desk, FORMAT};
+
+const NAME: &str = "wickwise";
+const DESKS: &str = "desks";
+
+/// Why storage failed, in the browser's words.
+pub type Failure = String;
+
+async fn open() -> Result<Database, idb::Error> {
+    let mut request = Factory::new()?.open(NAME, Some(FORMAT))?;
+    request.on_upgrade_needed(|event| {
+        _ = event.database().and_then(|database| database.create_object_store(DESKS, ObjectStoreParams::new()))
+    });
+    request.await
+}
+
+/// The connection is closed each time, so that it never blocks another tab's upgrade.
+async fn write(change: impl FnOnce(&ObjectStore) -> Result<(), idb::Error>) -> Result<(), Failure> {
+    let written = async {
+        let database = open().await?;
+        let transaction = database.transaction(&[DESKS], TransactionMode::ReadWrite)?;
+        database.close();
+        change(&transaction.object_store(DESKS)?)?;
+        transaction.await
+    };
+    match written.await {
+        Ok(result) if result.is_committed() => Ok(()),
+        Ok(_) => Err("it may be full".into()),
+        Err(error) => Err(reason(&error)),
+    }
+}
+
+fn reason(error: &idb::Error) -> Failure {
+    let text = error.to_string();
+    match () {
+        () if text.contains("Quota") => "it is full",
+        () if text.contains("VersionError") => "a newer release of Wickwise has used it; reload to get that",
+        () => "it is full, or switched off for this site",
+    }
+    .into()
+}
+
+/// Stores a desk, and in the same step removes those that it has taken over.
+pub async fn save(key: &str, desk: &Desk, superseded: &[String]) -> Result<(), Failure> {
+    let manifest = serde_json::to_string(&desk.manifest).unwrap_or_default();
+    let contents: Array =
+        desk.contents.iter().map(|content| content.clone().map_or(JsValue::NULL, JsValue::from)).collect();
+    write(|store| {
+        superseded.iter().try_for_each(|old| store.delete(JsValue::from(old)).map(drop))?;
+        store
+            .put(&Array::of4(&key.into(), &js_sys::Date::now().into(), &manifest.into(), &contents), Some(&key.into()))
+            .map(drop)
+    })
+    .await
+}
+
+pub async fn remove(key: &str) -> Result<(), Failure> {
+    write(|store| store.delete(JsValue::from(key)).map(drop)).await
+}
+
+pub async fn clear() -> Result<(), Failure> {
+    write(|store| store.clear().map(drop)).await
+}
+
+/// Every desk with its key, the latest first. The files' bytes stay on disk until they are read.
+pub async fn list() -> Result<Vec<(String, Desk)>, Failure> {
+    let records = async {
+        let database = open().await?;
+        let transaction = database.transaction(&[DESKS], TransactionMode::ReadOnly)?;
+        database.close();
+        transaction.object_store(DESKS)?.get_all(None, None)?.await
+    };
+    let read = |record: JsValue| {
+        let record: Array = record.dyn_into().ok()?;
+        let contents = record.get(3).dyn_into::<Array>().ok()?.iter().map(|content| content.dyn_into().ok()).collect();
+        Some((
+            record.get(1).as_f64()?,
+            record.get(0).as_string()?,
+            Desk { manifest: serde_json::from_str(&record.get(2).as_string()?).ok()?, contents },
+        ))
+    };
+    let mut desks: Vec<_> = records.await.map_err(|error| reason(&error))?.into_iter().filter_map(read).collect();
+    desks.sort_by(|a, b| b.0.total_cmp(&a.0));
+    Ok(desks.into_iter().map(|(_, key, desk)| (key, desk)).collect())
+}

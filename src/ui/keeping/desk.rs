@@ -1,0 +1,68 @@
+//! What is open, as it is stored. It is the user's own files and answers, not our reading of them, so the format has
+//! little that could change and every later release opens it with its own importer.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use web_sys::Blob;
+
+use crate::import::{Answer, Succession};
+use crate::ui::state::Dropped;
+
+pub const FORMAT: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FileEntry {
+    pub name: String,
+    /// None for the synthetic sample.
+    pub size: Option<u64>,
+    pub succession: Succession,
+    /// Where it is hosted beside the app.
+    pub address: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SymbolEntry {
+    pub name: String,
+    /// The times of its first and last bar.
+    pub span: (f64, f64),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Manifest {
+    pub files: Vec<FileEntry>,
+    pub symbols: Vec<SymbolEntry>,
+    pub answers: Vec<Answer>,
+    /// By symbol, the times of the jumps that the user says are splits.
+    pub splits: BTreeMap<String, Vec<f64>>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Desk {
+    pub manifest: Manifest,
+    /// One for each file.
+    pub contents: Vec<Option<Blob>>,
+}
+
+impl Desk {
+    /// The same files give the same key, so opening them again stores nothing twice, and other files never overwrite them.
+    pub fn key(&self) -> String {
+        let modified = |blob: &Blob| js_sys::Reflect::get(blob, &"lastModified".into()).ok()?.as_f64();
+        let files = self.manifest.files.iter().zip(&self.contents);
+        let identity: Vec<_> = files.map(|(file, content)| (file, content.as_ref().and_then(modified))).collect();
+        format!(
+            "{:016x}",
+            xxhash_rust::xxh3::xxh3_64(&serde_json::to_vec(&(identity, &self.manifest.symbols)).unwrap_or_default())
+        )
+    }
+
+    pub fn files(&self) -> Vec<Dropped> {
+        let file = |(entry, content): (&FileEntry, &Option<Blob>)| Dropped {
+            name: entry.name.clone(),
+            content: content.clone(),
+            succession: entry.succession,
+            address: entry.address.clone(),
+        };
+        self.manifest.files.iter().zip(&self.contents).map(file).collect()
+    }
+}

@@ -1,0 +1,70 @@
+//! The study: every forecaster pooled over all symbols.
+
+use yew::prelude::*;
+
+use crate::analysis::study::{Difference, LEAST_DATES, Pooled, Study};
+use crate::stats::Rate;
+use crate::ui::parts::figures::count;
+use crate::ui::parts::{remark, table};
+use crate::words::{counted, fixed, listed, percent, signed};
+
+/// In percentage points.
+fn difference(Difference { value, interval }: Difference) -> String {
+    let interval = interval.map(|[low, high]| format!(" ({} to {})", signed(low * 100.0, 1), signed(high * 100.0, 1)));
+    value.map_or(fixed(None, 0), |value| signed(value * 100.0, 1) + &interval.unwrap_or_default())
+}
+
+pub fn view(study: &Study) -> Html {
+    let accuracy = |pooled: &Pooled| Rate { hits: pooled.hits, seen: pooled.hits + pooled.misses }.share();
+    let mut forecasters: Vec<&Pooled> = study.forecasters.iter().collect();
+    forecasters.sort_by(|a, b| accuracy(b).unwrap_or(0.0).total_cmp(&accuracy(a).unwrap_or(0.0)));
+    let row = |pooled: &&Pooled| {
+        let interval =
+            pooled.interval.map(|[low, high]| format!(" ({}–{})", fixed(low * 100.0, 1), fixed(high * 100.0, 1)));
+        let spread = pooled.spread.map(|spread| spread.map(|share| percent(share, 0)).join(" · "));
+        let figures = [
+            percent(accuracy(pooled), 1) + &interval.unwrap_or_default(),
+            difference(pooled.lead),
+            spread.unwrap_or_default(),
+        ];
+        std::iter::once(pooled.name.clone())
+            .chain(figures)
+            .chain([pooled.hits, pooled.misses, pooled.flat].map(count))
+            .map(Html::from)
+            .collect()
+    };
+    let ahead = forecasters.iter().filter(|pooled| pooled.lead.interval.is_some_and(|[low, _]| low > 0.0));
+    let ahead: Vec<String> = ahead.map(|pooled| format!("“{}”", pooled.name)).collect();
+    let lead = match ahead.len() {
+        _ if (study.dates as usize) < LEAST_DATES => {
+            format!("Too few test dates to tell: there are {}, and it takes {LEAST_DATES}.", study.dates)
+        }
+        0 => format!(
+            "Over {}, no forecaster is ahead of the baseline by more than its interval.",
+            counted(study.dates as usize, "test date")
+        ),
+        _ => format!(
+            "Over {}, the interval of {} lies above the baseline. With {} forecasters tried, one can get there by luck.",
+            counted(study.dates as usize, "test date"),
+            listed(&ahead),
+            forecasters.len()
+        ),
+    };
+    let weighting: Vec<String> =
+        study.weighting.iter().map(|(rule, change)| format!("{} by {rule}", difference(*change))).collect();
+    let headers =
+        ["Forecaster", "Accuracy", "Points over the baseline", "Symbols: 10% · median · 90%", "Hits", "Misses", "Flat"];
+    html! {
+        <div class="block" id="study">
+            <p><strong>{lead}</strong>{format!(" Weighted PACC minus PACC, in points of accuracy: {}.", listed(&weighting))}</p>
+            if let Some(better) = study.better_of_two {
+                <p>{format!(
+                    "Taking the better of the two PACC rules for each stock, as the paper does, gives {}. Two coins judged that way score {}.",
+                    percent(better.rules, 1), percent(better.coins, 1),
+                )}</p>
+            }
+            {table("The study", &headers, forecasters.iter().map(row))}
+            {remark("Stocks move together, so each 95% interval resamples whole dates and not single calls.")}
+        </div>
+    }
+}

@@ -1,0 +1,137 @@
+//! The Symbols tab: a scanner over every open symbol, the study, and one table mined over all.
+
+use yew::prelude::*;
+
+use super::pattern_rows::PatternRows;
+use super::study;
+use crate::analysis::scan::{Scan, evidence};
+use crate::series::time;
+use crate::stats::SIGNIFICANCE;
+use crate::ui::messages;
+use crate::ui::opening::pick;
+use crate::ui::parts::control::control;
+use crate::ui::parts::figures::rate_text;
+use crate::ui::parts::{glyph, outcome, remark, section, selectable_table, term};
+use crate::ui::state::{State, Store};
+use crate::words::{counted, grouped, percent, probability};
+use crate::worker::protocol::Lane;
+
+const ROWS_AT_ONCE: usize = 12;
+const FAILURES_SHOWN: usize = 100;
+const EVIDENCE: &str = "The smaller q-value of its best forecaster and its just-formed patterns, corrected over every test of every \
+    symbol. At 0.05 or less, luck is an unlikely explanation.";
+
+pub fn view(state: &State, store: &Store) -> Html {
+    if state.symbols.len() < 2 {
+        return html! {
+            <div class="result">
+                <p class="lead"><strong>{"One stock's test days prove little."}</strong>
+                    {" Drop many files, a folder, a zip or one file with many symbols, to scan them all and test every forecaster across them."}</p>
+                <div class="controls"><button onclick={pick("add-files")}>{"Add files"}</button><button onclick={pick("open-folder")}>{"Open a folder"}</button></div>
+            </div>
+        };
+    }
+    let together = state.results.together.as_ref().map(|(cut, table)| {
+        let cut = cut.map_or("Every bar was mined.".into(), |cut| format!("All are cut at {}, so that no symbol's future trains another's past.", time::date_text(cut)));
+        html! {
+            <div class="together">
+                {remark(format!("{}. {cut} Stocks move together, so these intervals are too narrow, and no pattern is called a finding here.", counted(table.rows.len(), "record")))}
+                <PatternRows table={table.clone()} selected={state.selected_letters()} store={store.clone()}>{Html::default()}</PatternRows>
+            </div>
+        }
+    });
+    let refused = state.symbols.iter().filter_map(|symbol| state.results.scans.get(&symbol.head.id)?.1.as_ref().err());
+    html! {
+        <div class="outcome"><div class="result">
+            {scanner(state, store)}
+            { for refused.take(FAILURES_SHOWN).map(|reason| remark(reason.clone())) }
+            if !state.failures.is_empty() {
+                {section("Not opened", state.failures.iter().take(FAILURES_SHOWN).map(|failure| html! { <p>{messages::failure(failure, store)}</p> }).collect())}
+            }
+            {section("The study", outcome(state, Lane::Study, "Resampling dates…", state.results.study.as_ref().map(study::view)))}
+            <div class="controls">{control("together", state, store)}</div>
+            if state.view.together { {outcome(state, Lane::Together, "Mining all symbols…", together)} }
+        </div></div>
+    }
+}
+
+fn scanner(state: &State, store: &Store) -> Html {
+    let scanned = state
+        .symbols
+        .iter()
+        .enumerate()
+        .filter_map(|(index, symbol)| Some((index, state.results.scans.get(&symbol.head.id)?.1.as_ref().ok()?)));
+    let (indices, scans): (Vec<usize>, Vec<&Scan>) = scanned.unzip();
+    let q_values = evidence(&scans);
+    let least = |place: usize| q_values[place].into_iter().flatten().reduce(f64::min);
+    let raw = |place: usize| scans[place].formed.first().map_or(1.0, |formed| formed.p_value);
+    let mut order: Vec<usize> = (0..scans.len()).collect();
+    order.sort_by(|&a, &b| least(a).unwrap_or(2.0).total_cmp(&least(b).unwrap_or(2.0)).then(raw(a).total_cmp(&raw(b))));
+    let (strong, stale) = (
+        order.iter().filter(|&&place| least(place).is_some_and(|q| q <= SIGNIFICANCE)).count(),
+        scans.iter().filter(|scan| scan.is_stale).count(),
+    );
+    let first = state.scanner_start.min(order.len().saturating_sub(1));
+    let row = |&place: &usize| {
+        let index = indices[place];
+        (
+            cells(&state.symbols[index].head.about.name, scans[place], q_values[place]),
+            Some((index == state.current, store.on(move |state| state.current = index))),
+        )
+    };
+    let headers = ["Symbol", "Last finished bar", "Latest candles", "Just formed, with its live rate", "Call"]
+        .map(Html::from)
+        .into_iter()
+        .chain([term("Evidence", EVIDENCE)]);
+    let (done, total) = (state.results.scans.len(), state.symbols.len());
+    let turn = |to: usize| store.on(move |state| state.scanner_start = to);
+    html! {
+        <div class="block" id="scanner">
+            <p class="lead">
+                if done < total {
+                    <strong>{format!("Analysed {} of {}… ", grouped(done), counted(total, "symbol"))}</strong>
+                    <progress aria-label="Analysing the symbols" max={total.to_string()} value={done.to_string()} />
+                } else {
+                    <strong>{format!("{} of {} show more than chance explains.", grouped(strong), counted(total, "symbol"))}</strong>
+                    {" Among this many, some always look good by luck, and the order allows for that."}
+                    if stale > 0 { {format!(" The data of {} is stale.", grouped(stale))} }
+                }
+            </p>
+            {selectable_table("Scanner", headers.collect(), order.iter().skip(first).take(ROWS_AT_ONCE).map(row).collect())}
+            if order.len() > ROWS_AT_ONCE {
+                <div class="stepper">
+                    <button disabled={first == 0} onclick={turn(first.saturating_sub(ROWS_AT_ONCE))}>{"Stronger"}</button>
+                    <span>{format!("{} to {} of {}", grouped(first + 1), grouped(order.len().min(first + ROWS_AT_ONCE)), grouped(order.len()))}</span>
+                    <button disabled={first + ROWS_AT_ONCE >= order.len()} onclick={turn(first + ROWS_AT_ONCE)}>{"Weaker"}</button>
+                </div>
+            }
+        </div>
+    }
+}
+
+fn cells(name: &str, scan: &Scan, [call_q, pattern_q]: [Option<f64>; 2]) -> Vec<Html> {
+    let faint = |text: &str| html! { <span class="muted">{text}</span> };
+    let formed = scan.formed.first().map(|formed| {
+        let others: Vec<&str> = scan.formed[1..].iter().map(|other| &*other.pattern).collect();
+        let title = format!("In the test part, {}. Also just formed: {}", percent(formed.live.test.share(), 0), others.join(", "));
+        html! { <span {title}>{glyph::record(&formed.pattern, formed.direction)}{format!(" {}", rate_text(formed.live.train, 0))}{faint(&format!(" +{}", others.len()))}</span> }
+    });
+    let call = match &scan.favourite {
+        None => faint("too few bars to tell"),
+        Some(best) if call_q.is_some_and(|q| q <= SIGNIFICANCE) => {
+            html! { <span title={best.name.clone()}>{glyph::trend(best.call)}{format!(", right {}", rate_text(best.accuracy, 0))}</span> }
+        }
+        Some(best) => {
+            html! { <span title={format!("{}: right {}", best.name, rate_text(best.accuracy, 0))}>{glyph::trend(best.call)}{faint(", no edge")}</span> }
+        }
+    };
+    let q = call_q.into_iter().chain(pattern_q).reduce(f64::min);
+    vec![
+        name.into(),
+        html! { <>{time::label(scan.time, scan.spacing)} if scan.is_stale { <span class="badge stale">{"stale"}</span> }</> },
+        glyph::pattern(&scan.latest),
+        formed.unwrap_or_else(|| faint("none seen often enough")),
+        call,
+        html! { <>{probability(q)} if q.is_some_and(|q| q <= SIGNIFICANCE) { <span class="badge">{"finding"}</span> }</> },
+    ]
+}

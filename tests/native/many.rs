@@ -1,0 +1,112 @@
+//! Many symbols: the scanner, the study, mining together, and newer files for a symbol.
+
+use std::rc::Rc;
+
+use wickwise::analysis::Analysis;
+use wickwise::analysis::scan::{Now, Pools, Scan, evidence};
+use wickwise::analysis::study::{Study, study};
+use wickwise::analysis::together::Together;
+use wickwise::import::{Input, Source, Succession};
+use wickwise::job::{Progress, block_on};
+use wickwise::series::synthetic::generate;
+use wickwise::series::time::{DAY, HOUR};
+use wickwise::settings::Settings;
+
+use crate::support::{analyse, coarse_walk, daily, options, read_with, settings};
+
+fn study_of(seeds: impl Iterator<Item = u64>, settings: &Settings) -> Study {
+    let mut pools = Pools::default();
+    seeds.for_each(|seed| {
+        block_on(analyse(daily(coarse_walk(seed, 600))).pool(&mut pools, settings, &Progress::default()))
+    });
+    block_on(study(&pools, settings))
+}
+
+#[test]
+fn copies_of_one_stock_narrow_no_interval_but_independent_stocks_do() {
+    let width = |study: Study| {
+        study
+            .forecasters
+            .iter()
+            .find(|pooled| pooled.id == "always_up")
+            .unwrap()
+            .interval
+            .map(|[low, high]| high - low)
+            .unwrap()
+    };
+    let [one, copies, others] =
+        [vec![1], vec![1; 9], (1..10).collect()].map(|seeds| width(study_of(seeds.into_iter(), &Settings::default())));
+    assert!((copies - one).abs() < 1e-12 && others < one / 2.0, "{one} {copies} {others}");
+}
+
+#[test]
+fn the_better_of_two_is_given_only_under_the_papers_protocol() {
+    assert_eq!(study_of(1..3, &Settings::default()).better_of_two, None);
+    let mut pools = Pools::default();
+    let settings = settings("train=0.96&folds=1");
+    block_on(analyse(generate(524, 1, |_| 0.5)).pool(&mut pools, &settings, &Progress::default()));
+    // Two coins over 20 moves: ½ × (1 + C(40, 20) / 4²⁰).
+    assert!((block_on(study(&pools, &settings)).better_of_two.unwrap().coins - 0.562_685).abs() < 1e-6);
+}
+
+fn scan(analysis: &Analysis, after_last: f64) -> Scan {
+    let now = analysis.series.time[analysis.series.len() - 1] + after_last;
+    block_on(analysis.scan(Now { utc: now, local: now }, &Settings::default(), &Progress::default()))
+}
+
+#[test]
+fn the_scanner_skips_an_unfinished_bar_flags_stale_data_and_ranks_a_real_edge_first() {
+    let planted = analyse(generate(6000, 1, |letters| if letters.ends_with(b"a") { 0.65 } else { 0.35 }));
+    let (forming, finished, old) = (scan(&planted, 0.5 * HOUR), scan(&planted, HOUR), scan(&planted, 9.0 * DAY));
+    assert_eq!((finished.time - forming.time, &forming.latest[1..]), (HOUR, &finished.latest[..7]));
+    assert!(
+        forming.formed.len() >= 5
+            && forming
+                .formed
+                .iter()
+                .all(|formed| formed.pattern.len() > 8 || forming.latest.ends_with(&*formed.pattern))
+    );
+    assert_eq!([finished.is_stale, old.is_stale], [false, true]);
+
+    let noise: Vec<Scan> = (2..40).map(|seed| scan(&analyse(generate(1500, seed, |_| 0.5)), DAY)).collect();
+    let is_finding = |q_values: &[Option<f64>; 2]| q_values.iter().flatten().any(|&q| q <= 0.05);
+    let q_values = evidence(&std::iter::once(&finished).chain(&noise).collect::<Vec<_>>());
+    assert!(is_finding(&q_values[0]) && q_values[1..].iter().filter(|q_values| is_finding(q_values)).count() <= 1);
+}
+
+#[test]
+fn mining_together_cuts_every_symbol_at_one_date() {
+    let mined = |late_seed: u64| {
+        let long = [&coarse_walk(1, 1000)[..700], &coarse_walk(late_seed, 1000)[700..]].concat();
+        let analyses = [long, coarse_walk(2, 400)].map(|prices| Rc::new(analyse(daily(prices))));
+        let together = block_on(Together::mine(&analyses, &settings("train=0.75"))).unwrap();
+        let rows = together.table(&Settings::default()).rows;
+        (
+            together.cut.unwrap() / DAY - 18_262.0,
+            rows.into_iter().map(|row| (row.pattern.clone(), row.onum, row.live(), row.live_q)).collect::<Vec<_>>(),
+        )
+    };
+    assert_eq!(mined(1).0, 650.0);
+    assert_eq!(mined(1), mined(9));
+}
+
+fn succeeded(newer: &str, succession: Succession) -> Vec<Source> {
+    let file = |name: &str, rows: &str| Input::new(name, format!("Date,Open,High,Low,Close\n{rows}").into_bytes());
+    let older = file("A.csv", "2024-05-13,10,12,9,11\n2024-05-14,11,13,10,12\n");
+    read_with(&[older, Input { succession, ..file("A (1).csv", newer) }], &options()).unwrap().sources
+}
+
+#[test]
+fn a_newer_file_extends_or_replaces_its_symbol_unless_their_prices_disagree() {
+    let closes = |sources: Vec<Source>| sources.iter().map(|source| source.series.close.clone()).collect::<Vec<_>>();
+    let newer = "2024-05-14,11,13,10,12\n2024-05-15,12,14,11,13\n";
+    assert_eq!(closes(succeeded(newer, Succession::Extends)), [[11.0, 12.0, 13.0]]);
+    assert_eq!(closes(succeeded(newer, Succession::Replaces)), [[12.0, 13.0]]);
+    assert_eq!(closes(succeeded(newer, Succession::Apart)).len(), 2);
+    let split = succeeded("2024-05-14,5.5,6.5,5,6\n2024-05-15,6,7,5.5,6.5\n", Succession::Extends);
+    assert!(
+        split[1].about.notes[0]
+            .text
+            .contains("not joined to A.csv, because their prices for the same bars differ by 100.0%")
+    );
+}
