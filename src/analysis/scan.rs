@@ -32,14 +32,14 @@ pub struct Formed {
     pub p_value: f64,
 }
 
-/// The forecaster with the most evidence on the test part.
+/// The forecaster with the most evidence on the test part or, with too few bars to choose, the live rates.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Favourite {
     pub name: String,
     pub call: i8,
     pub accuracy: Rate,
-    /// Corrected for this symbol's forecasters, but not yet across symbols.
-    pub p_value: f64,
+    /// Corrected for this symbol's forecasters, but not yet across symbols. None with too few bars to tell.
+    pub p_value: Option<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -51,8 +51,13 @@ pub struct Scan {
     pub latest: String,
     /// The strongest first.
     pub formed: Vec<Formed>,
-    /// None with too few bars to tell.
     pub favourite: Option<Favourite>,
+}
+
+impl Scan {
+    fn call_p_value(&self) -> Option<f64> {
+        self.favourite.as_ref()?.p_value
+    }
 }
 
 /// A forecaster's record over several symbols.
@@ -138,7 +143,7 @@ impl Analysis {
         let judged = board.standings.iter().filter_map(|standing| Some((standing, standing.p_value?)));
         let best =
             judged.min_by(|a, b| a.1.total_cmp(&b.1).then((b.0.hits + a.0.misses).cmp(&(a.0.hits + b.0.misses))));
-        let favourite = best.map(|(standing, p_value)| {
+        let favourite = best.map(|(standing, _)| standing).or_else(|| board.standing("live")).map(|standing| {
             let run = entrants
                 .iter()
                 .find(|entrant| entrant.description.id == standing.id)
@@ -148,7 +153,7 @@ impl Analysis {
                 name: standing.name.clone(),
                 call: earlier.unwrap_or(standing.next.call.direction),
                 accuracy: standing.accuracy(),
-                p_value,
+                p_value: standing.p_value,
             }
         });
         // A long weekend is not staleness.
@@ -166,10 +171,10 @@ impl Analysis {
 
 /// For each scan, the q-values of its favourite and of its strongest pattern, corrected over every test of every symbol.
 pub fn evidence(scans: &[&Scan]) -> Vec<[Option<f64>; 2]> {
-    let p_values = scans.iter().flat_map(|scan| {
-        scan.favourite.iter().map(|best| best.p_value).chain(scan.formed.iter().map(|formed| formed.p_value))
-    });
+    let p_values = scans
+        .iter()
+        .flat_map(|scan| scan.call_p_value().into_iter().chain(scan.formed.iter().map(|formed| formed.p_value)));
     let mut q_values = benjamini_hochberg(&p_values.collect::<Vec<_>>()).into_iter();
     let mut least = |count: usize| q_values.by_ref().take(count).reduce(f64::min);
-    scans.iter().map(|scan| [least(scan.favourite.iter().count()), least(scan.formed.len())]).collect()
+    scans.iter().map(|scan| [least(scan.call_p_value().iter().count()), least(scan.formed.len())]).collect()
 }

@@ -29,7 +29,11 @@ fn named_prices(sample: &Sample, filter: impl Fn(&Heading) -> bool) -> [Option<u
         })
     };
     let (plain, adjusted) = (with(false), with(true));
-    if plain.contains(&None) && !adjusted.contains(&None) { adjusted } else { plain }
+    if plain.contains(&None) && !adjusted.contains(&None) {
+        adjusted
+    } else {
+        [plain[0], plain[1], plain[2], plain[3].or(adjusted[3].filter(|_| !plain[..3].contains(&None)))]
+    }
 }
 
 fn named_layout(sample: &Sample, time: &TimeColumns, prices: [usize; 4], filter: impl Fn(&Heading) -> bool) -> Layout {

@@ -79,6 +79,8 @@ impl DateReader {
     fn in_order(&self, [a, b, c]: [Digits; 3]) -> Option<[Digits; 3]> {
         match self.style {
             _ if a.count == 4 => Some([a, b, c]),
+            // Taiwan counts its years from 1912.
+            _ if a.count == 3 && a.value < 200 => Some([Digits { value: a.value + 1911, count: 4 }, b, c]),
             DateStyle::DayFirst => Some([c, b, a]),
             DateStyle::MonthFirst => Some([c, a, b]),
             DateStyle::YearFirst => Some([a, b, c]),
@@ -186,6 +188,8 @@ mod tests {
             (Plain, "mar. 5 nov. 2024", "2024-11-05T00:00:00"),
             (Plain, "5 de março de 2024", "2024-03-05T00:00:00"),
             (Plain, "March 1st, 2024 12:05 a.m.", "2024-03-01T00:05:00"),
+            (Plain, "113/01/02", "2024-01-02T00:00:00"),
+            (Plain, "2024-01-02 9 05", "2024-01-02T09:05:00"),
             (Plain, "19-Apr-24", "2024-04-19T00:00:00"),
             (Plain, "Juill 2021", "2021-07-01T00:00:00"),
             (Plain, "2024年3月5日 下午1:30", "2024-03-05T13:30:00"),

@@ -136,7 +136,8 @@ impl<'a> Text<'a> {
 
     #[inline]
     fn clock(&mut self, first: Digits) -> Option<f64> {
-        let minute = if first.count <= 2 { self.digits_after(*b":.") } else { None };
+        let minute =
+            if first.count <= 2 { self.digits_after(*b":.").or_else(|| self.digits_after(*b"  ")) } else { None };
         let whole = match minute {
             Some(minute) => clock(first.value, minute.value, self.digits_after(*b":.").unwrap_or_default().value)?,
             None => compact_clock(first)?,

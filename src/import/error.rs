@@ -35,6 +35,8 @@ pub enum Cause {
     MissingColumns(String),
     #[error("no four columns behave like an open, high, low and close. {WHAT_WORKS}")]
     NoCandles,
+    #[error("its dates run across the columns. Transpose the table, so that each row is one bar.")]
+    Sideways,
     #[error("“{0}” is not a date, and too many other rows cannot be read either. Dates such as 2024-12-31 work.")]
     BadDates(String),
     #[error("the {0} “{1}” is not a number, and too many other rows cannot be read either.")]

@@ -9,6 +9,7 @@ pub enum Role {
     Symbol,
     Year,
     Month,
+    Minute,
 }
 
 const CLOSE: Role = Role::Price(3);
@@ -25,7 +26,7 @@ enum Word {
 }
 
 /// Without accents. Words of Chinese, Japanese and Korean match anywhere in a heading, the others only whole.
-const WORDS: [(Word, &str); 16] = [
+const WORDS: [(Word, &str); 17] = [
     (Word::Adjusted, "adj adjusted adjust ajustado ajuste ajust bereinigt angepasst rettificato 复权 復權 調整 수정"),
     (
         Word::Decoy,
@@ -75,6 +76,7 @@ const WORDS: [(Word, &str); 16] = [
     (Word::Names(Role::Year), "year yyyy jahr annee ano anno rok год"),
     (Word::Names(Role::Month), "month monat mois mes mese месяц"),
     (Word::Filler, "price px prix cours kurs koers precio preco prezzo цена fiyat"),
+    (Word::Names(Role::Minute), "minute minutes minuto"),
     (Word::Filler, "plus de di du of the value trade trading total traded rate index daily local gmt utc"),
     (Word::Filler, "usd eur gbp jpy inr cny 1 2 3 4 5 6"),
 ];

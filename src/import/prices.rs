@@ -1,6 +1,7 @@
 //! Reading one table of prices: guess, check against every row, and ask where doubt remains.
 
 use super::ask::ask;
+use super::date::is_calendar_date;
 use super::doubts::{Doubt, doubt};
 use super::error::{Cause, Fault};
 use super::notes::Note;
@@ -8,7 +9,7 @@ use super::number::any_number;
 use super::question::Question;
 use super::reading::{DateStyle, Layout, Reading, TimeColumns};
 use super::repair::repair;
-use super::sample::Sample;
+use super::sample::{Line, Sample};
 use super::scan::{Scanned, scan};
 use super::settle::{likelier_mark, settle};
 use super::source::{Origin, Source};
@@ -20,6 +21,16 @@ use crate::words::{grouped, listed, shortened};
 /// A first reading, and whether the header named its prices.
 pub fn guess(table: &Table<'_>) -> Result<(Reading, bool), Fault> {
     let sample = &table.sample;
+    let dates_across = |line: &Line| {
+        line.cells
+            .iter()
+            .filter(|cell| any_number(cell.as_bytes()).is_none() && is_calendar_date(cell.as_bytes()))
+            .count()
+            > 8
+    };
+    if sample.rows.iter().take(3).filter(|line| dates_across(line)).count() == 1 {
+        return Err(Cause::Sideways.into());
+    }
     let Some(first_row) = sample.rows.first() else {
         let names_prices = sample.headings.iter().any(|heading| heading.price().is_some());
         return Err(if names_prices { Cause::HeaderOnly } else { Cause::NoPrices }.into());
@@ -238,6 +249,12 @@ fn sources(
     let side = table.sample.headings.get(prices[0]).map(|heading| heading.qualifier.to_lowercase());
     if let Some(side) = side.filter(|side| matches!(side.as_str(), "bid" | "mid" | "ask")) {
         shared.push(Note::general(format!("The {side} prices were used.")));
+    }
+    let heading = |column: usize| table.sample.headings.get(column).filter(|heading| heading.price().is_some());
+    if trust.is_named
+        && (0..table.sample.headings.len()).filter(|&column| heading(column) == heading(prices[0])).count() > 1
+    {
+        shared.push(Note::general("Several sets of prices have the same headings, and only one was read.".into()));
     }
     let empty = scanned.symbols.iter().filter(|symbol| symbol.columns.is_empty());
     let empty: Vec<String> = empty.filter_map(|symbol| symbol.name.clone()).collect();

@@ -123,7 +123,10 @@ fn with_clock(sample: &Sample, mut columns: Vec<usize>) -> TimeColumns {
         let follows_unnamed = column == last + 1 && sample.headings[column].role.is_none();
         let digits = (is_named(column) || follows_unnamed).then(|| clock_digits(sample, column))??;
         let is_padded = sample.column(column).any(|cell| cell.len() >= 4 && cell[0] == b'0' && cell[1] != b'.');
-        (is_named(column) || (digits >= 4 && (date_repeats || is_padded))).then_some((column, digits))
+        // Small numbers under "Day" are weekdays, unless they tell apart the rows of one date.
+        let is_hour = digits == 2;
+        (if is_named(column) { date_repeats || !is_hour } else { digits >= 4 && (date_repeats || is_padded) })
+            .then_some((column, digits))
     });
     let Some((clock, clock_digits)) =
         clock.filter(|_| !has_own_clock && counted_style(sample, last) != Some(DateStyle::Epoch))
@@ -131,7 +134,10 @@ fn with_clock(sample: &Sample, mut columns: Vec<usize>) -> TimeColumns {
         return TimeColumns { columns, clock_digits: 0 };
     };
     columns.push(clock);
-    if sample.share(clock + 1, |cell| cell.eq_ignore_ascii_case(b"am") || cell.eq_ignore_ascii_case(b"pm")) >= 0.9 {
+    let has_minutes = sample.headings.get(clock + 1).is_some_and(|heading| heading.role == Some(Role::Minute));
+    if has_minutes
+        || sample.share(clock + 1, |cell| cell.eq_ignore_ascii_case(b"am") || cell.eq_ignore_ascii_case(b"pm")) >= 0.9
+    {
         columns.push(clock + 1);
     }
     TimeColumns { columns, clock_digits }

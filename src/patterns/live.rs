@@ -118,8 +118,13 @@ pub struct Finder(AhoCorasick);
 
 impl Finder {
     pub fn new<'a>(sequences: impl IntoIterator<Item = &'a [u8]>) -> Self {
+        let sequences: Vec<&[u8]> = sequences.into_iter().collect();
+        // A table of every transition is the fastest, but takes 64 bytes for each letter.
+        let fits_table = sequences.iter().map(|sequence| sequence.len()).sum::<usize>() < 1_000_000;
         let mut builder = AhoCorasick::builder();
-        builder.kind(Some(AhoCorasickKind::NoncontiguousNFA)).prefilter(false).dense_depth(8);
+        builder
+            .kind(Some(if fits_table { AhoCorasickKind::DFA } else { AhoCorasickKind::NoncontiguousNFA }))
+            .prefilter(false);
         Self(builder.build(sequences).expect("the limit on bars is far below the automaton's"))
     }
 }

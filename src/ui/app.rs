@@ -61,8 +61,11 @@ impl Component for App {
                 } else {
                     <main class="workspace">
                         {chart::view(&state, store)}
-                        {side::view(&state, store)}
-                        {tabs::view(&state, store)}
+                        // The panels take longer to draw than the chart does, so it gets a frame to itself.
+                        if !state.awaits_first_chart() {
+                            {side::view(&state, store)}
+                            {tabs::view(&state, store)}
+                        }
                     </main>
                 }
                 if let Some(question) = state.question.clone() {
@@ -86,7 +89,7 @@ impl Component for App {
 
     fn rendered(&mut self, _: &Context<Self>, _: bool) {
         let state = self.store.state();
-        if state.results.table.is_some() {
+        if state.results.table.is_some() && !state.awaits_first_chart() {
             state.mark("patterns-ranked");
         }
         let printed = state.results.shown.as_ref().filter(|_| is_printable(&state)).map(|shown| shown.name.clone());

@@ -91,6 +91,22 @@ const parts = {
     }
   },
 
+  async many() {
+    const files = Array.from({ length: 800 }, (_, seed) => priceFile(500, { seed: seed + 1 }));
+    const result = await inTab("ours", "#tab=symbols", (page) => open(page, files));
+    const svms = await inTab("ours", "#tab=forecast", async (page) => {
+      await open(page, priceFile(5000));
+      const start = performance.now();
+      await page.getByRole("button", { name: "Run the SVMs" }).click();
+      await page.getByRole("button", { name: "Boosted SVM" }).waitFor();
+      await page.getByRole("button", { name: "SVM", exact: true }).waitFor();
+      return performance.now() - start;
+    });
+    header("On the worker pool", "time");
+    row("800 files of 500 bars, to a finished study", ms(result.ready));
+    row("Both SVMs on 5,000 bars, five folds and the final fit", ms(svms));
+  },
+
   async features() {
     const actions = {
       "Select a record, with its chance level": [click, "#records tr.selectable"],

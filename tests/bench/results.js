@@ -5,21 +5,36 @@ import { join } from "node:path";
 
 function report(settings, paths, ...options) {
   const files = paths.map((path) => join(process.env.WICKWISE_CORPUS, path));
-  const command = ["run", "--quiet", "--release", "--example", "report", "--", "--settings", settings, ...options, ...files];
+  const command = [
+    "run",
+    "--quiet",
+    "--release",
+    "--example",
+    "report",
+    "--",
+    "--settings",
+    settings,
+    ...options,
+    ...files,
+  ];
   return JSON.parse(execFileSync("cargo", command, { maxBuffer: 1 << 30 }));
 }
 
 const percent = (share) => `${(100 * share).toFixed(1)}%`;
 const sum = (values) => values.reduce((a, b) => a + b, 0);
 const row = (...cells) => console.log(`| ${cells.join(" | ")} |`);
-const standings = ({ symbols }, id) => symbols.flatMap((symbol) => symbol.forecasters.filter((standing) => standing.id === id));
+const standings = ({ symbols }, id) =>
+  symbols.flatMap((symbol) => symbol.forecasters.filter((standing) => standing.id === id));
 const moves = (standing) => standing.hits + standing.misses;
 
 function accuracy(result, id) {
   const all = standings(result, id);
   if (!all.length) return "";
   const [seen, beating] = [sum(all.map(moves)), all.filter((standing) => standing.beats_baseline).length];
-  const brier = all[0].brier === null ? "" : `, ${(sum(all.map((standing) => standing.brier * moves(standing))) / seen).toFixed(4)}`;
+  const brier =
+    all[0].brier === null
+      ? ""
+      : `, ${(sum(all.map((standing) => standing.brier * moves(standing))) / seen).toFixed(4)}`;
   const verdict = beating === 0 ? "" : all.length === 1 ? " **beats**" : ` (beats on ${beating})`;
   return `${percent(sum(all.map((standing) => standing.hits)) / seen)}${brier}${verdict}`;
 }
@@ -33,20 +48,33 @@ function table(results) {
     row(`\`${id}\``, ...all.map((result) => accuracy(result, id)));
   }
   row("test moves", ...all.map((result) => sum(standings(result, "majority").map(moves)).toLocaleString("en")));
-  row("series with a finding", ...all.map(({ symbols }) => `${symbols.filter((symbol) => symbol.findings.length).length} of ${symbols.length}`));
+  row(
+    "series with a finding",
+    ...all.map(({ symbols }) => `${symbols.filter((symbol) => symbol.findings.length).length} of ${symbols.length}`),
+  );
 }
 
 const csi = report("train=0.96&folds=1", ["csi-200.zip"]);
 const hourly = report("", ["intraday/BTCUSDT-1h.csv"], "--svm");
-table({ "44 daily series": report("", ["daily"]), "BTC hourly": hourly, "SPY hourly": report("", ["intraday/SPY-1h.csv"], "--svm"), "200 CSI stocks": csi });
+table({
+  "44 daily series": report("", ["daily"]),
+  "BTC hourly": hourly,
+  "SPY hourly": report("", ["intraday/SPY-1h.csv"], "--svm"),
+  "200 CSI stocks": csi,
+});
 const { total_return, break_even_cost } = standings(hourly, "live")[0].backtest;
-console.log(`\n\`live\` on BTC after costs: ${percent(total_return)}; breaks even at ${break_even_cost.toFixed(1)} basis points`);
-console.log(`Better of two rules: ${percent(csi.study.better_of_two.rules)}; two coins: ${percent(csi.study.better_of_two.coins)}`);
+console.log(
+  `\n\`live\` on BTC after costs: ${percent(total_return)}; breaks even at ${break_even_cost.toFixed(1)} basis points`,
+);
+console.log(
+  `Better of two rules: ${percent(csi.study.better_of_two.rules)}; two coins: ${percent(csi.study.better_of_two.coins)}`,
+);
 
 const said = {
   "S&P 500 headlines": report("", ["news"]),
   "AAPL ratings": report("", ["experts/AAPL-prices.csv", "experts/AAPL-ratings.csv"]),
   "TSLA ratings": report("", ["experts/TSLA-prices.csv", "experts/TSLA-ratings.csv"]),
 };
-for (const { symbols } of Object.values(said)) symbols[0].forecasters = symbols[0].forecasters.filter(({ id }) => /^(majority|news|experts|hybrid)/.test(id));
+for (const { symbols } of Object.values(said))
+  symbols[0].forecasters = symbols[0].forecasters.filter(({ id }) => /^(majority|news|experts|hybrid)/.test(id));
 table(said);

@@ -59,6 +59,7 @@ fn many_shapes_give_the_clean_files_bars() {
         ("sep=;\nMy prices\n\nDatum;Erster;Hoch;Tief;Schlusskurs\n", "{d}.05.2024;{o};{h};{l};{c};"),
         ("Symbol:,ABC\nFrom:,2024-05-13\nDate,Prev Close,Close,Low,High,Open\n", "5/{d}/24,99,{c},{l},{h},{o}"),
         ("Ngày|Mở|Cao|Thấp|Đóng\n", "{d}/05/2024|{o}|{h}|{l}|{c}"),
+        ("Date,Day,Open,High,Low,Adj Close\n", "2024-05-{d},{d},{o},{h},{l},{c}"),
         ("0,1,2,3,4\n", "202405{d},{o},{h},{l},{c}"),
         ("Date    Open   High   Low   Close\n", "{d}-May-2024   {o}  {h}   {l} {c}"),
         ("", "May {d} 2024 {o} {h} {l} {c}"),
@@ -213,6 +214,7 @@ fn a_refusal_names_the_cause_and_the_line() {
     let cases = [
         (String::new(), "the file is empty"),
         (HEADER.into(), "a header, but no rows"),
+        (format!("Date{}\nClose{}", ",2024-05-13".repeat(9), ",1.5".repeat(9)), "dates run across"),
         ("%PDF-1.7".into(), "this is a PDF"),
         ("{\"prices\": []}".into(), "this is JSON"),
         ("Symbol,Name\nAA,Aa Inc\nBB,Bb Ltd".into(), "a list of names or tickers"),

@@ -238,7 +238,11 @@ impl Surface {
             draw_on(&candles, frame.size, |pen| paint(pen, &scene, &frame));
             self.frame = Some(frame);
             store.state().mark("chart-drawn");
-            store.state().visible.replace(viewport.visible(scene.bars.count()));
+            if store.state().visible.replace(viewport.visible(scene.bars.count())).is_empty() {
+                // A timer runs after this frame has been shown.
+                let store = store.clone();
+                gloo::timers::callback::Timeout::new(0, move || store.update(|_| {})).forget();
+            }
         }
         let Some(frame) = &self.frame else { return };
         let at_cursor =

@@ -46,8 +46,8 @@ pub fn view(state: &State, store: &Store) -> Html {
                 <h1>{&shown.name}</h1>
                 {remark(format!("{}. A report by Wickwise. Long tables show their first rows.", header::summary(shown)))}
                 <div class="drawing">{chart::as_svg(state, palette, CHART).map(svg)}</div>
-                if state.selection.is_some() { {selected::view(state, store)} }
                 { for order.into_iter().filter(is_included).map(tab) }
+                if state.selection.is_some() { {selected::view(state, store)} }
                 <div class="split">
                     {section("Settings", facts(Settings::DECLARATIONS.iter().map(setting).collect()))}
                     {section("Notes on the file", shown.notes.iter().map(|note| remark(note.text.clone())).collect())}

@@ -114,10 +114,13 @@ fn cells(name: &str, scan: &Scan, [call_q, pattern_q]: [Option<f64>; 2]) -> Vec<
     let formed = scan.formed.first().map(|formed| {
         let others: Vec<&str> = scan.formed[1..].iter().map(|other| &*other.pattern).collect();
         let title = format!("In the test part, {}. Also just formed: {}", percent(formed.live.test.share(), 0), others.join(", "));
-        html! { <span {title}>{glyph::record(&formed.pattern, formed.direction)}{format!(" {}", rate_text(formed.live.train, 0))}{faint(&format!(" +{}", others.len()))}</span> }
+        html! { <span {title}>{glyph::record(&formed.pattern, formed.direction)}{format!(" {}", rate_text(formed.live.train, 0))}{faint(&if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) })}</span> }
     });
     let call = match &scan.favourite {
-        None => faint("too few bars to tell"),
+        None => Html::default(),
+        Some(best) if call_q.is_none() => {
+            html! { <span title={best.name.clone()}>{glyph::trend(best.call)}{faint(", too few bars to trust")}</span> }
+        }
         Some(best) if call_q.is_some_and(|q| q <= SIGNIFICANCE) => {
             html! { <span title={best.name.clone()}>{glyph::trend(best.call)}{format!(", right {}", rate_text(best.accuracy, 0))}</span> }
         }
