@@ -1,9 +1,10 @@
 // The commands behind ./dev. Each installs what it needs.
 
+import { fileURLToPath } from "node:url";
 import { run } from "./run.js";
 import { installBuildTools, installChromium, installLinters, installPackages } from "./tools.js";
 
-process.chdir(new URL("..", import.meta.url).pathname);
+process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 
 const WASM = ["--target", "wasm32-unknown-unknown", "--all-features"];
 const DENY = ["--", "-D", "warnings"];
@@ -27,14 +28,13 @@ const commands = {
     installPackages(".");
     installBuildTools();
     installLinters();
-    run("cargo", ["fmt", "--check"]);
-    run("rustfmt", ["--check", "--edition", "2024", "fuzz/import.rs"]);
+    run("cargo", ["fmt", "--all", "--check"]);
     run("npx", ["biome", "ci"]);
     for (const project of [".", "static"]) run("npx", ["tsc", "--project", project]);
     run("node", ["scripts/lint-python.js"]);
-    run("cargo", ["clippy", "--locked", "--all-targets", ...DENY]);
+    run("cargo", ["clippy", "--locked", "--workspace", "--all-targets", "--no-default-features", ...DENY]);
     run("cargo", ["clippy", "--locked", ...WASM, ...DENY]);
-    run("cargo", ["clippy", "--manifest-path", "fuzz/Cargo.toml", "--target-dir", "target", ...DENY]);
+
     // The tests that need the corpus are marked as ignored, so that without it they show as skipped.
     run("cargo", ["test", "--locked", "--", ...(process.env.WICKWISE_CORPUS ? ["--include-ignored"] : [])]);
     build();

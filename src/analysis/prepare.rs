@@ -8,7 +8,7 @@ use crate::import::{Note, Source, Split};
 use crate::series::time::{self, DAY};
 use crate::series::{Series, nominal_length, resample};
 use crate::settings::{Adjust, Day, Settings, Timeframe};
-use crate::words::listed;
+use crate::words::{counted, listed};
 
 /// All that decides which bars are analysed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -65,6 +65,12 @@ pub fn prepare(source: &Source, recipe: &Recipe) -> Result<Prepared, String> {
     } else {
         splits.iter().map(|split| jump_note(split, accepted.contains(&split))).collect::<Vec<_>>()
     };
+    if end - start < plain.len() {
+        notes.push(Note::general(format!(
+            "The chosen date range leaves out {}.",
+            counted(plain.len() - (end - start), "bar")
+        )));
+    }
     if recipe.timeframe != Timeframe::File {
         if nominal_length(recipe.timeframe) < 0.9 * plain.spacing() {
             notes.push(Note::general(format!(

@@ -14,7 +14,7 @@ use crate::job::pause;
 use crate::words::grouped;
 
 const STEPS_BETWEEN_PAUSES: u64 = 200_000;
-/// Real series take under 30 steps a bar.
+/// A test holds real series to a fiftieth of this.
 const STEPS_ALLOWED: u64 = 200_000_000;
 const STEPS_ALLOWED_PER_BAR: u64 = 100;
 /// A match that is tallied apart costs memory as well as time.

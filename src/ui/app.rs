@@ -89,13 +89,18 @@ impl Component for App {
 
     fn rendered(&mut self, _: &Context<Self>, _: bool) {
         let state = self.store.state();
-        if state.results.table.is_some() && !state.awaits_first_chart() {
-            state.mark("patterns-ranked");
-        }
-        let printed = state.results.shown.as_ref().filter(|_| is_printable(&state)).map(|shown| shown.name.clone());
+        let has_marked = state.results.table.is_some() && !state.awaits_first_chart() && state.mark("patterns-ranked");
+        let printed = state
+            .results
+            .shown
+            .as_ref()
+            .filter(|_| !has_marked && is_printable(&state))
+            .map(|shown| shown.name.clone());
         drop(state);
         if printed.is_some_and(|name| printed::download(&name)) {
             self.store.update(|state| state.wants_printed = false);
+        } else if has_marked {
+            self.store.update(|_| {});
         }
     }
 }

@@ -105,3 +105,13 @@ fn the_papers_protocol_gives_the_reference_hits_on_200_stocks() {
     let ids = ["subsequence_pacc", "subsequence_weighted", "similarity_pacc", "similarity_weighted", "majority"];
     assert_eq!(ids.map(hits), [1897, 1935, 1984, 1969, 2042]);
 }
+
+#[test]
+#[ignore = "needs WICKWISE_CORPUS"]
+fn real_series_need_a_small_part_of_the_work_that_mining_allows() {
+    for file in ["daily", "intraday"].into_iter().flat_map(|folder| corpus(folder).read_dir().unwrap()) {
+        let analysis = analyse_source(source(bytes(file.unwrap().path())), &Settings::default());
+        let steps = block_on(wickwise::patterns::mine::mine(&[analysis.tape()])).unwrap().steps;
+        assert!(steps < 4_000_000, "{steps} steps for {} bars", analysis.series.len());
+    }
+}

@@ -92,6 +92,7 @@ impl Component for Surface {
     fn changed(&mut self, context: &Context<Self>, old: &Props) -> bool {
         let Props { picture, focus, store, .. } = context.props();
         if picture.shown != old.picture.shown {
+            self.gestures = Gestures::default();
             let is_same_axis = picture.shown.symbol == old.picture.shown.symbol
                 && picture.shown.bars.count() == old.picture.shown.bars.count();
             (self.viewport, self.frame, self.cursor) = (self.viewport.filter(|_| is_same_axis), None, None);
@@ -237,8 +238,8 @@ impl Surface {
             let frame = Frame::new(&scene, viewport, size_of(&stage));
             draw_on(&candles, frame.size, |pen| paint(pen, &scene, &frame));
             self.frame = Some(frame);
-            store.state().mark("chart-drawn");
-            if store.state().visible.replace(viewport.visible(scene.bars.count())).is_empty() {
+            let was_unseen = store.state().visible.replace(viewport.visible(scene.bars.count())).is_empty();
+            if store.state().mark("chart-drawn") || was_unseen {
                 // A timer runs after this frame has been shown.
                 let store = store.clone();
                 gloo::timers::callback::Timeout::new(0, move || store.update(|_| {})).forget();

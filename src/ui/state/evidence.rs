@@ -72,7 +72,12 @@ impl State {
         placement: Placement,
     ) {
         let (has_articles, has_ratings) = (!new.articles.files.is_empty(), !new.ratings.files.is_empty());
-        if !new.is_empty() || (is_new_subject && !self.evidence.sayings.is_empty()) {
+        let closes_old = is_new_subject && !self.evidence.sayings.is_empty();
+        if closes_old && new.is_empty() {
+            self.notice =
+                Some("The headlines and ratings were closed with the prices that they were opened for.".into());
+        }
+        if !new.is_empty() || closes_old {
             let replaces = |has_new: bool| is_new_subject || (has_new && placement == Placement::Replace);
             self.change_sayings(|sayings| {
                 let was_open =

@@ -1,6 +1,6 @@
 //! The job that the state wants on each lane, and the requests that bring the worker in line with that.
 
-use super::{Export, Results, State, Track};
+use super::{Export, State, Track};
 use crate::analysis::detail::Selection;
 use crate::analysis::lines::Indicator;
 use crate::settings::{Settings, Tab};
@@ -179,31 +179,4 @@ fn have_one_topic(old: &Job, new: &Job) -> bool {
             (Query::Calls(..) | Query::Explanation(..) | Query::Sheet(..) | Query::Slow(..), _) => false,
             _ => true,
         }
-}
-
-impl Results {
-    pub(super) fn clear(&mut self, lane: Lane) {
-        match lane {
-            Lane::Bars => self.shown = None,
-            Lane::Table => self.table = None,
-            Lane::Lines => self.lines = None,
-            Lane::Detail => self.detail = None,
-            Lane::Explanation => self.explanation = None,
-            Lane::Comparison => self.comparison = None,
-            Lane::Forecasts => self.forecasts = None,
-            Lane::Calls => (self.calls, self.predicted) = (None, None),
-            Lane::News => self.news = None,
-            Lane::Experts => self.experts = None,
-            Lane::Svm(number) => self.slow[usize::from(number)] = None,
-            Lane::Classic => self.classic = None,
-            Lane::Chance => self.chance = None,
-            Lane::Study => self.study = None,
-            Lane::Together => self.together = None,
-            Lane::Scans(number) => {
-                self.pools.remove(&number);
-                self.scans.retain(|_, (scanner, _)| *scanner != number);
-            }
-            Lane::Import | Lane::Export | Lane::WarmUp => {}
-        }
-    }
 }
