@@ -51,6 +51,15 @@ test("work comes back after a reload, is listed, and can be forgotten", async ({
   expect(await page.evaluate(() => localStorage.length + sessionStorage.length)).toBe(0);
 });
 
+test("a stored file outlives the one on disk", async ({ app, page }, info) => {
+  cpSync(SAMPLE, info.outputPath("gone.csv"));
+  await app.start("", info.outputPath("gone.csv"));
+  await app.stored();
+  rmSync(info.outputPath("gone.csv"));
+  await page.reload();
+  await expect(page.locator("#summary")).toContainText("5,105 daily bars");
+});
+
 test("a newer file offers to extend or replace the stored symbol", async ({ app, page }) => {
   const bars = async () => (await app.report()).symbols.map((symbol) => symbol.bars);
   await app.start("", days("A.csv", 13, 14, 15));

@@ -3,6 +3,8 @@
 use idb::{Database, DatabaseEvent, Factory, ObjectStore, ObjectStoreParams, TransactionMode};
 use js_sys::Array;
 use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Blob, Response};
 
 use super::desk::{Desk, FORMAT};
 
@@ -46,11 +48,21 @@ fn reason(error: &idb::Error) -> Failure {
     .into()
 }
 
+/// A chosen file may be stored as a mere reference, and would then be lost when it is deleted or overwritten on disk.
+async fn copy(file: &Blob) -> Result<JsValue, JsValue> {
+    JsFuture::from(Response::new_with_opt_readable_stream(Some(&file.stream()))?.blob()?).await
+}
+
 /// Stores a desk, and in the same step removes those that it has taken over.
 pub async fn save(key: &str, desk: &Desk, superseded: &[String]) -> Result<(), Failure> {
     let manifest = serde_json::to_string(&desk.manifest).unwrap_or_default();
-    let contents: Array =
-        desk.contents.iter().map(|content| content.clone().map_or(JsValue::NULL, JsValue::from)).collect();
+    let contents = Array::new();
+    for content in &desk.contents {
+        contents.push(&match content {
+            Some(file) => copy(file).await.map_err(|_| "a file has changed, or it is full")?,
+            None => JsValue::NULL,
+        });
+    }
     write(|store| {
         superseded.iter().try_for_each(|old| store.delete(JsValue::from(old)).map(drop))?;
         store

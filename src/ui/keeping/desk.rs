@@ -47,13 +47,8 @@ pub struct Desk {
 impl Desk {
     /// The same files give the same key, so opening them again stores nothing twice, and other files never overwrite them.
     pub fn key(&self) -> String {
-        let modified = |blob: &Blob| js_sys::Reflect::get(blob, &"lastModified".into()).ok()?.as_f64();
-        let files = self.manifest.files.iter().zip(&self.contents);
-        let identity: Vec<_> = files.map(|(file, content)| (file, content.as_ref().and_then(modified))).collect();
-        format!(
-            "{:016x}",
-            xxhash_rust::xxh3::xxh3_64(&serde_json::to_vec(&(identity, &self.manifest.symbols)).unwrap_or_default())
-        )
+        let identity = serde_json::to_vec(&(&self.manifest.files, &self.manifest.symbols)).unwrap_or_default();
+        format!("{:016x}", xxhash_rust::xxh3::xxh3_64(&identity))
     }
 
     pub fn files(&self) -> Vec<Dropped> {

@@ -47,6 +47,9 @@ pub fn restore(store: &Store) {
 /// Stores what is open, if that has changed.
 pub fn save(store: &Store, state: &mut State) {
     let Some((key, desk, superseded)) = state.desk_to_save() else { return };
+    if state.library.desks.iter().any(|stored| (&stored.0, &stored.1) == (&key, &desk)) {
+        return storage::save_open_desk(Some(&key));
+    }
     let store = store.clone();
     spawn_local(async move {
         match database::save(&key, &desk, &superseded).await {
