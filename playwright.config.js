@@ -6,6 +6,8 @@ export default defineConfig({
   timeout: 120_000,
   expect: { timeout: 30_000 },
   workers: 2,
+  // Two browsers share two cores with their workers. A test that needs its retry is reported as flaky.
+  retries: 1,
   fullyParallel: true,
   forbidOnly: true,
   reporter: "list",

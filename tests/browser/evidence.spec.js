@@ -25,9 +25,12 @@ test("the quick models run unasked, and the SVMs on a click, with progress and a
   await page.getByRole("spinbutton", { name: "Row cap" }).fill("300");
   await page.keyboard.press("Enter");
   await app.button("Run the SVMs").click();
+  // The rows are sorted again as each SVM arrives.
+  await expect(page.locator("#models")).toContainText("The SVMs are on the leaderboard");
+  await app.is("ready");
   await app.button("SVM").click();
   await expect(page.locator("#lesson")).toContainText(/of its 29\d rows as support vectors.*C 512: \d/);
-  await expect(app.button("Boosted SVM")).toBeVisible();
+
   expect(await ids(app)).toEqual(expect.arrayContaining(["svm", "boosted_svm"]));
   expect((await app.download("#export-features")).toString()).toMatch(/^time,return_1,.*next_move\n(.*\n){5105}$/);
 });
