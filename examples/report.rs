@@ -126,7 +126,7 @@ async fn run() -> Result<(), String> {
             while runs_svms && let Some(run) = analysis.run_slow(slow.len(), &settings, &Progress::default()).await {
                 slow.push(run);
             }
-            analysis.lend(&slow);
+            analysis.lend(slow);
             if let Some(sheet) = sheet {
                 return print(&csv(sheet, analysis, &settings, &Progress::default()).await?);
             }

@@ -2,11 +2,11 @@
 
 import { fileURLToPath } from "node:url";
 import { run } from "./run.js";
-import { installBuildTools, installChromium, installLinters, installPackages } from "./tools.js";
+import { installBuildTools, installChromium, installLinters, installPackages, TARGET } from "./tools.js";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 
-const WASM = ["--target", "wasm32-unknown-unknown", "--all-features"];
+const WASM = ["--target", TARGET, "--all-features", "--lib", "--bins", "--example", "svm_bench"];
 const DENY = ["--", "-D", "warnings"];
 
 /** @returns {void} */
@@ -38,6 +38,7 @@ const commands = {
     // The tests that need the corpus are marked as ignored, so that without it they show as skipped.
     run("cargo", ["test", "--locked", "--", ...(process.env.WICKWISE_CORPUS ? ["--include-ignored"] : [])]);
     build();
+    run("node", ["scripts/download.js"]);
     installChromium();
     run("npx", ["playwright", "test"]);
   },
@@ -45,6 +46,13 @@ const commands = {
     installPackages(".");
     installPackages("tests/bench");
     build();
+    const solver = ["--example", "svm_bench", "--features", "worker", "--profile", "worker"];
+    run("cargo", ["build", "--locked", "--target", TARGET, ...solver]);
+    run("wasm-bindgen", [
+      "--target=web",
+      "--out-dir=tests/bench/built",
+      `target/${TARGET}/worker/examples/svm_bench.wasm`,
+    ]);
     installChromium();
     run("node", ["tests/bench/bench.js", ...options]);
   },

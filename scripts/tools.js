@@ -10,7 +10,7 @@ const TRUNK = "0.21.14";
 const BINARYEN = "121";
 /** For machines whose Rust cannot be given the wasm target. */
 const SPARE_RUST = "1.96.0";
-const TARGET = "wasm32-unknown-unknown";
+export const TARGET = "wasm32-unknown-unknown";
 const cache = process.env.WICKWISE_TOOLS ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "wickwise");
 
 /**

@@ -1,6 +1,6 @@
 //! News and ratings, and the user's view of them, placed on one symbol's bars.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
@@ -19,7 +19,7 @@ use crate::settings::Settings;
 pub struct SavedWeights {
     /// They apply only to later bars, since they know what happened up to here.
     pub as_of: f64,
-    pub exponents: BTreeMap<String, i32>,
+    pub exponents: FxHashMap<String, i32>,
 }
 
 /// What the user has set, and keeps between visits.
@@ -27,7 +27,7 @@ pub struct SavedWeights {
 pub struct Preferences {
     /// None for the built-in list.
     pub terms: Option<TermList>,
-    pub source_weights: BTreeMap<String, f64>,
+    pub source_weights: FxHashMap<String, f64>,
     pub grades: Grades,
     pub saved_weights: Option<SavedWeights>,
 }
@@ -92,7 +92,7 @@ impl Analysis {
             let mut news = place(sayings.articles.about(name), &self.series, &evidence.lexicon()).await;
 
             // A source that is a rated expert has the weight that the expert had earned by then.
-            let numbers: BTreeMap<String, usize> = analysts.names.iter().map(|name| key(name)).zip(0..).collect();
+            let numbers: FxHashMap<String, usize> = analysts.names.iter().map(|name| key(name)).zip(0..).collect();
             let (mut panel, mut judged) = (Panel::new(numbers.len()), 0);
             for story in &mut news.stories {
                 (std::mem::replace(&mut judged, story.bar + 1)..=story.bar).for_each(|bar| {

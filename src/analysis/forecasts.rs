@@ -43,7 +43,7 @@ impl Known<'_> {
         History {
             bars: series.slice(0..series.len()),
             tape,
-            indicators: self.indicators.map(|column| &column[..]),
+            indicators: self.indicators.all(),
             news: &self.placed.news.stories,
         }
     }
@@ -70,10 +70,10 @@ impl Analysis {
     }
 
     pub async fn known(&self, settings: &Settings) -> Known<'_> {
-        let indicators = self
-            .indicators
-            .get_or(settings.ema_period, async { Rc::new(Indicators::of(&self.series.close, settings.ema_period)) })
-            .await;
+        let (period, first) =
+            (settings.ema_period, self.tested_bars(settings).start.saturating_sub(settings.model_rows as usize));
+        let make = async { Rc::new(Indicators::of(&self.series.close, period, first)) };
+        let indicators = self.indicators.get_or((period, first), make).await;
         Known { analysis: self, indicators, placed: self.placed(settings).await }
     }
 
@@ -93,8 +93,8 @@ impl Analysis {
         Some((self.key(index, settings), self.run(&[index], settings, progress).await.pop()?))
     }
 
-    pub fn lend(&self, runs: &[Lent]) {
-        self.lent.replace(runs.into());
+    pub fn lend(&self, runs: Vec<Lent>) {
+        self.lent.replace(runs);
     }
 
     /// The calls of each quick forecaster that has what it needs, in the order of [`FORECASTERS`], and of the slow ones

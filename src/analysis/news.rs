@@ -1,15 +1,17 @@
 //! The articles with their terms, votes and effects, a page at a time.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::Analysis;
 use crate::import::dated::Stamp;
+use crate::import::grades::key;
 use crate::news::effect;
 use crate::news::lexicon::{Found, words};
 use crate::news::stories::Story;
+use crate::order::sorted;
 use crate::settings::Settings;
 use crate::stats::Rate;
 use crate::words::shortened;
@@ -40,6 +42,8 @@ pub struct NewsSource {
     pub stories: u32,
     /// Of its votes that a large move followed, those that had its direction.
     pub agreement: Rate,
+    /// Whether it is also a firm with ratings, and so has the weight that it earned by them.
+    pub is_expert: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -80,20 +84,21 @@ impl Analysis {
         let (evidence, placed) = (self.evidence(), self.placed(settings).await);
         let (articles, stories, lexicon) = (&evidence.sayings.articles.rows, &placed.news.stories, evidence.lexicon());
         let effect = |story: &Story| effect(&self.series.close, story.bar, settings);
-        let mut sources = BTreeMap::new();
+        let firms: Vec<String> = placed.analysts.names.iter().map(|name| key(name)).collect();
+        let mut sources = FxHashMap::default();
         for story in stories {
             let source = sources.entry(&story.source).or_insert_with(|| NewsSource {
                 name: story.source.clone(),
                 stories: 0,
                 agreement: Rate::default(),
+                is_expert: firms.contains(&key(&story.source)),
             });
             source.stories += 1;
             if let Some(agreement @ (1 | -1)) = effect(story).map(|effect| effect * sign(story.vote)) {
                 source.agreement.count(agreement > 0);
             }
         }
-        let mut sources: Vec<NewsSource> = sources.into_values().collect();
-        sources.sort_by_key(|source| std::cmp::Reverse(source.stories));
+        let sources = sorted(sources.into_values(), |a, b| b.stories.cmp(&a.stories).then(a.name.cmp(&b.name)));
 
         let skipped = match start {
             Start::AfterNewest(skipped) => skipped,

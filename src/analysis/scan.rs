@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Analysis;
 use crate::job::Progress;
+use crate::order::sorted;
 use crate::patterns::letters;
 use crate::patterns::live::Live;
 use crate::series::time::{DAY, MINUTE};
@@ -137,7 +138,7 @@ impl Analysis {
                 });
             }
         }
-        formed.sort_by(|a, b| a.p_value.total_cmp(&b.p_value));
+        let formed = sorted(formed, |a, b| a.p_value.total_cmp(&b.p_value));
 
         let (board, entrants) = (self.forecasts(settings, progress).await, self.entrants(settings, progress).await);
         let judged = board.standings.iter().filter_map(|standing| Some((standing, standing.p_value?)));

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{Analysis, Memo};
+use crate::order::sorted;
 use crate::patterns::contexts::Contexts;
 use crate::patterns::letters;
 use crate::patterns::live::{Finder, LEAST_TESTED, Live};
@@ -170,7 +171,6 @@ fn findings(significance: &Significance, mined: usize, base: Live) -> Vec<Findin
             is_mined: index < mined,
         })
     };
-    let mut findings: Vec<Finding> = (0..significance.sequences.len()).filter_map(finding).collect();
-    findings.sort_by(|a, b| a.q.total_cmp(&b.q).then(a.pattern.len().cmp(&b.pattern.len())));
-    findings
+    let findings = (0..significance.sequences.len()).filter_map(finding);
+    sorted(findings, |a, b| a.q.total_cmp(&b.q).then(a.pattern.len().cmp(&b.pattern.len())))
 }

@@ -87,6 +87,7 @@ impl Run {
         progress: &Progress,
     ) -> Result<(), Refusal> {
         let mut model = forecaster.fit(fitting).await?;
+        self.directions.reserve_exact(all.bars.len() - fold.start);
         for start in fold.clone().step_by(BARS_BETWEEN_PAUSES) {
             progress.reach((start - fold.start) as f64 / fold.len() as f64).await;
             (start..fold.end.min(start + BARS_BETWEEN_PAUSES)).try_for_each(|bar| {

@@ -1,10 +1,11 @@
 //! Analysts' ratings as calls that stand for a horizon.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 use super::panel::Opinion;
 use crate::import::dated::Rating;
 use crate::import::grades::{Grades, key};
+use crate::order::sorted_by_key;
 use crate::series::{Series, direction};
 
 #[derive(Clone, Copy)]
@@ -31,7 +32,7 @@ impl Analysts {
         series: &Series,
         horizon: u32,
     ) -> Self {
-        let (mut analysts, mut numbers) = (Self { horizon: horizon as usize, ..Self::default() }, BTreeMap::new());
+        let (mut analysts, mut numbers) = (Self { horizon: horizon as usize, ..Self::default() }, FxHashMap::default());
         let earliest = series.time[0] - 4.0 * series.spacing();
         for rating in ratings {
             let Some(bar) = rating.when.bar(series).filter(|_| rating.when.time >= earliest) else {
@@ -45,8 +46,7 @@ impl Analysts {
             analysts.stances.push(Stance { bar, opinion: (expert, grades.call(&rating.grade).unwrap_or(0)) });
         }
         // A firm has one call on a bar: its last.
-        analysts.stances.reverse();
-        analysts.stances.sort_by_key(|stance| (stance.bar, stance.opinion.0));
+        analysts.stances = sorted_by_key(analysts.stances.into_iter().rev(), |stance| (stance.bar, stance.opinion.0));
         analysts.stances.dedup_by_key(|stance| (stance.bar, stance.opinion.0));
         analysts
     }

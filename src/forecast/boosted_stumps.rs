@@ -5,7 +5,8 @@ use super::{Call, Curve, Description, Fit, Fitting, Forecaster, History, Lesson,
 use crate::job::pause;
 use crate::learn::boost::{Booster, Round, side};
 use crate::learn::narrowed;
-use crate::learn::stump::{Sorted, Stump};
+use crate::learn::stump::{Search, Sorted, Stump};
+use crate::order::sorted;
 use crate::settings::Settings;
 use crate::words::counted;
 
@@ -40,19 +41,22 @@ impl Forecaster for BoostedStumps {
 
 pub async fn boost_stumps(Examples { rows, labels }: &Examples) -> Vec<(Stump, Round)> {
     let rows: Vec<[f32; FEATURES]> = rows.iter().copied().map(narrowed).collect();
-    let sorted: [Sorted; FEATURES] = std::array::from_fn(|feature| Sorted::new(rows.iter().map(|row| row[feature])));
+    let columns: [Sorted; FEATURES] =
+        std::array::from_fn(|feature| Sorted::default().refilled(rows.iter().map(|row| row[feature])));
     let (mut booster, mut stumps) = (Booster::new(labels), Vec::new());
     while stumps.len() < ROUNDS {
-        let splits = sorted
-            .iter()
-            .enumerate()
-            .map(|(feature, sorted)| sorted.best_split(feature, |row| (booster.weights[row], labels[row])));
-        let Some(stump) = splits.reduce(Stump::or_better) else { break };
+        let samples: Vec<[f64; 2]> =
+            booster.weights.iter().zip(labels).map(|(weight, label)| [*weight, weight * label]).collect();
+        let mut search = Search::new(rows.len(), |row| samples[row]);
+        columns.iter().enumerate().for_each(|(feature, column)| search.try_feature(feature, column));
+        let stump = search.best;
         stumps.push(stump);
         if !booster.add(rows.iter().map(|row| stump.predict(row))) {
             break;
         }
-        pause().await;
+        if stumps.len().is_multiple_of(10) {
+            pause().await;
+        }
     }
     stumps.into_iter().zip(booster.rounds).collect()
 }
@@ -75,9 +79,8 @@ impl Model for Committee {
         let say = |feature: usize| {
             self.0.iter().filter(|(stump, _)| stump.feature == feature).map(|(_, round)| round.say).sum::<f64>()
         };
-        let mut figures: Vec<(String, f64)> =
-            (0..FEATURES).map(|feature| (format!("Say of {}", FEATURE_NAMES[feature].1), say(feature))).collect();
-        figures.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let figures = (0..FEATURES).map(|feature| (format!("Say of {}", FEATURE_NAMES[feature].1), say(feature)));
+        let mut figures = sorted(figures, |a, b| b.1.total_cmp(&a.1));
         figures.truncate(5);
         let text = format!(
             "It has {}. Error on the fitted bars falls with each even on noise; only the unseen bars count.",

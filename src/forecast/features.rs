@@ -29,33 +29,31 @@ pub const LEAST_ROWS: usize = 20;
 #[derive(Clone, Copy)]
 pub struct Indicators<C> {
     pub ema: C,
+    /// These two start at bar `first`, since the models learn from the latest bars only.
     sma: C,
     rsi: C,
+    first: usize,
     /// The EMA's α.
     pub smoothing: f64,
 }
 
 impl Indicators<Vec<f64>> {
-    pub fn of(closes: &[f64], ema_period: u32) -> Self {
-        let smoothing = 2.0 / f64::from(ema_period + 1);
-        Self {
-            ema: indicators::ema(closes, ema_period),
-            sma: indicators::sma(closes, SMA_BARS),
-            rsi: indicators::rsi(closes, RSI_BARS),
-            smoothing,
-        }
+    pub fn of(closes: &[f64], ema_period: u32, first: usize) -> Self {
+        let sma = indicators::sma(closes, SMA_BARS)[first..].to_vec();
+        let rsi = indicators::rsi(closes, RSI_BARS)[first..].to_vec();
+        Self { ema: indicators::ema(closes, ema_period), sma, rsi, first, smoothing: 2.0 / f64::from(ema_period + 1) }
+    }
+
+    pub fn all(&self) -> Indicators<&[f64]> {
+        Indicators { ema: &self.ema, sma: &self.sma, rsi: &self.rsi, first: self.first, smoothing: self.smoothing }
     }
 }
 
-impl<C> Indicators<C> {
+impl Indicators<&[f64]> {
     #[inline]
-    pub fn map<'a, D>(&'a self, convert: impl Fn(&'a C) -> D) -> Indicators<D> {
-        Indicators {
-            ema: convert(&self.ema),
-            sma: convert(&self.sma),
-            rsi: convert(&self.rsi),
-            smoothing: self.smoothing,
-        }
+    pub fn until(&self, bars: usize) -> Self {
+        let latest = bars.saturating_sub(self.first);
+        Self { ema: &self.ema[..bars], sma: &self.sma[..latest], rsi: &self.rsi[..latest], ..*self }
     }
 }
 
@@ -72,12 +70,13 @@ impl History<'_> {
     pub fn feature(&self, bar: usize, feature: usize) -> f64 {
         let (bars, close) = (&self.bars, self.bars.close[bar]);
         let change = |back: usize| bar.checked_sub(back).map_or(f64::NAN, |earlier| close / bars.close[earlier] - 1.0);
+        let latest = |line: &[f64]| bar.checked_sub(self.indicators.first).map_or(f64::NAN, |place| line[place]);
         match feature {
             0..=2 => change(feature + 1),
             3 => close / self.indicators.ema[bar] - 1.0,
-            4 => close / self.indicators.sma[bar] - 1.0,
+            4 => close / latest(self.indicators.sma) - 1.0,
             5 => change(ROC_BARS) * 100.0,
-            6 => self.indicators.rsi[bar],
+            6 => latest(self.indicators.rsi),
             7 => (close - bars.open[bar]) / close,
             8 => (bars.high[bar] - close.max(bars.open[bar])) / close,
             _ => (close.min(bars.open[bar]) - bars.low[bar]) / close,

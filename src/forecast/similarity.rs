@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::matching::{Leaders, Search};
+use crate::order::sorted;
 use crate::patterns::letters::{self, LETTERS};
 use crate::patterns::mine::Mined;
 
@@ -15,31 +16,39 @@ fn position_weight(position: usize, length: usize) -> f64 {
     }
 }
 
-/// What a pair of equal letters at these positions is worth.
-fn worth((in_window, window_length): (usize, usize), (in_pattern, pattern_length): (usize, usize)) -> f64 {
-    let (a, b) = (position_weight(in_window, window_length), position_weight(in_pattern, pattern_length));
-    if a < b { a / b } else { b / a }
+/// What a pair of equal letters is worth, by its place in the pattern and then in the window.
+fn worths(window_length: usize, pattern_length: usize) -> Vec<f64> {
+    let worth = |pair: usize| {
+        let (a, b) = (
+            position_weight(pair % window_length, window_length),
+            position_weight(pair / window_length, pattern_length),
+        );
+        if a < b { a / b } else { b / a }
+    };
+    (0..window_length * pattern_length).map(worth).collect()
 }
 
-/// `f64::max` also handles NaN, which on wasm makes it a call.
 #[inline]
 fn larger(a: f64, b: f64) -> f64 {
-    if a > b { a } else { b }
+    // Sums are never negative, so their bits are in their order, and whole numbers are compared without a branch.
+    f64::from_bits(a.to_bits().max(b.to_bits()))
 }
 
 fn penalty(window_length: usize, pattern_length: usize) -> f64 {
     (1 + pattern_length.saturating_sub(window_length)) as f64
 }
 
-/// Fills `sums` with the best pairing of each beginning of the window with each beginning of the pattern.
-fn pair_up(window: &[u8], pattern: &[u8], sums: &mut Vec<f64>) -> f64 {
-    let width = pattern.len() + 1;
+/// Fills `sums` with the best pairing of each beginning of the pattern with each beginning of the window.
+fn pair_up(window: &[u8], pattern: &[u8], worths: &[f64], sums: &mut Vec<f64>) -> f64 {
+    let width = window.len() + 1;
     sums.clear();
-    sums.resize((window.len() + 1) * width, 0.0);
-    for (i, a) in window.iter().enumerate() {
-        for (j, b) in pattern.iter().enumerate() {
-            let paired = if a == b { sums[i * width + j] + worth((i, window.len()), (j, pattern.len())) } else { 0.0 };
-            sums[(i + 1) * width + j + 1] = larger(paired, larger(sums[i * width + j + 1], sums[(i + 1) * width + j]));
+    sums.resize((pattern.len() + 1) * width, 0.0);
+    for (j, (b, worths)) in pattern.iter().zip(worths.chunks(window.len().max(1))).enumerate() {
+        let (above, row) = sums[j * width..(j + 2) * width].split_at_mut(width);
+        let mut best = 0.0;
+        for (((a, worth), above), sum) in window.iter().zip(worths).zip(above.windows(2)).zip(&mut row[1..]) {
+            best = larger(best, larger(above[1], above[0] + worth * f64::from(a == b)));
+            *sum = best;
         }
     }
     sums[sums.len() - 1] / penalty(window.len(), pattern.len())
@@ -51,7 +60,7 @@ fn pair_up(window: &[u8], pattern: &[u8], sums: &mut Vec<f64>) -> f64 {
 /// assert!((wickwise::forecast::similarity(b"aaeea", b"aeeae") - 17.0 / 6.0).abs() < 1e-12);
 /// ```
 pub fn similarity(window: &[u8], pattern: &[u8]) -> f64 {
-    pair_up(window, pattern, &mut Vec::new())
+    pair_up(window, pattern, &worths(window.len(), pattern.len()), &mut Vec::new())
 }
 
 struct Entry {
@@ -63,12 +72,35 @@ struct Entry {
     letters: std::ops::Range<usize>,
 }
 
+#[derive(Clone, Default)]
+struct Table {
+    worths: Vec<f64>,
+    /// For the current window: the most that each letter is worth at each place in the pattern.
+    bounds: Vec<[f64; LETTERS]>,
+}
+
+impl Table {
+    fn fill(&mut self, window: &[u8], pattern_length: usize) {
+        if self.worths.len() != window.len() * pattern_length {
+            self.worths = worths(window.len(), pattern_length);
+        }
+        self.bounds.extend(self.worths.chunks(window.len()).map(|worths| {
+            let mut most = [0.0_f64; LETTERS];
+            for (&letter, &worth) in window.iter().zip(worths) {
+                let best = &mut most[letters::index(letter)];
+                *best = larger(*best, worth);
+            }
+            most
+        }));
+    }
+}
+
 pub struct BySimilarity {
     /// The highest ceiling first.
     entries: Vec<Entry>,
     letters: Vec<u8>,
-    /// For the current window and each pattern length: the most that each letter is worth at each position.
-    bounds: Vec<Vec<[f64; LETTERS]>>,
+    /// By the length of the pattern.
+    tables: Vec<Table>,
     sums: Vec<f64>,
 }
 
@@ -87,31 +119,19 @@ impl BySimilarity {
                 letters: 0..0,
             }
         };
-        let mut entries: Vec<Entry> = scores.iter().enumerate().map(entry).collect();
-        entries.sort_by(|a, b| b.ceiling.total_cmp(&a.ceiling));
+        let mut entries = sorted(scores.iter().enumerate().map(entry), |a, b| b.ceiling.total_cmp(&a.ceiling));
         let mut letters = Vec::new();
         for entry in &mut entries {
             entry.letters = letters.len()..letters.len() + pattern(entry.record).len();
             letters.extend(pattern(entry.record));
         }
-        Self { entries, letters, bounds: vec![Vec::new(); window + 32], sums: Vec::new() }
+        Self { entries, letters, tables: vec![Table::default(); window + 32], sums: Vec::new() }
     }
-}
-
-fn fill_bounds(bounds: &mut Vec<[f64; LETTERS]>, window: &[u8], length: usize) {
-    bounds.extend((0..length).map(|j| {
-        let mut most = [0.0_f64; LETTERS];
-        for (i, &letter) in window.iter().enumerate() {
-            let best = &mut most[letters::index(letter)];
-            *best = larger(*best, worth((i, window.len()), (j, length)));
-        }
-        most
-    }));
 }
 
 impl Search for BySimilarity {
     fn search(&mut self, window: &[u8], leaders: &mut Leaders) -> u64 {
-        self.bounds.iter_mut().for_each(Vec::clear);
+        self.tables.iter_mut().for_each(|table| table.bounds.clear());
         let mut steps = 0;
         for entry in &self.entries {
             if entry.ceiling < leaders.floor() {
@@ -119,27 +139,27 @@ impl Search for BySimilarity {
             }
             let pattern = &self.letters[entry.letters.clone()];
             steps += pattern.len();
-            if let Some(bounds) = self.bounds.get_mut(pattern.len()) {
-                if bounds.is_empty() {
-                    fill_bounds(bounds, window, pattern.len());
-                }
-                // Pairing each letter with its best partner, in any order, can only give more.
-                let most: f64 =
-                    bounds.iter().zip(pattern).map(|(worths, &letter)| worths[letters::index(letter)]).sum();
-                if most * entry.factor <= leaders.floor() * penalty(window.len(), pattern.len()) {
-                    continue;
-                }
+            let mut rare = Table::default();
+            let table = self.tables.get_mut(pattern.len()).unwrap_or(&mut rare);
+            if table.bounds.is_empty() {
+                table.fill(window, pattern.len());
             }
-            steps += 3 * pattern.len() * window.len();
-            leaders.offer(entry.record, pair_up(window, pattern, &mut self.sums) * entry.factor);
+            // Pairing each letter with its best partner, in any order, can only give more.
+            let most: f64 =
+                table.bounds.iter().zip(pattern).map(|(worths, &letter)| worths[letters::index(letter)]).sum();
+            if most * entry.factor > leaders.floor() * penalty(window.len(), pattern.len()) {
+                steps += 3 * pattern.len() * window.len();
+                leaders.offer(entry.record, pair_up(window, pattern, &table.worths, &mut self.sums) * entry.factor);
+            }
+            steps += 3 * rare.worths.len();
         }
         steps as u64
     }
 
     fn matched(&self, window: &[u8], pattern: &[u8]) -> Vec<usize> {
         let (mut sums, mut matched) = (Vec::new(), Vec::new());
-        pair_up(window, pattern, &mut sums);
-        let sum = |i: usize, j: usize| sums[i * (pattern.len() + 1) + j];
+        pair_up(window, pattern, &worths(window.len(), pattern.len()), &mut sums);
+        let sum = |i: usize, j: usize| sums[j * (window.len() + 1) + i];
         let (mut i, mut j) = (window.len(), pattern.len());
         while i > 0 && j > 0 {
             if sum(i, j) == sum(i, j - 1) {

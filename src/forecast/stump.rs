@@ -4,7 +4,7 @@ use super::features::{FEATURE_NAMES, LEAST_ROWS, STUMP_FEATURES};
 use super::{Call, Description, Fit, Fitting, Forecaster, History, Lesson, Model, Refusal, fitted};
 use crate::job::pause;
 use crate::learn::narrowed;
-use crate::learn::stump::{Sorted, Stump};
+use crate::learn::stump::{Search, Sorted, Stump};
 use crate::settings::Settings;
 use crate::words::percent;
 
@@ -29,19 +29,19 @@ impl Forecaster for DecisionStump {
             history.require_positive(0)?;
             let end = history.tape.moves.len();
             let bars = (0..end).find(|&bar| history.features::<STUMP_FEATURES>(bar).is_some()).unwrap_or(end)..end;
+            if bars.len() < LEAST_ROWS {
+                return fitting.unfitted();
+            }
             let targets: Vec<f64> = bars.clone().map(|bar| history.stump_target(bar)).collect();
-            let mut stumps = Vec::new();
-            for feature in (0..STUMP_FEATURES).filter(|_| targets.len() >= LEAST_ROWS) {
-                stumps.push(
-                    Sorted::new(bars.clone().map(|bar| history.feature(bar, feature) as f32))
-                        .best_split(feature, |row| (1.0, targets[row])),
-                );
+            let mut search = Search::new(targets.len(), |row| [1.0, targets[row]]);
+            let mut sorted = Sorted::default();
+            for feature in 0..STUMP_FEATURES {
+                sorted = sorted.refilled(bars.clone().map(|bar| history.feature(bar, feature) as f32));
+                pause().await;
+                search.try_feature(feature, &sorted);
                 pause().await;
             }
-            match stumps.into_iter().reduce(Stump::or_better) {
-                Some(stump) => fitted(stump),
-                None => fitting.unfitted(),
-            }
+            fitted(search.best)
         })
     }
 }

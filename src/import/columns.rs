@@ -5,6 +5,7 @@ use super::names::{Heading, Role};
 use super::number::{any_number, number};
 use super::reading::{Decimal, Layout, PRICE_NAMES, TimeColumns};
 use super::sample::Sample;
+use crate::order::sorted_by_key;
 use crate::series::Bar;
 use crate::stats::median;
 use crate::words::listed;
@@ -110,9 +111,9 @@ fn numeric_columns(sample: &Sample, time: &TimeColumns) -> Vec<(usize, Vec<Optio
 pub fn by_values(sample: &Sample, time: &TimeColumns, trust_names: bool) -> Option<Layout> {
     let numeric = numeric_columns(sample, time);
     let count = numeric.len();
-    let mut subsets: Vec<u32> = (0..1_u32 << count).filter(|subset| subset.count_ones() == 4).collect();
+    let subsets = (0..1_u32 << count).filter(|subset| subset.count_ones() == 4);
     // Neighbouring columns first, and then from the left.
-    subsets.sort_by_key(|subset| subset.ilog2() - subset.trailing_zeros());
+    let subsets = sorted_by_key(subsets, |subset| subset.ilog2() - subset.trailing_zeros());
     let known = if trust_names { named_prices(sample, |_| true) } else { [None; 4] };
     let prices = subsets.into_iter().find_map(|subset| {
         let mut four: Vec<_> =

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::grades::key;
 use super::notes::Note;
+use crate::order::sorted;
 use crate::series::Series;
 use crate::series::time::{DAY, MINUTE};
 
@@ -95,7 +96,7 @@ impl<T: Said> Dated<T> {
         self.rows.extend(other.rows);
         self.files.extend(other.files);
         let instant = |row: &T| row.when().time - f64::from(row.when().offset.unwrap_or(0)) * MINUTE;
-        self.rows.sort_by(|a, b| instant(a).total_cmp(&instant(b)));
+        self.rows = sorted(std::mem::take(&mut self.rows), |a, b| instant(a).total_cmp(&instant(b)));
     }
 
     /// The rows that name no symbol or this one, with their places. `AAPL` is about `aapl.us` and `AAPL-prices` too.

@@ -1,10 +1,11 @@
 //! Analysts' grade words as up, hold or down.
 
-use std::collections::BTreeMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use serde::{Deserialize, Serialize};
 
 use super::names::folded;
+use crate::order::sorted;
 
 const USUAL: [(i8, &str); 3] = [
     (
@@ -31,7 +32,7 @@ pub fn key(name: &str) -> String {
 
 /// The user's answers about other words, by key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Grades(BTreeMap<String, i8>);
+pub struct Grades(FxHashMap<String, i8>);
 
 impl Grades {
     pub fn call(&self, grade: &str) -> Option<i8> {
@@ -48,9 +49,10 @@ impl Grades {
 
     /// Each word with no meaning yet, once.
     pub fn unknown<'a>(&self, grades: impl Iterator<Item = &'a str>) -> Vec<String> {
-        let distinct: std::collections::BTreeSet<&str> = grades.collect();
-        let unknown: BTreeMap<String, &str> =
-            distinct.into_iter().filter(|grade| self.call(grade).is_none()).map(|grade| (key(grade), grade)).collect();
-        unknown.into_values().map(String::from).collect()
+        let distinct: FxHashSet<&str> = grades.collect();
+        let unknown = distinct.into_iter().filter(|grade| self.call(grade).is_none());
+        let mut unknown = sorted(unknown.map(|grade| (key(grade), grade)), |a, b| a.0.cmp(&b.0).then(b.1.cmp(a.1)));
+        unknown.dedup_by(|a, b| a.0 == b.0);
+        unknown.into_iter().map(|(_, grade)| grade.into()).collect()
     }
 }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::order::sorted;
 use crate::words::{counted, grouped};
 
 const MOST_LINES_KEPT: usize = 1000;
@@ -82,8 +83,7 @@ impl Remarks {
 
     pub fn notes(&self) -> impl Iterator<Item = Note> {
         self.0.iter().map(|(remark, count, lines)| {
-            let mut lines = lines.clone();
-            lines.sort_unstable();
+            let lines = sorted(lines.iter().copied(), u32::cmp);
             let text = format!("{}: {}.", remark.describe(*count), line_list(&lines, *count));
             Note { line: lines.first().copied(), text, lines }
         })

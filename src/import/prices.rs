@@ -15,6 +15,7 @@ use super::settle::{likelier_mark, settle};
 use super::source::{Origin, Source};
 use super::{Options, Read, Table, columns, time_columns};
 use crate::job::pause;
+use crate::order::sorted_by_key;
 use crate::series::Series;
 use crate::words::{grouped, listed, shortened};
 
@@ -270,7 +271,7 @@ fn sources(
             notes.extend(
                 was_shuffled.then(|| Note::general("The rows were not in order, and were sorted by time.".into())),
             );
-            notes.sort_by_key(|note| note.line.unwrap_or(u32::MAX));
+            let notes = sorted_by_key(notes, |note| note.line.unwrap_or(u32::MAX));
             let series = Series::new(symbol.columns, symbol.offsets).map_err(Fault::unreadable)?;
             let name = symbol.name.unwrap_or_else(|| table.document.title.clone());
             Ok(Source::new(name, series, symbol.adjusted_closes, &symbol.lines, notes, origin.clone()))

@@ -10,6 +10,7 @@ use super::names::Role;
 use super::number::any_number;
 use super::reading::{DateStyle, TimeColumns};
 use super::sample::Sample;
+use crate::order::sorted_by_key;
 use crate::stats::median;
 
 /// How sure a column's cells make us that they are times.
@@ -26,7 +27,7 @@ pub fn candidates(sample: &Sample) -> Vec<TimeColumns> {
     let mut found: Vec<_> =
         (0..sample.headings.len()).filter_map(|column| Some((column, kind(sample, column)?))).collect();
     found.truncate(500);
-    let mut ranked: Vec<_> = found
+    let ranked: Vec<_> = found
         .into_iter()
         .map(|(column, kind)| {
             let (heading, time) = (&sample.headings[column], with_clock(sample, vec![column]));
@@ -37,7 +38,7 @@ pub fn candidates(sample: &Sample) -> Vec<TimeColumns> {
             (Reverse((trust, variety)), time)
         })
         .collect();
-    ranked.sort_by_key(|(rank, _)| *rank);
+    let ranked = sorted_by_key(ranked, |(rank, _)| *rank);
     let spread = date_in_three_columns(sample).map(|columns| with_clock(sample, columns));
     spread.into_iter().chain(ranked.into_iter().map(|(_, time)| time)).collect()
 }

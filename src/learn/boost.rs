@@ -17,9 +17,10 @@ pub struct Booster<'a> {
     pub rounds: Vec<Round>,
 }
 
-/// +1 for a positive value, else −1.
+/// +1 for a positive value, else −1. Looked up, here and below, since a branch on a coin is mispredicted half the time.
+#[inline]
 pub fn side(value: f64) -> f64 {
-    if value > 0.0 { 1.0 } else { -1.0 }
+    [-1.0, 1.0][usize::from(value > 0.0)]
 }
 
 impl<'a> Booster<'a> {
@@ -36,8 +37,8 @@ impl<'a> Booster<'a> {
     /// One that is no better than a coin is not added, unless it is the first.
     pub fn add(&mut self, values: impl Iterator<Item = f64>) -> bool {
         let calls: Vec<f64> = values.map(side).collect();
-        let is_wrong = |row: usize| calls[row] != self.labels[row];
-        let error: f64 = (0..calls.len()).filter(|&row| is_wrong(row)).map(|row| self.weights[row]).sum();
+        let if_wrong = |row: usize, values: [f64; 2]| values[usize::from(calls[row] != self.labels[row])];
+        let error: f64 = (0..calls.len()).map(|row| self.weights[row] * if_wrong(row, [0.0, 1.0])).sum();
         let is_useful = error > 0.0 && error < 0.5 - 1e-12;
         if !is_useful && error > 0.0 && !self.rounds.is_empty() {
             return false;
@@ -45,11 +46,13 @@ impl<'a> Booster<'a> {
         let odds = (1.0 - error) / error;
         // A faultless learner outvotes all before it.
         let say = if is_useful { odds.ln() } else { 1.0 + self.rounds.iter().map(|round| round.say).sum::<f64>() };
+        let factors = [1.0, odds].map(|factor| factor / (2.0 * (1.0 - error)));
         for (row, call) in calls.iter().enumerate() {
             self.votes[row] += say * call;
-            self.weights[row] *= if is_wrong(row) { odds } else { 1.0 } / (2.0 * (1.0 - error));
+            self.weights[row] *= if_wrong(row, factors);
         }
-        let wrong_votes = self.votes.iter().zip(self.labels).filter(|(vote, label)| side(**vote) != **label).count();
+        let wrong_votes =
+            self.votes.iter().zip(self.labels).filter(|(vote, label)| (**vote > 0.0) != (**label > 0.0)).count();
         self.rounds.push(Round { error, say, vote_error: wrong_votes as f64 / calls.len() as f64 });
         is_useful
     }

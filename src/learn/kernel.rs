@@ -2,10 +2,12 @@
 
 use std::cell::OnceCell;
 
+pub const LANES: usize = 4;
+
 pub struct Kernel<const N: usize> {
     /// Each feature's mean and standard deviation.
     scales: [(f64, f64); N],
-    /// By feature, so that a row of the kernel is computed with SIMD.
+    /// By feature, so that a row of the kernel is computed with SIMD, and padded so that it can be read with SIMD.
     columns: [Vec<f32>; N],
     rows: Vec<OnceCell<Vec<f32>>>,
 }
@@ -18,8 +20,10 @@ impl<const N: usize> Kernel<N> {
             let deviation = (rows.iter().map(|row| (row[feature] - mean).powi(2)).sum::<f64>() / count).sqrt();
             (mean, if deviation > mean.abs() * 1e-12 { deviation } else { 1.0 })
         });
-        let columns =
-            std::array::from_fn(|feature| rows.iter().map(|row| standardised(row[feature], scales[feature])).collect());
+        let columns = std::array::from_fn(|feature| {
+            let values = rows.iter().map(|row| standardised(row[feature], scales[feature]));
+            values.chain([0.0; LANES - 1]).collect()
+        });
         Self { scales, columns, rows: vec![OnceCell::new(); rows.len()] }
     }
 

@@ -17,40 +17,76 @@ impl Stump {
     pub fn predict(&self, row: &[f32]) -> f64 {
         self.means[usize::from(f64::from(row[self.feature]) > self.threshold)]
     }
-
-    /// The better of two; the first on a tie.
-    pub fn or_better(self, other: Self) -> Self {
-        if other.gain > self.gain + self.gain.abs() * 1e-13 { other } else { self }
-    }
 }
 
 /// One feature's values in rising order, each with its row.
-pub struct Sorted(Vec<(f32, u32)>);
+#[derive(Default)]
+pub struct Sorted(Vec<Entry>);
+
+/// A value above a row, in bits that sort as the values do.
+type Entry = i64;
+
+/// Turns a float's bits into a whole number of the same order, and back.
+fn flipped(bits: i32) -> i32 {
+    bits ^ ((bits >> 31) & i32::MAX)
+}
+
+fn value(entry: Entry) -> f32 {
+    f32::from_bits(flipped((entry >> 32) as i32) as u32)
+}
 
 impl Sorted {
-    pub fn new(values: impl Iterator<Item = f32>) -> Self {
-        let mut sorted: Vec<(f32, u32)> = values.zip(0..).collect();
-        radsort::sort_by_key(&mut sorted, |entry| entry.0);
-        Self(sorted)
+    pub fn refilled(mut self, values: impl Iterator<Item = f32>) -> Self {
+        self.0.clear();
+        self.0.extend(
+            values.enumerate().map(|(row, value)| i64::from(flipped(value.to_bits() as i32)) << 32 | row as i64),
+        );
+        self.0.sort_unstable();
+        self
+    }
+}
+
+/// The search for the best split, one feature at a time. The first of equally good splits wins.
+pub struct Search<F> {
+    /// Gives a row's weight, and its weight times its target.
+    sample: F,
+    totals: [f64; 2],
+    pub best: Stump,
+}
+
+impl<F: Fn(usize) -> [f64; 2]> Search<F> {
+    pub fn new(rows: usize, sample: F) -> Self {
+        let [weight, sum] = (0..rows).map(&sample).fold([0.0; 2], |a, b| [a[0] + b[0], a[1] + b[1]]);
+        let mean = sum / weight;
+        let unsplit = Stump { feature: 0, threshold: f64::MAX, means: [mean; 2], gain: sum * mean };
+        Self { sample, totals: [weight, sum], best: unsplit }
     }
 
-    /// The best split of this feature. `sample` gives a row's weight and target.
-    pub fn best_split(&self, feature: usize, sample: impl Fn(usize) -> (f64, f64)) -> Stump {
-        let add = |(weights, sum): (f64, f64), (weight, target): (f64, f64)| (weights + weight, sum + weight * target);
-        let (all_weight, all_sum) = (0..self.0.len()).map(&sample).fold((0.0, 0.0), add);
+    pub fn try_feature(&mut self, feature: usize, Sorted(sorted): &Sorted) {
+        let [all_weight, all_sum] = self.totals;
         let mean = all_sum / all_weight;
-        let mut best = Stump { feature, threshold: f64::MAX, means: [mean; 2], gain: all_sum * mean };
-        let mut below = (0.0, 0.0);
-        for pair in self.0.windows(2) {
-            below = add(below, sample(pair[0].1 as usize));
-            let above = (all_weight - below.0, all_sum - below.1);
-            if pair[1].0 > pair[0].0 && below.0 > 0.0 && above.0 > all_weight * 1e-14 {
-                let means = [below.1 / below.0, above.1 / above.0];
-                let threshold = (f64::from(pair[0].0) + f64::from(pair[1].0)) / 2.0;
-                best =
-                    best.or_better(Stump { feature, threshold, means, gain: below.1 * means[0] + above.1 * means[1] });
+        let bar_of = |best: &Stump| (best.gain - all_sum * mean) / all_weight * (1.0 - 1e-9);
+        let (mut weight, mut sum, mut bar) = (0.0, 0.0, bar_of(&self.best));
+        for pair in sorted.windows(2) {
+            let sample = (self.sample)(pair[0] as u32 as usize);
+            (weight, sum) = (weight + sample[0], sum + sample[1]);
+            // The gain, rearranged so that passing over a split takes no division.
+            let excess = sum - weight * mean;
+            if excess * excess > bar * weight * (all_weight - weight) && value(pair[1]) > value(pair[0]) {
+                self.offer(feature, (f64::from(value(pair[0])) + f64::from(value(pair[1]))) / 2.0, weight, sum);
+                bar = bar_of(&self.best);
             }
         }
-        best
+    }
+
+    #[inline]
+    fn offer(&mut self, feature: usize, threshold: f64, weight: f64, sum: f64) {
+        let (weight_above, sum_above) = (self.totals[0] - weight, self.totals[1] - sum);
+        let means = [sum / weight, sum_above / weight_above];
+        let gain = sum * means[0] + sum_above * means[1];
+        if weight > 0.0 && weight_above > self.totals[0] * 1e-14 && gain > self.best.gain + self.best.gain.abs() * 1e-13
+        {
+            self.best = Stump { feature, threshold, means, gain };
+        }
     }
 }

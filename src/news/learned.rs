@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::effect;
 use super::stories::Story;
+use crate::order::sorted;
 use crate::settings::Settings;
 use crate::stats::Rate;
 
@@ -64,9 +65,7 @@ impl Learned {
 
     /// The strongest first.
     pub fn terms(&self) -> Vec<(String, f64)> {
-        let mut terms: Vec<(String, f64)> =
-            self.terms.iter().map(|(word, &errors)| (word.to_string(), errors)).collect();
-        terms.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()).then_with(|| a.0.cmp(&b.0)));
-        terms
+        let terms = self.terms.iter().map(|(word, &errors)| (word.to_string(), errors));
+        sorted(terms, |a, b| b.1.abs().total_cmp(&a.1.abs()).then_with(|| a.0.cmp(&b.0)))
     }
 }

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::lexicon::{Lexicon, words};
 use crate::import::dated::Article;
 use crate::job::pause;
+use crate::order::{sorted, sorted_by_key};
 use crate::series::Series;
 use crate::series::time::WEEK;
 
@@ -59,7 +60,7 @@ pub async fn place<'a>(
         let own =
             article.headline.strip_suffix(&*article.source).filter(|rest| rest.trim_end().ends_with(['-', '–', '|']));
         let headline = words(own.unwrap_or(&article.headline));
-        let mut texts: Vec<Rc<str>> = headline.iter().map(|word| shared(&word.text)).collect();
+        let texts: Vec<Rc<str>> = headline.iter().map(|word| shared(&word.text)).collect();
         if first_seen.get(&texts).is_some_and(|first| article.when.time - first <= COPIES_WITHIN) {
             placed.copies += 1;
             continue;
@@ -72,7 +73,7 @@ pub async fn place<'a>(
             continue;
         };
         let net = HEADLINE_WEIGHT * lexicon.net(&headline) + lexicon.net(&words(&article.body));
-        texts.sort();
+        let mut texts = sorted(texts, Rc::cmp);
         texts.dedup();
         placed.stories.push(Story {
             article: index,
@@ -82,6 +83,5 @@ pub async fn place<'a>(
             words: texts,
         });
     }
-    placed.stories.sort_by_key(|story| story.bar);
-    placed
+    Stories { stories: sorted_by_key(placed.stories, |story| story.bar), ..placed }
 }

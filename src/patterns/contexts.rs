@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::letters;
+use super::letters::{self, LETTERS};
 use crate::stats::Rate;
 
 /// Up to 20 letters, four bits each, the latest in the highest place. Sorted windows group by their latest letters.
@@ -12,17 +12,13 @@ pub struct Window(u128);
 impl Window {
     const BITS: usize = 4;
 
-    /// The window of `length` after one more letter.
-    #[inline]
-    fn then(self, letter: u8, length: usize) -> Self {
-        Self(self.0 >> Self::BITS | (letters::index(letter) as u128 + 1) << (Self::BITS * (length - 1)))
-    }
-
     /// The latest `length` of these letters, or all of them if there are fewer.
     #[inline]
     pub fn ending(letters: &[u8], length: usize) -> Self {
         let latest = &letters[letters.len().saturating_sub(length)..];
-        latest.iter().fold(Self::default(), |window, &letter| window.then(letter, length))
+        let codes =
+            latest.iter().rev().fold(0, |codes, &letter| codes << Self::BITS | (letters::index(letter) as u128 + 1));
+        Self(codes << (Self::BITS * (length - latest.len())))
     }
 
     /// The latest `count` letters of a window of `length`; `None` if it holds fewer.
@@ -43,8 +39,10 @@ impl Contexts {
     pub fn count(letters: &[u8], moves: &[i8], first: usize, length: usize) -> Self {
         let mut counts: FxHashMap<Window, Rate> = FxHashMap::default();
         let mut window = Window::ending(&letters[..first], length);
+        // Wasm has no instruction for a wide shift by a varying amount.
+        let alone: [Window; LETTERS] = std::array::from_fn(|index| Window::ending(&[b'a' + index as u8], length));
         for (&letter, &step) in letters.iter().zip(moves).skip(first) {
-            window = window.then(letter, length);
+            window = Window(window.0 >> Window::BITS | alone[letters::index(letter)].0);
             if step != 0 {
                 counts.entry(window).or_default().count(step > 0);
             }
@@ -69,10 +67,10 @@ impl Contexts {
     pub fn rates(&self, window: Window) -> impl Iterator<Item = Rate> {
         let (mut start, mut end) = (0, self.windows.len());
         (1..=self.length).map_while(move |count| {
-            let wanted = window.latest(count, self.length)?;
-            let code = |other: &Window| other.0 >> (Window::BITS * (self.length - count));
-            end = start + self.windows[start..end].partition_point(|other| code(other) <= wanted);
-            start += self.windows[start..end].partition_point(|other| code(other) < wanted);
+            window.latest(count, self.length)?;
+            let earlier = (1 << (Window::BITS * (self.length - count))) - 1;
+            end = start + self.windows[start..end].partition_point(|other| other.0 <= window.0 | earlier);
+            start += self.windows[start..end].partition_point(|other| other.0 < window.0 & !earlier);
             Some(self.running[end] - self.running[start])
         })
     }

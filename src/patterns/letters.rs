@@ -46,7 +46,9 @@ pub fn index(letter: u8) -> usize {
 /// `a`–`d` fall, `e`–`h` rise and `i`–`l` close at their open. Within each four: both wicks, lower, none, upper.
 #[inline]
 pub fn letter(bar: &Bar) -> u8 {
-    let (bottom, top) = if bar.open < bar.close { (bar.open, bar.close) } else { (bar.close, bar.open) };
+    // Looked up, since a branch on a coin is mispredicted half the time.
+    let (ends, rises) = ([bar.close, bar.open], usize::from(bar.open < bar.close));
+    let (bottom, top) = (ends[rises], ends[1 - rises]);
     let body = b"aie"[(direction(bar.open, bar.close) + 1) as usize];
     let (upper, lower) = (direction(top, bar.high) > 0, direction(bar.low, bottom) > 0);
     body + [[2, 1], [3, 0]][usize::from(upper)][usize::from(lower)]

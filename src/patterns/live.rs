@@ -1,6 +1,8 @@
 //! Live rates: what the price did just after a pattern had formed, which is all that a trader could have acted on.
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use aho_corasick::Anchored;
+use aho_corasick::automaton::{Automaton, StateID};
+use aho_corasick::nfa::contiguous::NFA;
 use serde::{Deserialize, Serialize};
 
 use super::letters;
@@ -9,6 +11,7 @@ use crate::stats::{Rate, benjamini_hochberg, binomial_test};
 
 /// With fewer sightings than this a pattern is not tested.
 pub const LEAST_TESTED: u32 = 20;
+const BARS_BETWEEN_PAUSES: usize = 1 << 15;
 
 /// Rates of rises in the training part and in the test part.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -72,14 +75,13 @@ impl Outcomes {
     }
 
     /// The rates after each sequence, wherever the letters spell it with no gaps.
-    pub async fn after_each(&self, letters: &[u8], Finder(finder): &Finder) -> Vec<Live> {
-        let mut counters = vec![Counter::default(); finder.patterns_len()];
-        let mut sightings = finder.find_overlapping_iter(letters);
-        let mut count_some = || {
-            let some = sightings.by_ref().take(200_000);
-            some.map(|found| self.count(&mut counters[found.pattern().as_usize()], found.end() - 1)).count() > 0
-        };
-        while count_some() {
+    pub async fn after_each(&self, letters: &[u8], finder: &Finder) -> Vec<Live> {
+        let mut counters = vec![Counter::default(); finder.0.patterns_len()];
+        let mut search = finder.search();
+        for (first, some) in (0..).step_by(BARS_BETWEEN_PAUSES).zip(letters.chunks(BARS_BETWEEN_PAUSES)) {
+            for (bar, &letter) in (first..).zip(some) {
+                search.read(letter).for_each(|sequence| self.count(&mut counters[sequence], bar));
+            }
             pause().await;
         }
         counters.into_iter().map(|counter| counter.live).collect()
@@ -110,21 +112,37 @@ pub fn rises(moves: &[i8]) -> Rate {
 
 /// The last bar of every unbroken sighting of `pattern`.
 pub fn sightings(letters: &[u8], pattern: &[u8]) -> Vec<u32> {
-    Finder::new([pattern]).0.find_overlapping_iter(letters).map(|found| found.end() as u32 - 1).collect()
+    let finder = Finder::new([pattern]);
+    let mut search = finder.search();
+    (0..).zip(letters).filter(|(_, letter)| search.read(**letter).len() > 0).map(|(bar, _)| bar).collect()
 }
 
 /// Finds many sequences in one pass.
-pub struct Finder(AhoCorasick);
+pub struct Finder(NFA);
 
 impl Finder {
     pub fn new<'a>(sequences: impl IntoIterator<Item = &'a [u8]>) -> Self {
-        let sequences: Vec<&[u8]> = sequences.into_iter().collect();
-        // A table of every transition is the fastest, but takes 64 bytes for each letter.
-        let fits_table = sequences.iter().map(|sequence| sequence.len()).sum::<usize>() < 1_000_000;
-        let mut builder = AhoCorasick::builder();
-        builder
-            .kind(Some(if fits_table { AhoCorasickKind::DFA } else { AhoCorasickKind::NoncontiguousNFA }))
-            .prefilter(false);
-        Self(builder.build(sequences).expect("the limit on bars is far below the automaton's"))
+        let automaton = NFA::builder().prefilter(false).dense_depth(8).build(sequences);
+        Self(automaton.expect("the limit on bars is far below the automaton's"))
+    }
+
+    fn search(&self) -> Search<'_> {
+        Search { automaton: &self.0, state: self.0.start_state(Anchored::No).expect("an NFA can start anywhere") }
+    }
+}
+
+/// Stepped by hand, since the library's iterator costs more for each sighting than finding it does.
+struct Search<'a> {
+    automaton: &'a NFA,
+    state: StateID,
+}
+
+impl Search<'_> {
+    /// The numbers of the sequences that end at the next letter.
+    #[inline]
+    fn read(&mut self, letter: u8) -> impl ExactSizeIterator<Item = usize> {
+        self.state = self.automaton.next_state(Anchored::No, self.state, letter);
+        let count = if self.automaton.is_match(self.state) { self.automaton.match_len(self.state) } else { 0 };
+        (0..count).map(|index| self.automaton.match_pattern(self.state, index).as_usize())
     }
 }

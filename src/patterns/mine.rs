@@ -11,6 +11,7 @@ use super::placement::{Decay, Slack};
 use super::segments::segments;
 use super::trie::{Trie, Walk};
 use crate::job::pause;
+use crate::order::sorted_by_key;
 use crate::words::grouped;
 
 const STEPS_BETWEEN_PAUSES: u64 = 200_000;
@@ -181,11 +182,8 @@ pub async fn mine(tapes: &[Tape<'_>]) -> Result<Mined, TooMuchWork> {
 
 fn records(patterns: &[Pattern]) -> Vec<Record> {
     let both_trends = (0..patterns.len()).flat_map(|pattern| [1, -1].map(|trend| Record { pattern, trend }));
-    let mut records: Vec<_> =
-        both_trends.filter(|record| patterns[record.pattern].count.of(record.trend) > 0).collect();
-    records.sort_by_key(|record| {
+    sorted_by_key(both_trends.filter(|record| patterns[record.pattern].count.of(record.trend) > 0), |record| {
         let pattern = &patterns[record.pattern];
         Reverse((pattern.onum.total(), pattern.letters.len()))
-    });
-    records
+    })
 }

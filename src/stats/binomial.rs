@@ -19,14 +19,16 @@ pub fn binomial_test(rate: Rate, share: f64) -> f64 {
         let middle = (first + end) / 2;
         if law.ln_pmf(middle) > threshold { first = middle + 1 } else { end = middle }
     }
-    (tail(&law, (0..=hits).rev()) + tail(&law, first..=trials)).min(1.0)
+    let upper = if first <= trials { lower_tail(law.pmf(first), trials - first, trials, 1.0 - share) } else { 0.0 };
+    (lower_tail(law.pmf(hits), hits, trials, share) + upper).min(1.0)
 }
 
-/// Sums outwards until the terms vanish. The library's `cdf` stops its series early and is wrong for large counts.
-fn tail(law: &Binomial, counts: impl Iterator<Item = u64>) -> f64 {
-    let mut sum = 0.0;
-    for count in counts {
-        let term = law.pmf(count);
+/// The probability of `most` hits or fewer, given that of exactly so many. The library's `cdf` stops its series early
+/// and is wrong for large counts.
+fn lower_tail(exactly: f64, most: u64, trials: u64, share: f64) -> f64 {
+    let (mut sum, mut term, odds) = (exactly, exactly, (1.0 - share) / share);
+    for hits in (1..=most).rev() {
+        term *= odds * hits as f64 / (trials - hits + 1) as f64;
         sum += term;
         if term <= sum * 1e-14 {
             break;

@@ -46,6 +46,10 @@ impl Component for App {
             library::refresh(&watcher);
         }));
         listeners.extend(["click", "keydown"].map(|name| EventListener::new(&window(), name, close_menus)));
+        // A hidden page paints nothing, so work that waits for a paint must go on without it.
+        let wake = store.on(|_| {});
+        listeners.push(EventListener::new(&document(), "visibilitychange", move |_| wake.emit(())));
+        super::rehearsal::chart(&store);
         Self { store, _listeners: listeners }
     }
 
@@ -56,7 +60,7 @@ impl Component for App {
                 {opening::inputs(store)}
                 {header::view(&state, store)}
                 {messages::view(&state, store)}
-                if state.symbols.is_empty() {
+                if state.symbols.is_empty() || (state.awaits_first_chart() && state.results.shown.is_none()) {
                     {welcome::view(&state, store)}
                 } else {
                     <main class="workspace">

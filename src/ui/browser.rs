@@ -2,8 +2,8 @@
 
 use gloo::file::{Blob, ObjectUrl};
 use gloo::utils::{body, document, window};
+use wasm_bindgen::JsCast;
 use wasm_bindgen::closure::Closure;
-use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Element, HtmlAnchorElement, ResizeObserver};
 
 pub fn set_body_state(state: &str) {
@@ -27,10 +27,6 @@ pub fn show_panic(message: &str) {
         )));
         body().prepend_with_node_1(&alert).ok();
     }
-}
-
-pub fn blob_of(part: &JsValue) -> Option<web_sys::Blob> {
-    web_sys::Blob::new_with_u8_array_sequence(&js_sys::Array::of1(part)).ok()
 }
 
 pub fn download(name: &str, content: impl Into<Blob>) {

@@ -17,9 +17,12 @@ pub struct Props {
 
 #[component]
 pub fn GradesPanel(Props { words, store }: &Props) -> Html {
-    let chosen = use_state(std::collections::BTreeMap::<String, usize>::new);
-    let answers: Vec<(String, usize)> =
-        words.iter().take(WORDS_AT_ONCE).map(|word| (word.clone(), chosen.get(word).copied().unwrap_or(0))).collect();
+    let chosen = use_state(Vec::<(String, usize)>::new);
+    let answers: Vec<(String, usize)> = words
+        .iter()
+        .take(WORDS_AT_ONCE)
+        .map(|word| (word.clone(), chosen.iter().rfind(|choice| choice.0 == *word).map_or(0, |choice| choice.1)))
+        .collect();
     let field = |(word, index): &(String, usize)| {
         let (chosen, key) = (chosen.clone(), word.clone());
         let onchange = Callback::from(move |index| {
@@ -33,7 +36,7 @@ pub fn GradesPanel(Props { words, store }: &Props) -> Html {
             answers.iter().for_each(|(word, index)| preferences.grades.answer(word, MEANINGS[*index].1))
         })
     });
-    let cancel = |state: &mut State| state.change_sayings(|sayings| sayings.ratings = Default::default());
+    let cancel = |state: &mut State| state.change_sayings(|evidence| evidence.ratings = Default::default());
     html! {
         <Dialog title="What do these grades mean?" on_close={store.on(cancel)}>
             <p>{"The ratings use words that Wickwise does not know. Your answers are remembered."}</p>

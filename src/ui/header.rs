@@ -25,6 +25,7 @@ pub fn view(state: &State, store: &Store) -> Html {
                     }
                     <span class="muted" id="summary">{state.results.shown.as_deref().map(summary)}</span>
                     {notes(state, store)}
+                    {state.analysis_progress().map(|share| analysing(share, store)).unwrap_or_default()}
                 }
             </div>
             <nav aria-label="Files">
@@ -34,6 +35,15 @@ pub fn view(state: &State, store: &Store) -> Html {
                 <button class="quiet" aria-label="Switch between light and dark" title="Light or dark" onclick={store.on(|state| state.palette = theme::switch())}>{"◐"}</button>
             </nav>
         </header>
+    }
+}
+
+fn analysing(share: f64, store: &Store) -> Html {
+    html! {
+        <span class="analysing">
+            <progress aria-label="Analysing" value={share.to_string()} />
+            <button class="link" aria-label="Stop the analysis" onclick={store.on(State::stop)}>{"Stop"}</button>
+        </span>
     }
 }
 

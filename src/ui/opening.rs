@@ -16,6 +16,7 @@ use super::link;
 use super::parts::dialog::Dialog;
 use super::state::{Dropped, Placement, Shared, State, Store};
 use crate::import::{is_hidden, limits};
+use crate::order::sorted;
 use crate::words::shortened;
 
 pub struct Sample {
@@ -141,8 +142,7 @@ async fn walk(mut waiting: Vec<FileSystemEntry>) -> Result<Vec<Dropped>, JsValue
             waiting.extend(entries.iter().map(JsCast::unchecked_into));
         }
     }
-    files.sort_by(|a, b| a.name.cmp(&b.name));
-    Ok(files)
+    Ok(sorted(files, |a, b| a.name.cmp(&b.name)))
 }
 
 /// Opens the files of a drop or paste, or else its text if that has several lines.

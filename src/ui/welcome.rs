@@ -15,7 +15,7 @@ pub fn view(state: &State, store: &Store) -> Html {
     html! {
         <main class="welcome">
             <h2>{"Find the candlestick patterns in your prices, and learn whether any of them beats chance."}</h2>
-            if !state.evidence.sayings.is_empty() {
+            if state.evidence.has_sayings() {
                 <p class="verdict" role="status">{"Your headlines or ratings are in. Now open the prices that they are about."}</p>
             }
             <div class="target">
@@ -38,21 +38,7 @@ pub fn view(state: &State, store: &Store) -> Html {
                 {", or in Python:"}
             </p>
             <code>{r#"import yfinance; yfinance.download("AAPL", period="max").to_csv("AAPL.csv")"#}</code>
-            {warm_up()}
+            {super::rehearsal::fonts_and_controls()}
         </main>
-    }
-}
-
-/// A browser takes tens of milliseconds over each font, symbol and kind of control when it first meets it. It meets
-/// them here, unseen, and not between choosing a file and seeing its chart.
-fn warm_up() -> Html {
-    let line = |(size, weight): (u32, u32)| html! { <span style={format!("font-size: {size}px; font-weight: {weight}")}>{"a−–↑↓▲▼▾“"}<code>{"a"}</code></span> };
-    html! {
-        <div class="unseen" aria-hidden="true">
-            { for [(11, 400), (11, 600), (12, 400), (12, 500), (13, 400), (13, 600), (13, 700), (14, 600)].map(line) }
-            { for ["date", "range", "number", "search"].map(|kind| html! { <input type={kind} /> }) }
-            <select><option>{"a"}</option></select>
-            <details><summary>{"a"}</summary></details>
-        </div>
     }
 }

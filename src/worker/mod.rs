@@ -1,6 +1,8 @@
 //! The worker that does all reading and analysis, and the page's handle on it.
 
 #[cfg(feature = "worker")]
+mod answers;
+#[cfg(feature = "worker")]
 mod blob;
 #[cfg(feature = "page")]
 pub mod client;
@@ -9,3 +11,4 @@ mod jobs;
 pub mod protocol;
 #[cfg(feature = "worker")]
 pub mod runner;
+pub mod wire;

@@ -6,7 +6,7 @@ import { launchOptions } from "../../scripts/chromium.js";
 import { serve } from "../../scripts/server.js";
 
 const browser = await chromium.launch(launchOptions());
-const hosts = { ours: await serve("dist"), peer: await serve("tests/bench") };
+const hosts = { ours: await serve("dist"), peers: await serve("tests/bench") };
 export const version = browser.version();
 
 export async function finish() {
@@ -16,11 +16,22 @@ export async function finish() {
 
 export const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
+/** The median of each figure over several runs. */
+export async function medians(runs, measure) {
+  const results = [];
+  for (let run = 0; run < runs; run++) results.push(await measure());
+  return Object.fromEntries(Object.keys(results[0]).map((key) => [key, median(results.map((result) => result[key]))]));
+}
+
 function probes() {
   window.probe = { longest: 0 };
   addEventListener("change", () => Object.assign(probe, { chosen: performance.now(), settled: undefined }), true);
   new PerformanceObserver((tasks) => {
-    for (const task of tasks.getEntries()) if (probe.chosen) probe.longest = Math.max(probe.longest, task.duration);
+    for (const { startTime, duration } of tasks.getEntries()) {
+      // Before the change event, the browser is making the list of files.
+      const own = Math.min(duration, startTime + duration - (probe.chosen ?? 0));
+      if (own > 50) probe.longest = Math.max(probe.longest, own);
+    }
   }).observe({ type: "longtask" });
   new MutationObserver(() => {
     if (/ready|error/.test(document.body.dataset.state)) probe.settled = performance.now();
@@ -53,8 +64,8 @@ export async function inTab(side, fragment, work) {
   const page = await context.newPage();
   page.setDefaultTimeout(300_000);
   await page.addInitScript(probes);
-  await page.goto(hosts[side].url + (side === "peer" ? "peer.html" : fragment));
-  await page.waitForSelector("body[data-state=empty] #open-files", { state: "attached" });
+  await page.goto(side === "ours" ? hosts.ours.url + fragment : `${hosts.peers.url}${side}.html`);
+  await page.waitForSelector("body[data-state=empty]", { state: "attached" });
   await page.waitForTimeout(700);
   const result = await work(page);
   await context.close();
@@ -64,12 +75,14 @@ export async function inTab(side, fragment, work) {
 /** Milliseconds from choosing the files to each stage, the longest task on the page thread, and the growth of memory. */
 export async function open(page, files, { until = "settled" } = {}) {
   const before = await memory("VmRSS");
+  await page.evaluate(() => Object.assign(probe, { longest: 0, settled: undefined }));
   await page.setInputFiles("#open-files", files);
   const hasArrived = (until) => (until === "settled" ? probe.settled : performance.getEntriesByName(until).length);
   await page.waitForFunction(hasArrived, until, { polling: 250 });
   await page.waitForTimeout(100);
   const times = await page.evaluate(() => {
-    const mark = (name) => performance.getEntriesByName(name)[0]?.startTime - probe.chosen;
+    const mark = (name) =>
+      performance.getEntriesByName(name).find((mark) => mark.startTime > probe.chosen)?.startTime - probe.chosen;
     return {
       chart: mark("chart-drawn"),
       table: mark("patterns-ranked"),
@@ -90,7 +103,7 @@ export function act(page, action, argument) {
     const start = performance.now();
     await (${action})(${JSON.stringify(argument)});
     do await new Promise(requestAnimationFrame);
-    while (document.querySelector("[aria-busy=true], .banner.working, [data-state=working]"));
+    while (document.querySelector("[aria-busy=true], .banner.working, #models progress, [data-state=working]"));
     await frameEnd();
     const time = performance.now() - start;
     await new Promise((done) => setTimeout(done, 100));
@@ -98,12 +111,12 @@ export function act(page, action, argument) {
   })()`);
 }
 
-/** The page thread's milliseconds for each of 120 frames of panning and zooming, and the frames a second. */
+/** The page thread's milliseconds for each of 120 frames of panning and zooming. */
 export function frames(page) {
   return page.evaluate(async () => {
     const target = document.querySelectorAll("#chart canvas")[1];
     const { left, top } = target.getBoundingClientRect();
-    const [times, began] = [[], performance.now()];
+    const times = [];
     for (let frame = 0; frame < 120; frame++) {
       const way = frame % 20 < 10 ? -1 : 1;
       const delta = frame < 60 ? { deltaX: 8 * way } : { deltaY: 12 * way };
@@ -117,6 +130,40 @@ export function frames(page) {
       await frameEnd();
       times.push(handling + performance.now() - start);
     }
-    return { times, rate: 120_000 / (performance.now() - began) };
+    return times;
   });
+}
+
+/** From a slider's move until the table has the new scores, plus the frame that paints them, less the wait for it. */
+export function slide(page) {
+  return page.evaluate(async () => {
+    await new Promise((done) => setTimeout(done, 200));
+    const [slider, panel] = [document.querySelector("input[name=gap]"), document.querySelector("#panel > .outcome")];
+    const rescored = new Promise((done) =>
+      new MutationObserver(() => panel.ariaBusy === "false" && done()).observe(panel, { attributes: true }),
+    );
+    await new Promise(requestAnimationFrame);
+    await frameEnd();
+    const start = performance.now();
+    slider.stepUp();
+    slider.dispatchEvent(new Event("input", { bubbles: true }));
+    await rescored;
+    const updated = performance.now() - start;
+    await new Promise(requestAnimationFrame);
+    const painting = performance.now();
+    await frameEnd();
+    return { time: updated + performance.now() - painting };
+  });
+}
+
+/** Milliseconds from a reload to the chart. */
+export async function reload(page) {
+  await page.waitForFunction(() => sessionStorage.getItem("wickwise.1.open"));
+  await page.waitForTimeout(1000);
+  await page.reload();
+  await page.waitForFunction(() => probe.settled, null, { polling: 250 });
+  return page.evaluate(() => ({
+    time: performance.getEntriesByName("chart-drawn")[0].startTime,
+    longest: probe.longest,
+  }));
 }

@@ -19,6 +19,9 @@ export const SHAPES = {
   "long runs": (random, bar) => (Math.floor(bar / 3001) % 2 ? -1 : 1) * (1 + Math.floor(random() * 3)),
 };
 
+export const timeOf = (bar) =>
+  new Date(Date.UTC(2005, 0, 3) + bar * 60_000).toISOString().slice(0, 19).replace("T", " ");
+
 /** A one-minute series with prices in cents, written once to the temporary folder. Returns its path. */
 export function priceFile(bars, { dialect = "plain", shape = "walk", seed = 1 } = {}) {
   const folder = join(tmpdir(), "wickwise-prices");
@@ -41,8 +44,7 @@ export function priceFile(bars, { dialect = "plain", shape = "walk", seed = 1 } 
     const open = close + reach(3) - reach(3);
     close += close < 1000 ? 5 : SHAPES[shape](random, bar);
     const prices = [open, Math.max(open, close) + reach(5), Math.min(open, close) - reach(5), close].map(price);
-    const time = new Date(Date.UTC(2005, 0, 3) + bar * 60_000).toISOString().slice(0, 19).replace("T", " ");
-    text += `${[time, ...prices, reach(900)].join(separator)}\n`;
+    text += `${[timeOf(bar), ...prices, reach(900)].join(separator)}\n`;
     if (text.length > 1 << 20 || bar === bars - 1) {
       writeSync(file, text);
       text = "";

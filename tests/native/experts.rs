@@ -74,7 +74,9 @@ fn a_rating_stands_for_its_horizon_and_changes_a_weight_only_then() {
     );
     assert!(String::from_utf8(sheet).unwrap().contains("\n'=Bull,1,1,"));
 
-    let saved = |day: f64| Some(SavedWeights { as_of: (18_262.0 + day) * DAY, exponents: [("bear".into(), 5)].into() });
+    let saved = |day: f64| {
+        Some(SavedWeights { as_of: (18_262.0 + day) * DAY, exponents: [("bear".into(), 5)].into_iter().collect() })
+    };
     assert_eq!(weighed(saved(3.5)).0.1[0].outcome.as_ref().unwrap().run.directions[..4], [0, 1, 1, -1]);
     assert_eq!(weighed(saved(50.0)).0.0, plain.0, "weights from later dates must not reach back");
 }

@@ -51,7 +51,8 @@ fn a_vote_weighs_headline_body_and_source_and_copies_count_once() {
     let headlines = "Date,Headline,Body,Source,Symbol\n2020-01-02,Profit beats,but sales fell,Wire,\n2020-01-04,PROFIT BEATS! - Blog,,Blog,\n\
                      2020-01-05,Not weak,,Blog,test\n2020-01-06,Surges,,Blog,OTHER\n2020-01-08,A gain,,Some Firm,\n";
     let ratings = "Date,Firm,Grade\n2020-01-01,Some firm,Buy\n2020-01-02,Some firm,Buy\n2020-01-07,Some firm,Buy\n";
-    let preferences = Preferences { source_weights: [("Blog".into(), 0.25)].into(), ..Preferences::default() };
+    let preferences =
+        Preferences { source_weights: [("Blog".into(), 0.25)].into_iter().collect(), ..Preferences::default() };
     assert_eq!(votes(&[headlines, ratings], preferences), [(2, 1.0), (5, 0.5), (8, 8.0)]);
 }
 

@@ -81,7 +81,8 @@ pub fn informed(analysis: Analysis, files: &[impl AsRef<[u8]>], preferences: Pre
 
 /// Every forecaster, the slow ones too.
 pub fn with_svms(analysis: &Analysis, settings: &Settings) -> Vec<Entrant> {
-    analysis.lend(&[0, 1].map(|number| block_on(analysis.run_slow(number, settings, &Progress::default())).unwrap()));
+    analysis
+        .lend([0, 1].map(|number| block_on(analysis.run_slow(number, settings, &Progress::default())).unwrap()).into());
     block_on(analysis.entrants(settings, &Progress::default()))
 }
 

@@ -6,7 +6,8 @@ use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, Response};
 
-use super::desk::{Desk, FORMAT};
+use super::desk::{Desk, FORMAT, cut};
+use crate::order::sorted;
 
 const NAME: &str = "wickwise";
 const DESKS: &str = "desks";
@@ -49,20 +50,19 @@ fn reason(error: &idb::Error) -> Failure {
 }
 
 /// A chosen file may be stored as a mere reference, and would then be lost when it is deleted or overwritten on disk.
-async fn copy(file: &Blob) -> Result<JsValue, JsValue> {
-    JsFuture::from(Response::new_with_opt_readable_stream(Some(&file.stream()))?.blob()?).await
+/// All are copied as one, since each stream is slow to start.
+async fn copies(files: &[Option<Blob>]) -> Result<Array, JsValue> {
+    let joined = Blob::new_with_blob_sequence(&files.iter().flatten().collect::<Array>())?;
+    let copy: Blob =
+        JsFuture::from(Response::new_with_opt_readable_stream(Some(&joined.stream()))?.blob()?).await?.unchecked_into();
+    let parts = cut(&copy, 0.0, files.iter().map(|file| file.as_ref().map(Blob::size))).await;
+    Ok(parts.into_iter().map(|part| part.map_or(JsValue::NULL, JsValue::from)).collect())
 }
 
 /// Stores a desk, and in the same step removes those that it has taken over.
 pub async fn save(key: &str, desk: &Desk, superseded: &[String]) -> Result<(), Failure> {
     let manifest = serde_json::to_string(&desk.manifest).unwrap_or_default();
-    let contents = Array::new();
-    for content in &desk.contents {
-        contents.push(&match content {
-            Some(file) => copy(file).await.map_err(|_| "a file has changed, or it is full")?,
-            None => JsValue::NULL,
-        });
-    }
+    let contents = copies(&desk.contents).await.map_err(|_| "a file has changed, or it is full")?;
     write(|store| {
         superseded.iter().try_for_each(|old| store.delete(JsValue::from(old)).map(drop))?;
         store
@@ -97,7 +97,7 @@ pub async fn list() -> Result<Vec<(String, Desk)>, Failure> {
             Desk { manifest: serde_json::from_str(&record.get(2).as_string()?).ok()?, contents },
         ))
     };
-    let mut desks: Vec<_> = records.await.map_err(|error| reason(&error))?.into_iter().filter_map(read).collect();
-    desks.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let desks = records.await.map_err(|error| reason(&error))?.into_iter().filter_map(read);
+    let desks = sorted(desks, |a, b| b.0.total_cmp(&a.0));
     Ok(desks.into_iter().map(|(_, key, desk)| (key, desk)).collect())
 }

@@ -1,7 +1,7 @@
 //! What is open, as it is stored. It is the user's own files and answers, not our reading of them, so the format has
 //! little that could change and every later release opens it with its own importer.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 use serde::{Deserialize, Serialize};
 use web_sys::Blob;
@@ -34,7 +34,7 @@ pub struct Manifest {
     pub symbols: Vec<SymbolEntry>,
     pub answers: Vec<Answer>,
     /// By symbol, the times of the jumps that the user says are splits.
-    pub splits: BTreeMap<String, Vec<f64>>,
+    pub splits: FxHashMap<String, Vec<f64>>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -60,4 +60,18 @@ impl Desk {
         };
         self.manifest.files.iter().zip(&self.contents).map(file).collect()
     }
+}
+
+/// The files of these sizes that lie end to end in a blob, from `start` on.
+pub async fn cut(joined: &Blob, mut start: f64, sizes: impl Iterator<Item = Option<f64>>) -> Vec<Option<Blob>> {
+    let mut files = Vec::new();
+    for size in sizes {
+        files.push(size.and_then(|size| joined.slice_with_f64_and_f64(start, start + size).ok()));
+        start += size.unwrap_or(0.0);
+        // Each slice is a round trip to the browser's main process.
+        if files.len().is_multiple_of(25) {
+            gloo::timers::future::TimeoutFuture::new(0).await;
+        }
+    }
+    files
 }

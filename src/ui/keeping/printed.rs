@@ -6,29 +6,21 @@ use wasm_bindgen::JsCast;
 use web_sys::CssStyleSheet;
 use yew::prelude::*;
 
-use crate::chart::pen::{Palette, Size};
+use crate::chart::pen::Size;
 use crate::settings::{Declared, Settings, Tab};
 use crate::ui::parts::figures::facts;
+use crate::ui::parts::plot::{Printing, svg};
 use crate::ui::parts::{remark, section};
 use crate::ui::state::{State, Store};
 use crate::ui::{browser, chart, header, selected, tabs, theme};
 
 const CHART: Size = Size { width: 1000, height: 420, ratio: 1.0 };
 
-/// In the context of plots that are to be SVG.
-#[derive(Clone, PartialEq)]
-pub struct Printing(pub Palette);
-
-/// Our own drawing, in which plotters has escaped all text.
-pub fn svg(drawing: String) -> Html {
-    Html::from_html_unchecked(drawing.into())
-}
-
 pub fn view(state: &State, store: &Store) -> Html {
     let (Some(shown), palette) = (&state.results.shown, theme::light()) else { return Html::default() };
     let is_included = |tab: &Tab| match tab {
         Tab::News => state.results.news.is_some(),
-        Tab::Experts => !state.evidence.sayings.ratings.rows.is_empty(),
+        Tab::Experts => !state.evidence.ratings.is_empty(),
         Tab::Symbols => state.symbols.len() > 1,
         _ => true,
     };

@@ -7,7 +7,7 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::Blob;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::desk::{Desk, FORMAT, Manifest};
+use super::desk::{Desk, FORMAT, Manifest, cut};
 use crate::analysis::evidence::Preferences;
 
 pub const EXTENSION: &str = ".wickwise";
@@ -61,14 +61,10 @@ pub async fn read(file: &Blob) -> Result<(Header, Desk), &'static str> {
     let unpacked = async {
         let [_, length, expected] = fields[..] else { return None };
         let body = file.slice_with_f64(first_line.len() as f64 + 1.0).ok()?;
-        let mut offset = length.parse().ok().filter(|length| *length <= MOST_HEADER_BYTES)?;
+        let offset = length.parse().ok().filter(|length| *length <= MOST_HEADER_BYTES)?;
         (checksum(&body).await? == expected).then_some(())?;
         let header: Header = serde_json::from_slice(&bytes(&body, 0.0, offset).await?).ok()?;
-        let mut next = |size: u64| {
-            offset += size as f64;
-            body.slice_with_f64_and_f64(offset - size as f64, offset).ok()
-        };
-        let contents = header.desk.files.iter().map(|file| next(file.size?)).collect();
+        let contents = cut(&body, offset, header.desk.files.iter().map(|file| Some(file.size? as f64))).await;
         let desk = Desk { manifest: header.desk.clone(), contents };
         Some((header, desk))
     };

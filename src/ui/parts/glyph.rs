@@ -9,7 +9,7 @@ use crate::words::shortened;
 
 const PITCH: usize = 8;
 const HEIGHT: i32 = 22;
-const MOST_CANDLES: usize = 14;
+pub const MOST_CANDLES: usize = 14;
 
 /// Open, high, low and close, from 0 to 9.
 type Candle = [u8; 4];

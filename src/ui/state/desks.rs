@@ -1,8 +1,8 @@
 //! Between what is open and what is stored.
 
-use std::collections::{BTreeMap, BTreeSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Batch, Dropped, Placement, Shared, State};
+use super::{Batch, Dropped, Placement, Shared, State, Symbol};
 use crate::import::Succession;
 use crate::ui::keeping::desk::{Desk, FileEntry, Manifest, SymbolEntry};
 use crate::ui::link::Linked;
@@ -27,7 +27,7 @@ pub struct Library {
 #[derive(Default)]
 pub struct Revival {
     pub ancestors: Vec<String>,
-    pub splits: BTreeMap<String, Vec<f64>>,
+    pub splits: FxHashMap<String, Vec<f64>>,
 }
 
 /// The file's own name, and that of each archive around it.
@@ -35,16 +35,25 @@ fn enclosing(path: &str) -> impl Iterator<Item = &str> {
     path.match_indices('/').map(|(end, _)| &path[..end]).chain([path])
 }
 
+impl Symbol {
+    fn entry(&self) -> SymbolEntry {
+        let times = &self.columns.time;
+        SymbolEntry {
+            name: self.head.about.name.clone(),
+            span: (times.get_index(0), times.get_index(times.length() - 1)),
+        }
+    }
+}
+
 impl State {
     /// The files that something open was read from.
     pub fn desk(&self) -> Desk {
-        let sayings = &self.evidence.sayings;
-        let mut said: BTreeSet<&str> =
-            sayings.articles.files.iter().chain(&sayings.ratings.files).flat_map(|file| enclosing(&file.0)).collect();
+        let [articles, ratings] = [&self.evidence.articles, &self.evidence.ratings].map(|packed| &packed.digest.files);
+        let mut said: FxHashSet<&str> = articles.iter().chain(ratings).flat_map(|file| enclosing(&file.0)).collect();
         let mut files: Vec<&Dropped> = Vec::new();
         for batch in self.library.batches.iter().rev() {
             let own = self.symbols.iter().filter(|symbol| symbol.batch == *batch).map(|symbol| &symbol.head.about);
-            let used: BTreeSet<&str> = own
+            let used: FxHashSet<&str> = own
                 .flat_map(|about| about.earlier_paths.iter().chain([&about.origin.path]))
                 .flat_map(|path| enclosing(path))
                 .collect();
@@ -59,13 +68,6 @@ impl State {
             succession: file.succession,
             address: file.address.clone(),
         };
-        let symbols = self.symbols.iter().map(|symbol| {
-            let times = &symbol.columns.time;
-            SymbolEntry {
-                name: symbol.head.about.name.clone(),
-                span: (times.get_index(0), times.get_index(times.length() - 1)),
-            }
-        });
         let adjusted = self.symbols.iter().filter(|symbol| !symbol.accepted_splits.is_empty());
         let splits = adjusted.map(|symbol| {
             (
@@ -75,7 +77,7 @@ impl State {
         });
         let manifest = Manifest {
             files: files.iter().map(entry).collect(),
-            symbols: symbols.collect(),
+            symbols: self.symbols.iter().map(Symbol::entry).collect(),
             answers: self.answers.clone(),
             splits: splits.collect(),
         };
@@ -84,11 +86,16 @@ impl State {
 
     /// The key, the desk and the keys that it supersedes. Not before the first results, which it would slow down.
     pub fn desk_to_save(&mut self) -> Option<(String, Desk, Vec<String>)> {
-        if !self.library.is_changed || self.symbols.is_empty() || self.is_loading() || self.is_busy(Lane::Table) {
+        let is_early = self.is_loading()
+            || self.awaits("chart-drawn")
+            || self.is_busy(Lane::Table)
+            || self.is_busy(Lane::Scans(0));
+        if !self.library.is_changed || self.symbols.is_empty() || is_early {
             return None;
         }
         self.library.is_changed = false;
-        let (desk, key) = (self.desk(), self.desk().key());
+        let desk = self.desk();
+        let key = desk.key();
         let mut superseded = std::mem::replace(&mut self.library.ancestors, vec![key.clone()]);
         superseded.retain(|old| *old != key);
         Some((key, desk, superseded))
@@ -110,10 +117,14 @@ impl State {
 
     /// Looks for a stored symbol that the open ones bring up to date.
     pub(super) fn find_predecessor(&mut self) {
-        let spans: BTreeMap<String, (f64, f64)> =
-            self.desk().manifest.symbols.into_iter().map(|symbol| (symbol.name.to_lowercase(), symbol.span)).collect();
+        let spans: FxHashMap<String, (f64, f64)> = self
+            .symbols
+            .iter()
+            .map(Symbol::entry)
+            .map(|symbol| (symbol.name.to_ascii_lowercase(), symbol.span))
+            .collect();
         let is_older = |old: &&SymbolEntry| {
-            spans.get(&old.name.to_lowercase()).is_some_and(|new| new.1 > old.span.1)
+            spans.get(&old.name.to_ascii_lowercase()).is_some_and(|new| new.1 > old.span.1)
                 && old.name != crate::ui::opening::PASTED
         };
         self.library.predecessor = self

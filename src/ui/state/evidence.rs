@@ -1,11 +1,12 @@
 //! Changes to the news, the ratings and what the user has set about them.
 
-use std::rc::Rc;
+use wasm_bindgen::JsValue;
 
 use super::{Placement, State};
 use crate::analysis::evidence::Preferences;
 use crate::analysis::news::Start;
-use crate::import::dated::Sayings;
+use crate::worker::protocol::Digest;
+
 use crate::news::lexicon::TermList;
 use crate::settings::Tab;
 use crate::ui::storage;
@@ -13,6 +14,44 @@ use crate::words::counted;
 
 /// How the verdict names a change of these among the settings that were tried.
 const PREFERENCES: &str = "terms or weights";
+
+/// The open headlines or ratings. Only a worker unpacks their rows.
+#[derive(Default)]
+pub struct Packed {
+    pub digest: Digest,
+    pub(super) rows: Vec<JsValue>,
+}
+
+impl Packed {
+    pub fn is_empty(&self) -> bool {
+        self.digest.files.is_empty()
+    }
+
+    fn take(&mut self, (new, rows): (Digest, JsValue), is_new_subject: bool, placement: Placement) {
+        let is_open = |path: &String| self.digest.files.iter().any(|file| file.0 == *path);
+        if is_new_subject || new.files.iter().any(|file| placement == Placement::Replace || is_open(&file.0)) {
+            *self = Self::default();
+        }
+        self.rows.extend((!new.files.is_empty()).then_some(rows));
+        self.digest.files.extend(new.files);
+        self.digest.grades.extend(new.grades);
+    }
+}
+
+#[derive(Default)]
+pub struct Evidence {
+    /// Differs whenever the rest does.
+    pub revision: u32,
+    pub articles: Packed,
+    pub ratings: Packed,
+    pub preferences: Preferences,
+}
+
+impl Evidence {
+    pub fn has_sayings(&self) -> bool {
+        !self.articles.is_empty() || !self.ratings.is_empty()
+    }
+}
 
 impl State {
     /// The stored ones are changed apart, since those in use may be a workspace's.
@@ -23,7 +62,7 @@ impl State {
             .symbols
             .iter_mut()
             .filter_map(|symbol| symbol.first_tested.as_mut())
-            .filter(|_| !self.evidence.sayings.is_empty() && self.unknown_grades.is_empty());
+            .filter(|_| self.evidence.has_sayings() && self.unknown_grades.is_empty());
         tested
             .filter(|(_, changed)| !changed.contains(&PREFERENCES))
             .for_each(|(_, changed)| changed.push(PREFERENCES));
@@ -34,8 +73,8 @@ impl State {
         self.find_unknown_grades();
     }
 
-    pub fn change_sayings(&mut self, change: impl FnOnce(&mut Sayings)) {
-        change(Rc::make_mut(&mut self.evidence.sayings));
+    pub fn change_sayings(&mut self, change: impl FnOnce(&mut Evidence)) {
+        change(&mut self.evidence);
         self.evidence.revision += 1;
         self.library.is_changed = true;
         self.news_start = Start::AfterNewest(0);
@@ -59,36 +98,28 @@ impl State {
     }
 
     fn find_unknown_grades(&mut self) {
-        let grades = self.evidence.sayings.ratings.rows.iter().map(|rating| &*rating.grade);
+        let grades = self.evidence.ratings.digest.grades.iter().map(String::as_str);
         self.unknown_grades = self.evidence.preferences.grades.unknown(grades);
     }
 
     /// News and ratings that were about the symbols being replaced go with them.
     pub(super) fn take_evidence(
         &mut self,
-        new: Sayings,
+        [articles, ratings]: [(Digest, JsValue); 2],
         terms: &[(String, i8)],
         is_new_subject: bool,
         placement: Placement,
     ) {
-        let (has_articles, has_ratings) = (!new.articles.files.is_empty(), !new.ratings.files.is_empty());
-        let closes_old = is_new_subject && !self.evidence.sayings.is_empty();
-        if closes_old && new.is_empty() {
+        let (has_articles, has_ratings) = (!articles.0.files.is_empty(), !ratings.0.files.is_empty());
+        let closes_old = is_new_subject && self.evidence.has_sayings();
+        if closes_old && !has_articles && !has_ratings {
             self.notice =
                 Some("The headlines and ratings were closed with the prices that they were opened for.".into());
         }
-        if !new.is_empty() || closes_old {
-            let replaces = |has_new: bool| is_new_subject || (has_new && placement == Placement::Replace);
-            self.change_sayings(|sayings| {
-                let was_open =
-                    |path: &String| new.articles.files.iter().chain(&new.ratings.files).any(|file| file.0 == *path);
-                if replaces(has_articles) || sayings.articles.files.iter().any(|file| was_open(&file.0)) {
-                    sayings.articles = Default::default();
-                }
-                if replaces(has_ratings) || sayings.ratings.files.iter().any(|file| was_open(&file.0)) {
-                    sayings.ratings = Default::default();
-                }
-                sayings.merge(new);
+        if has_articles || has_ratings || closes_old {
+            self.change_sayings(|evidence| {
+                evidence.articles.take(articles, is_new_subject, placement);
+                evidence.ratings.take(ratings, is_new_subject, placement);
             });
         }
         if let Some(list) = TermList::from_terms(terms) {

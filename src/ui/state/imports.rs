@@ -9,7 +9,8 @@ use crate::analysis::scan::Now;
 use crate::import::reading::Reading;
 use crate::import::{Options, Succession};
 use crate::ui::storage;
-use crate::worker::protocol::{self, ARRAYS_PER_SYMBOL, Arrival, Attachments, Job, Lane, SymbolHead};
+use crate::worker::protocol::{ARRAYS_PER_SYMBOL, Arrival, Job, Lane, SymbolHead};
+use crate::worker::wire::{self, Attachments};
 
 pub struct Dropped {
     pub name: String,
@@ -112,7 +113,7 @@ impl State {
 
     pub(super) fn imported(
         &mut self,
-        Arrival { symbols: heads, failures, used, sayings, terms }: Arrival,
+        Arrival { symbols: heads, failures, used, articles, ratings, terms }: Arrival,
         attachments: &[JsValue],
     ) {
         if !used.is_empty() {
@@ -122,8 +123,13 @@ impl State {
         let failures = failures.into_iter().map(|failure| (failure, batch.clone()));
         self.question = None;
         let is_new_subject = !heads.is_empty() && placement == Placement::Replace && !self.symbols.is_empty();
-        let has_content = !heads.is_empty() || !sayings.is_empty();
-        self.take_evidence(sayings, &terms, is_new_subject, placement);
+        let has_content = !heads.is_empty() || !articles.files.is_empty() || !ratings.files.is_empty();
+        self.take_evidence(
+            [(articles, attachments[0].clone()), (ratings, attachments[1].clone())],
+            &terms,
+            is_new_subject,
+            placement,
+        );
         if is_new_subject || revival.is_some() {
             (self.answers, self.library.batches, self.library.ancestors) = Default::default();
         }
@@ -151,11 +157,11 @@ impl State {
             let times = splits.get(&head.about.name).map_or(&[][..], Vec::as_slice);
             head.about.splits.iter().filter(|split| times.contains(&split.time)).map(|split| split.bar).collect()
         };
-        self.symbols.extend(heads.into_iter().zip(attachments.chunks(ARRAYS_PER_SYMBOL)).map(|(head, arrays)| {
+        self.symbols.extend(heads.into_iter().zip(attachments[2..].chunks(ARRAYS_PER_SYMBOL)).map(|(head, arrays)| {
             Symbol {
                 accepted_splits: accepted(&head),
                 head,
-                columns: protocol::columns(arrays),
+                columns: wire::columns(arrays),
                 factors: arrays[ARRAYS_PER_SYMBOL - 1].clone().unchecked_into(),
 
                 splits_are_settled: false,
@@ -182,7 +188,8 @@ impl State {
         self.exports.clear();
         (self.answers, self.library.batches, self.library.ancestors, self.library.predecessor) = Default::default();
         storage::save_open_desk(None);
-        self.change_sayings(|sayings| *sayings = Default::default());
+        self.change_sayings(|evidence| (evidence.articles, evidence.ratings) = Default::default());
+        self.visible.take();
         self.select(None);
     }
 }

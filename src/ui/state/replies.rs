@@ -12,7 +12,8 @@ use crate::chart::bars::{Bars, Column, Facts};
 use crate::chart::scene::Lines;
 use crate::import::Note;
 use crate::ui::browser;
-use crate::worker::protocol::{self, Attachments, Lane, Outcome, SymbolId};
+use crate::worker::protocol::{Lane, Outcome, SymbolId};
+use crate::worker::wire::{self, Attachments};
 
 impl Column for Float64Array {
     fn count(&self) -> usize {
@@ -35,7 +36,7 @@ fn column(array: &Float64Array) -> Rc<dyn Column> {
 impl State {
     pub(super) fn progressed(&mut self, lane: Lane, generation: u32, share: f64) {
         if let Some(track) = self.tracks.get_mut(&lane).filter(|track| track.generation == generation) {
-            track.progress = Some(share);
+            track.progress = track.progress.and(Some(share));
         }
     }
 
@@ -52,7 +53,9 @@ impl State {
             return;
         };
         let is_latest = generation == track.generation;
-        track.progress = track.progress.filter(|_| !is_latest);
+        if is_latest {
+            (track.progress, track.refusal) = (None, None);
+        }
         let results = &mut self.results;
         match outcome {
             Outcome::Imported(arrival) => self.imported(*arrival, &attachments),
@@ -78,17 +81,12 @@ impl State {
             }
             Outcome::News(page) => results.news = Some(Shared::new(page)),
             Outcome::Experts(weighing) => results.experts = Some(Shared::new(weighing)),
-            Outcome::Slow(run) => {
-                if let Lane::Svm(number) = lane {
-                    results.slow[usize::from(number)] = run.map(|run| *run);
-                }
-            }
+            Outcome::Slow | Outcome::Pools => match lane {
+                Lane::Svm(number) => results.slow[usize::from(number)] = attachments.first().cloned(),
+                Lane::Scans(number) => results.pools[usize::from(number)] = attachments.first().cloned(),
+                _ => {}
+            },
             Outcome::Explanation(explained) => results.explanation = explained,
-            Outcome::Pools(pools) => {
-                if let Lane::Scans(number) = lane {
-                    results.pools.insert(number, Rc::new(pools));
-                }
-            }
             Outcome::Study(study) => results.study = Some(study),
             Outcome::Together(cut, table) => results.together = Some((cut, Shared::new(table))),
             Outcome::File => self.deliver(&attachments[0]),
@@ -100,7 +98,7 @@ impl State {
     fn show(&mut self, facts: Facts, is_as_imported: bool, notes: Vec<Note>, attachments: &[JsValue]) {
         let (Some(symbol), [letters, moves, levels @ ..]) = (self.symbol(), attachments) else { return };
         let levels =
-            is_as_imported.then(|| symbol.columns.clone()).into_iter().chain(levels.chunks(6).map(protocol::columns));
+            is_as_imported.then(|| symbol.columns.clone()).into_iter().chain(levels.chunks(6).map(wire::columns));
         let bars = Bars {
             levels: levels.map(|level| level.map(column)).collect(),
             letters: letters.unchecked_ref::<Uint8Array>().to_vec(),
@@ -112,16 +110,14 @@ impl State {
         (self.anchor, self.pointed_call) = (None, None);
     }
 
-    fn deliver(&mut self, bytes: &JsValue) {
+    fn deliver(&mut self, blob: &JsValue) {
         self.tracks.remove(&Lane::Export);
         let name = match (self.exports.pop_front(), self.symbol()) {
             (Some(Export::Sheet(sheet)), Some(symbol)) => format!("{}-{}.csv", symbol.head.about.name, sheet.names().0),
             (_, Some(symbol)) if self.symbols.len() == 1 => format!("{}-report.json", symbol.head.about.name),
             _ => "wickwise-report.json".into(),
         };
-        if let Some(blob) = browser::blob_of(bytes) {
-            browser::download(&name, blob);
-        }
+        browser::download(&name, blob.clone().unchecked_into::<web_sys::Blob>());
     }
 
     fn refuse(&mut self, lane: Lane, reason: String) {
@@ -142,6 +138,18 @@ impl State {
                 }
             }
         }
+    }
+
+    /// Stops the analysis until the user asks for it again. The chart and every finished result stay.
+    pub fn stop(&mut self) {
+        let is_stoppable = |lane: &Lane| *lane != Lane::Bars && super::wants::is_reported(*lane) && self.is_busy(*lane);
+        self.stopped = self.tracks.keys().copied().filter(is_stoppable).collect();
+        self.stopped
+            .clone()
+            .into_iter()
+            .for_each(|lane| self.refuse(lane, "You stopped the analysis before it was complete.".into()));
+        self.exports.clear();
+        self.wants_printed = false;
     }
 
     /// Every running job is refused instead of restarted, since one of them would bring the next worker down too.

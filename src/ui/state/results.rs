@@ -1,16 +1,17 @@
 //! The latest result of each lane.
 
-use std::collections::BTreeMap;
-use std::rc::Rc;
+use rustc_hash::FxHashMap;
+use wasm_bindgen::JsValue;
 
 use super::Shared;
+use super::wants::MOST_SCANNERS;
 use crate::analysis::classic::ClassicRow;
 use crate::analysis::compare::Comparison;
 use crate::analysis::detail::Detail;
 use crate::analysis::experts::Weighing;
-use crate::analysis::forecasts::Lent;
+
 use crate::analysis::news::NewsPage;
-use crate::analysis::scan::{Pools, Scan};
+use crate::analysis::scan::Scan;
 use crate::analysis::study::Study;
 use crate::analysis::table::PatternTable;
 use crate::chart::bars::Bars;
@@ -43,11 +44,12 @@ pub struct Results {
     pub predicted: Option<Shared<Lines>>,
     pub news: Option<Shared<NewsPage>>,
     pub experts: Option<Shared<Weighing>>,
-    pub slow: [Option<Lent>; 2],
+    /// The SVMs' runs, packed.
+    pub slow: [Option<JsValue>; 2],
     /// Each with the number of the lane that made it.
-    pub scans: BTreeMap<SymbolId, (u8, Result<Scan, String>)>,
-    /// By the lane that made them.
-    pub(super) pools: BTreeMap<u8, Rc<Pools>>,
+    pub scans: FxHashMap<SymbolId, (u8, Result<Scan, String>)>,
+    /// Packed, by the lane that made them.
+    pub(super) pools: [Option<JsValue>; MOST_SCANNERS],
     pub study: Option<Study>,
     pub together: Option<(Option<f64>, Shared<PatternTable>)>,
     pub explanation: Option<Explained>,
@@ -72,7 +74,7 @@ impl Results {
             Lane::Study => self.study = None,
             Lane::Together => self.together = None,
             Lane::Scans(number) => {
-                self.pools.remove(&number);
+                self.pools[usize::from(number)] = None;
                 self.scans.retain(|_, (scanner, _)| *scanner != number);
             }
             Lane::Import | Lane::Export | Lane::WarmUp => {}

@@ -12,17 +12,21 @@ use super::workers::Workers;
 use crate::ui::keeping::library;
 use crate::ui::{browser, link, opening, theme};
 
-use crate::worker::protocol::{Attachments, Lane, Outcome, Reply};
+use crate::worker::protocol::{Lane, Outcome, Reply};
+use crate::worker::wire::Attachments;
 
 /// Browsers ignore a page that rewrites its address as fast as a slider moves.
 const LINK_PAUSE_MS: u32 = 150;
+const PROGRESS_PAUSE_MS: u32 = 200;
 
 struct Inner {
     state: RefCell<State>,
     workers: RefCell<Workers>,
     linked: RefCell<String>,
     is_link_resting: Cell<bool>,
-    redraw: Callback<()>,
+    is_redraw_due: Cell<bool>,
+    /// None in a rehearsal.
+    redraw: Option<Callback<()>>,
 }
 
 #[derive(Clone)]
@@ -37,14 +41,8 @@ impl PartialEq for Store {
 impl Store {
     pub fn new(redraw: Callback<()>) -> Self {
         let linked = link::read(&link::current());
-        let (addresses, state) = (linked.addresses.clone(), RefCell::new(State::new(linked, theme::apply())));
-        let store = Self(Rc::new(Inner {
-            state,
-            workers: RefCell::default(),
-            linked: link::current().into(),
-            is_link_resting: Cell::new(false),
-            redraw,
-        }));
+        let addresses = linked.addresses.clone();
+        let store = Self::of(State::new(linked, theme::apply()), Some(redraw));
         // Started now, so that it is ready before a file is.
         store.0.workers.borrow_mut().start(None, &store).ok();
         if addresses.is_empty() {
@@ -57,6 +55,18 @@ impl Store {
         store
     }
 
+    /// With no `redraw`, a change to the state has no effect on anything else.
+    pub fn of(state: State, redraw: Option<Callback<()>>) -> Self {
+        Self(Rc::new(Inner {
+            state: RefCell::new(state),
+            workers: RefCell::default(),
+            linked: link::current().into(),
+            is_link_resting: Cell::new(false),
+            is_redraw_due: Cell::new(false),
+            redraw,
+        }))
+    }
+
     pub fn state(&self) -> Ref<'_, State> {
         self.0.state.borrow()
     }
@@ -67,7 +77,21 @@ impl Store {
         result
     }
 
+    /// For progress, which comes too often to redraw for each time.
+    fn update_soon(&self, change: impl FnOnce(&mut State)) {
+        change(&mut self.0.state.borrow_mut());
+        if !self.0.is_redraw_due.replace(true) {
+            let store = self.clone();
+            Timeout::new(PROGRESS_PAUSE_MS, move || {
+                store.0.is_redraw_due.set(false);
+                store.0.redraw.iter().for_each(|redraw| redraw.emit(()));
+            })
+            .forget();
+        }
+    }
+
     fn settle(&self) {
+        let Some(redraw) = &self.0.redraw else { return };
         let requests = self.0.state.borrow_mut().requests();
         self.0.state.borrow_mut().note_tuning();
         let unstarted = self.0.workers.borrow_mut().brief(requests, self);
@@ -77,7 +101,7 @@ impl Store {
         library::save(self, &mut self.0.state.borrow_mut());
         browser::set_body_state(self.state().phase());
         self.write_link();
-        self.0.redraw.emit(());
+        redraw.emit(());
     }
 
     /// A callback that changes the state.
@@ -117,9 +141,9 @@ impl Store {
     /// `own_lane` is that of a worker that serves only one.
     pub(super) fn receive(&self, own_lane: Option<Lane>, reply: Reply, attachments: Attachments) {
         match reply {
-            Reply::Ready => {}
+            Reply::Ready | Reply::Rows(_) | Reply::Matches(_) => {}
             Reply::Progress { lane, generation, share } => {
-                self.update(|state| state.progressed(lane, generation, share))
+                self.update_soon(|state| state.progressed(lane, generation, share))
             }
             Reply::Done { lane, generation, outcome } => {
                 if let Outcome::Imported(arrival) = &outcome {
@@ -127,7 +151,9 @@ impl Store {
                 }
                 self.update(|state| state.finished(lane, generation, outcome, attachments))
             }
-            Reply::Scanned { lane, generation, scans } => self.update(|state| state.scanned(lane, generation, scans)),
+            Reply::Scanned { lane, generation, scans } => {
+                self.update_soon(|state| state.scanned(lane, generation, scans))
+            }
             Reply::Panicked(message) => {
                 self.0.workers.borrow_mut().end(own_lane);
                 self.update(|state| state.worker_failed(own_lane, &message));

@@ -4,7 +4,8 @@ use super::{Export, State, Track};
 use crate::analysis::detail::Selection;
 use crate::analysis::lines::Indicator;
 use crate::settings::{Settings, Tab};
-use crate::worker::protocol::{Attachments, Extras, Job, Lane, Query, Request};
+use crate::worker::protocol::{Extras, Job, Lane, Query, Request};
+use crate::worker::wire::Attachments;
 
 /// Whether a lane must finish for the report to be complete.
 pub fn is_reported(lane: Lane) -> bool {
@@ -12,11 +13,11 @@ pub fn is_reported(lane: Lane) -> bool {
     matches!(lane, Bars | Table | Comparison | Forecasts | Classic | Scans(_) | Study)
 }
 
-const MOST_SCANNERS: usize = 4;
+pub const MOST_SCANNERS: usize = 4;
 /// Fewer symbols than this are not worth starting another worker for.
 const SYMBOLS_PER_SCANNER: usize = 8;
 
-const LANES: &[Lane] = &[
+pub const LANES: &[Lane] = &[
     Lane::Import,
     Lane::Bars,
     Lane::Table,
@@ -55,13 +56,16 @@ impl State {
         let Settings { train, gap, tail, prior, min, window, horizon, trend_filter, .. } = all;
         let (for_calls, for_table) =
             (all.for_calls(), Settings { train, gap, tail, prior, min, window, horizon, ..defaults });
-        let extras =
-            || Extras { revision: self.evidence.revision, lent: self.results.slow.iter().flatten().cloned().collect() };
+        let extras = || Extras { revision: self.evidence.revision, lent: self.results.slow.iter().flatten().count() };
         let subjects = || self.symbols.iter().map(|symbol| self.subject_of(symbol));
         let has_calls = self.shows_calls() && self.results.forecasts.is_some() && !self.is_busy(Lane::Forecasts);
         let query = match lane {
             Lane::Import => return self.import.as_ref().map(super::imports::Import::job),
             Lane::WarmUp => return (self.symbols.is_empty() && self.import.is_none()).then_some(Job::WarmUp),
+            // Slow work would take the processor from the first paint.
+            Lane::Comparison | Lane::Forecasts | Lane::Classic | Lane::Scans(_) if self.awaits("chart-drawn") => {
+                return None;
+            }
             Lane::Scans(number) if usize::from(number) < self.scanners() => {
                 let subjects = subjects().skip(number.into()).step_by(self.scanners()).collect();
                 return Some(Job::Scans {
@@ -71,8 +75,8 @@ impl State {
                     now: self.now,
                 });
             }
-            Lane::Study if self.scanners() > 0 && self.results.pools.len() == self.scanners() => {
-                return Some(Job::Study(self.results.pools.values().cloned().collect(), for_calls));
+            Lane::Study if self.scanners() > 0 && self.results.pools.iter().flatten().count() == self.scanners() => {
+                return Some(Job::Study(for_calls));
             }
             Lane::Together if self.view.together && self.symbols.len() > 1 => {
                 return Some(Job::Together(subjects().collect(), for_table));
@@ -89,7 +93,7 @@ impl State {
             Lane::Forecasts => Query::Forecasts(Settings { cost: all.cost, trading: all.trading, ..for_calls }),
             Lane::Calls => Query::Calls(has_calls.then(|| self.forecaster().into())?, for_calls),
             Lane::Classic => Query::Classic(Settings { train, horizon, trend_filter, ..defaults }),
-            Lane::News if self.evidence.sayings.articles.rows.is_empty() => return None,
+            Lane::News if self.evidence.articles.is_empty() => return None,
             Lane::News => Query::News(self.news_start, for_calls),
             Lane::Experts => {
                 Query::Experts((self.view.tab == Tab::Experts || self.wants_printed).then_some(for_calls)?)
@@ -130,7 +134,7 @@ impl State {
             self.slow_request = None;
         }
         self.apply_look();
-        let mut requests = Vec::new();
+        let mut requests: Vec<_> = self.stopped.drain(..).map(|lane| (Request::Cancel(lane), Vec::new())).collect();
         for &lane in LANES {
             let wanted = self.wanted(lane);
             if wanted.as_ref() == self.tracks.get(&lane).map(|track| &track.job) {
@@ -154,11 +158,19 @@ impl State {
                 lane,
                 Track { job: job.clone(), generation, topic_generation, progress: Some(0.0), refusal: None },
             );
-            let attachments =
-                self.import.as_ref().filter(|_| lane == Lane::Import).map(super::imports::Import::attachments);
-            requests.push((Request::Start { lane, generation, job: job.into() }, attachments.unwrap_or_default()));
+            let attachments = self.attachments(&job);
+            requests.push((Request::Start { lane, generation, job: job.into() }, attachments));
         }
         requests
+    }
+
+    fn attachments(&self, job: &Job) -> Attachments {
+        match job {
+            Job::Import { .. } => self.import.iter().flat_map(super::imports::Import::attachments).collect(),
+            Job::Ask(.., Some(_)) | Job::Report { .. } => self.results.slow.iter().flatten().cloned().collect(),
+            Job::Study(_) => self.results.pools.iter().flatten().cloned().collect(),
+            _ => Vec::new(),
+        }
     }
 }
 

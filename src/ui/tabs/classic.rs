@@ -1,20 +1,25 @@
 //! The Classic tab: TA-Lib's 61 patterns, held to the same standard as the mined ones.
 
+use gloo::render::request_animation_frame;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use crate::analysis::classic::{ClassicRow, Side};
 use crate::analysis::detail::Selection;
+use crate::order::sorted;
 use crate::patterns::classic::{Signal, TREND_BARS};
 use crate::patterns::live::LEAST_TESTED;
 use crate::stats::SIGNIFICANCE;
 use crate::ui::parts::control::control;
 use crate::ui::parts::figures::{self, count, live_rate};
+use crate::ui::parts::plot::Printing;
 use crate::ui::parts::{glyph, outcome, remark, select, selectable_table, term};
 use crate::ui::state::{Shared, State, Store};
 use crate::words::{counted, listed, percent, probability};
 use crate::worker::protocol::Lane;
 
+/// Laying out all hundred rows in one frame would hold up the page.
+const ROWS_AT_ONCE: usize = 20;
 const ORDERS: [&str; 3] = ["By evidence", "By count", "By name"];
 
 pub fn view(state: &State, store: &Store) -> Html {
@@ -108,38 +113,54 @@ struct Props {
 #[component]
 fn ClassicRows(Props { rows, selection, store, children }: &Props) -> Html {
     let (order, filter) = (use_state(|| 0), use_state(String::new));
-    // Kept between redraws, since most of those have nothing to do with these hundred rows.
-    let table =
-        use_memo((rows.clone(), selection.clone(), *order, (*filter).clone()), |(rows, selection, order, filter)| {
-            let named = rows.iter().enumerate().filter(|(_, row)| row.name.to_lowercase().contains(filter));
-            let mut sides: Vec<_> =
-                named.flat_map(|(index, row)| row.sides.iter().map(move |side| (index, row, side))).collect();
-            let key = |side: &Side| [(side.q.unwrap_or(2.0), side.count), (0.0, side.count), (0.0, 0)][*order];
-            sides.sort_by(|a, b| key(a.2).0.total_cmp(&key(b.2).0).then(key(b.2).1.cmp(&key(a.2).1)));
-            let line = |(index, row, side): (usize, &ClassicRow, &Side)| {
-                let own = Some(Selection::Classic { index, signal: side.signal });
-                (cells(row, side), Some((own == *selection, store.on(move |state| state.select(own.clone())))))
-            };
-            let headers = ["Pattern", "Signal", "Count"].map(Html::from).into_iter();
-            let headers = headers.chain([
-                term("Live rate", figures::LIVE_RATE),
-                term("Base rate", figures::BASE_RATE),
-                term("q-value", figures::Q_VALUE),
-            ]);
-            selectable_table("Classic patterns", headers.collect(), sides.into_iter().map(line).collect())
-        });
     let (chosen, typed) = (order.clone(), filter.clone());
     html! {
         <>
             <div class="controls">
                 {children.clone()}
                 <input type="search" aria-label="Filter by name" placeholder="Filter by name"
-                    oninput={move |event: InputEvent| typed.set(event.target_unchecked_into::<HtmlInputElement>().value().trim().to_lowercase())} />
+                    oninput={move |event: InputEvent| typed.set(event.target_unchecked_into::<HtmlInputElement>().value().trim().to_ascii_lowercase())} />
                 {select("Order", ORDERS.map(String::from).into(), *order, Callback::from(move |index| chosen.set(index)))}
             </div>
-            <div id="classic">{(*table).clone()}</div>
+            <ClassicTable rows={rows.clone()} selection={selection.clone()} order={*order} filter={(*filter).clone()} store={store.clone()} />
         </>
     }
+}
+
+#[derive(PartialEq, Properties)]
+struct TableProps {
+    rows: Shared<Vec<ClassicRow>>,
+    selection: Option<Selection>,
+    order: usize,
+    filter: String,
+    store: Store,
+}
+
+#[component]
+fn ClassicTable(TableProps { rows, selection, order, filter, store }: &TableProps) -> Html {
+    let named = rows.iter().enumerate().filter(|(_, row)| row.name.to_ascii_lowercase().contains(filter));
+    let key = |side: &Side| [(side.q.unwrap_or(2.0), side.count), (0.0, side.count), (0.0, 0)][*order];
+    let sides = named.flat_map(|(index, row)| row.sides.iter().map(move |side| (index, row, side)));
+    let sides = sorted(sides, |a, b| key(a.2).0.total_cmp(&key(b.2).0).then(key(b.2).1.cmp(&key(a.2).1)));
+
+    let drawn = use_state(|| ROWS_AT_ONCE);
+    let most = use_context::<Printing>().map_or(*drawn, |_| sides.len());
+    use_effect_with((most, sides.len()), move |&(most, all)| {
+        let more = (most < all).then(|| request_animation_frame(move |_| drawn.set(most + ROWS_AT_ONCE)));
+        move || drop(more)
+    });
+
+    let line = |(index, row, side): (usize, &ClassicRow, &Side)| {
+        let own = Some(Selection::Classic { index, signal: side.signal });
+        (cells(row, side), Some((own == *selection, store.on(move |state| state.select(own.clone())))))
+    };
+    let terms = [
+        term("Live rate", figures::LIVE_RATE),
+        term("Base rate", figures::BASE_RATE),
+        term("q-value", figures::Q_VALUE),
+    ];
+    let headers = ["Pattern", "Signal", "Count"].map(Html::from).into_iter().chain(terms).collect();
+    html! { <div id="classic">{selectable_table("Classic patterns", headers, sides.into_iter().take(most).map(line).collect())}</div> }
 }
 
 fn cells(row: &ClassicRow, side: &Side) -> Vec<Html> {

@@ -6,13 +6,11 @@ use super::scatter::Scatter;
 use crate::analysis::compare::{Comparison, Leader, RANKINGS};
 use crate::evaluate::walk::RARE_ONUM;
 use crate::ui::parts::figures::{self, count, facts, meter, rate_text, share_style};
-use crate::ui::parts::{Selectable, glyph, outcome, remark, section, selectable_table, term};
+use crate::ui::parts::{ROW_HEIGHT, Selectable, glyph, outcome, remark, section, selectable_table, term};
 use crate::ui::state::{State, Store};
 use crate::words::{fixed, signed};
 use crate::worker::protocol::Lane;
 
-/// As in the style sheet.
-const ROW_HEIGHT: usize = 30;
 const CORRECTIONS: [&str; 3] = ["Gap", "Tail", "Prior"];
 
 pub fn view(state: &State, store: &Store) -> Html {

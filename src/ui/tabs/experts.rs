@@ -9,6 +9,7 @@ use crate::analysis::evidence::SavedWeights;
 use crate::analysis::experts::{Expert, HYBRID, VOTES, Weighing};
 use crate::chart::plot::{Axis, Mark, Plot, Tone, Unit};
 use crate::import::grades::key;
+use crate::order::sorted_by_key;
 use crate::series::time;
 use crate::ui::opening::pick;
 use crate::ui::parts::control::control;
@@ -27,8 +28,7 @@ const LEADERS: [(Tone, &str); 3] =
 
 pub fn view(state: &State, store: &Store) -> Html {
     let content = state.results.experts.as_ref().map(|weighing| {
-        let mut ranked: Vec<(usize, &Expert)> = weighing.experts.iter().enumerate().collect();
-        ranked.sort_by_key(|(_, expert)| std::cmp::Reverse((expert.exponent, expert.record.seen)));
+        let ranked = sorted_by_key(weighing.experts.iter().enumerate(), |(_, expert)| std::cmp::Reverse((expert.exponent, expert.record.seen)));
         let board = state.results.forecasts.as_ref().map(|board| {
             let ours = || VOTES.iter().chain([&HYBRID]).filter_map(|vote| board.standing(vote.id));
             html! {
@@ -52,7 +52,7 @@ pub fn view(state: &State, store: &Store) -> Html {
 }
 
 fn origin(weighing: &Weighing, state: &State, store: &Store) -> Html {
-    let files = &state.evidence.sayings.ratings.files;
+    let files = &state.evidence.ratings.digest.files;
     let summary = format!(
         "{} on these bars. Left out: {} from outside the bars' dates and {} about other symbols.",
         counted(weighing.ratings as usize, "rating"),
@@ -69,7 +69,7 @@ fn origin(weighing: &Weighing, state: &State, store: &Store) -> Html {
     html! {
         <div class="block">
             if !files.is_empty() {
-                {news::files(files, summary, store.on(|state| state.change_sayings(|sayings| sayings.ratings = Default::default())))}
+                {news::files(files, summary, store.on(|state| state.change_sayings(|evidence| evidence.ratings = Default::default())))}
             }
             if weighing.ratings == 0 {
                 <p>{"With no ratings, the experts are Wickwise's own forecasters, judged on every test bar. To weigh analysts instead, drop a CSV \
@@ -106,8 +106,7 @@ fn weights(weighing: &Weighing, ranked: &[(usize, &Expert)], state: &State) -> H
     let line = |number: usize| {
         weighing.timeline.iter().map(|(bar, exponents)| (f64::from(*bar), f64::from(exponents[number]))).collect()
     };
-    let mut others: Vec<_> = ranked.iter().skip(LEADERS.len()).collect();
-    others.sort_by_key(|(_, expert)| std::cmp::Reverse(expert.record.seen));
+    let others = sorted_by_key(ranked.iter().skip(LEADERS.len()), |(_, expert)| std::cmp::Reverse(expert.record.seen));
     let leaders = ranked.iter().zip(LEADERS);
     let guides = others.iter().take(LINES_SHOWN).map(|(number, _)| Mark::Guide(line(*number)));
     let marks = guides.chain(leaders.clone().map(|((number, _), (tone, _))| Mark::Line(line(*number), tone))).collect();

@@ -7,21 +7,21 @@ use super::made_up::{self, MadeUp};
 use super::{forecast, learned, term_list, verdict};
 use crate::analysis::news::{Listed, Marked, NewsPage, NewsSource, PAGE, Start};
 use crate::import::Note;
-use crate::import::grades::key;
+
 use crate::series::time;
 use crate::ui::opening::pick;
 use crate::ui::parts::control::control;
 use crate::ui::parts::figures::{count, rate_text};
-use crate::ui::parts::{glyph, outcome, remark, section, table};
+use crate::ui::parts::{glyph, outcome, pager, remark, section, table};
 use crate::ui::state::{State, Store};
-use crate::words::{counted, grouped, significant};
+use crate::words::{counted, significant};
 use crate::worker::protocol::Lane;
 
-const SOURCES_SHOWN: usize = 40;
+const SOURCES_AT_ONCE: usize = 12;
 
 pub fn view(state: &State, store: &Store) -> Html {
-    let articles = &state.evidence.sayings.articles;
-    if articles.rows.is_empty() {
+    let articles = &state.evidence.articles;
+    if articles.is_empty() {
         return html! {
             <div class="result">
                 <p class="lead"><strong>{"Do headlines predict the next move?"}</strong>
@@ -42,11 +42,11 @@ pub fn view(state: &State, store: &Store) -> Html {
             }
         });
         let learned = state.results.forecasts.as_ref().and_then(|board| board.standing("news_learned"));
-        let close = store.on(|state| state.change_sayings(|sayings| sayings.articles = Default::default()));
+        let close = store.on(|state| state.change_sayings(|evidence| evidence.articles = Default::default()));
         html! {
             <>
                 if page.summary.stories > 0 { {outcome(state, Lane::Forecasts, "Testing the votes…", board)} }
-                {files(&articles.files, placement(page), close)}
+                {files(&articles.digest.files, placement(page), close)}
                 <div class="controls">{ for ["news_lookback", "news_horizon", "news_threshold"].map(|name| control(name, state, store)) }</div>
                 if page.summary.stories > 0 {
                     {section("Articles", list(page, store))}
@@ -114,29 +114,22 @@ fn list(page: &NewsPage, store: &Store) -> Html {
         }
     };
     let (skipped, total) = (page.skipped as usize, page.summary.stories as usize);
-    let turn = |to: usize| store.on(move |state| state.news_start = Start::AfterNewest(to));
+
     html! {
         <>
-            <div class="stepper">
-                <button disabled={skipped == 0} onclick={turn(skipped.saturating_sub(PAGE))}>{"Newer"}</button>
-                <span>{format!("{} to {} of {}", grouped(skipped + 1), grouped(skipped + page.listed.len()), grouped(total))}</span>
-                <button disabled={skipped + PAGE >= total} onclick={turn(skipped + PAGE)}>{"Older"}</button>
-                <span class="muted">{"Click a candle to go to its articles. Each counts from the first close that is surely after it."}</span>
-            </div>
+            {remark("The newest come first. Each counts from the first close that is surely after it; click a candle to go to its articles.")}
+            {pager(skipped, PAGE, total, store.with(|state, to| state.news_start = Start::AfterNewest(to)))}
             <ul class="articles">{ for page.listed.iter().map(article) }</ul>
         </>
     }
 }
 
 fn sources(sources: &[NewsSource], state: &State, store: &Store) -> Html {
-    let firms: std::collections::BTreeSet<&str> =
-        state.evidence.sayings.ratings.rows.iter().map(|rating| &*rating.firm).collect();
-    let firms: Vec<String> = firms.into_iter().map(key).collect();
     let row = |source: &NewsSource| {
         let (name, label) =
             (source.name.to_string(), if source.name.is_empty() { "No source named" } else { &source.name });
         let weight = state.evidence.preferences.source_weights.get(&name).map(f64::to_string);
-        let placeholder = if firms.contains(&key(&name)) { "expert" } else { "1" };
+        let placeholder = if source.is_expert { "expert" } else { "1" };
         let onchange = store.with(move |state, event: Event| {
             let weight = Some(event.target_unchecked_into::<HtmlInputElement>().value_as_number())
                 .filter(|weight| weight.is_finite());
@@ -145,12 +138,15 @@ fn sources(sources: &[NewsSource], state: &State, store: &Store) -> Html {
                 None => drop(preferences.source_weights.remove(&name)),
             });
         });
-        let input = html! { <input type="number" min="0" max="100" step="0.1" aria-label={format!("Weight of {label}")} {placeholder} value={weight} {onchange} /> };
+        let input = html! { <input type="number" min="0" max="100" step="0.1" aria-label={format!("Weight of {label}")} {placeholder} value={weight.unwrap_or_default()} {onchange} /> };
         vec![label.into(), count(source.stories).into(), rate_text(source.agreement, 0).into(), input]
     };
-    table(
-        "Sources",
-        &["Source", "Articles", "Large moves that went its way", "Weight"],
-        sources.iter().take(SOURCES_SHOWN).map(row),
-    )
+    let first = Some(state.sources_start).filter(|&first| first < sources.len()).unwrap_or(0);
+    let headers = ["Source", "Articles", "Large moves that went its way", "Weight"];
+    html! {
+        <>
+            {table("Sources", &headers, sources.iter().skip(first).take(SOURCES_AT_ONCE).map(row))}
+            {pager(first, SOURCES_AT_ONCE, sources.len(), store.with(|state, to| state.sources_start = to))}
+        </>
+    }
 }

@@ -1,22 +1,26 @@
 //! The Symbols tab: a scanner over every open symbol, the study, and one table mined over all.
 
+use std::cmp::Ordering;
+
 use yew::prelude::*;
 
 use super::pattern_rows::PatternRows;
 use super::study;
 use crate::analysis::scan::{Scan, evidence};
+use crate::order::places;
 use crate::series::time;
 use crate::stats::SIGNIFICANCE;
 use crate::ui::messages;
 use crate::ui::opening::pick;
 use crate::ui::parts::control::control;
 use crate::ui::parts::figures::rate_text;
-use crate::ui::parts::{glyph, outcome, remark, section, selectable_table, term};
+use crate::ui::parts::{glyph, outcome, pager, remark, section, select, selectable_table, term};
 use crate::ui::state::{State, Store};
 use crate::words::{counted, grouped, percent, probability};
 use crate::worker::protocol::Lane;
 
 const ROWS_AT_ONCE: usize = 12;
+const ORDERS: [&str; 4] = ["By evidence", "By name", "By call", "By last bar"];
 const FAILURES_SHOWN: usize = 100;
 const EVIDENCE: &str = "The smaller q-value of its best forecaster and its just-formed patterns, corrected over every test of every \
     symbol. At 0.05 or less, luck is an unlikely explanation.";
@@ -65,8 +69,19 @@ fn scanner(state: &State, store: &Store) -> Html {
     let q_values = evidence(&scans);
     let least = |place: usize| q_values[place].into_iter().flatten().reduce(f64::min);
     let raw = |place: usize| scans[place].formed.first().map_or(1.0, |formed| formed.p_value);
-    let mut order: Vec<usize> = (0..scans.len()).collect();
-    order.sort_by(|&a, &b| least(a).unwrap_or(2.0).total_cmp(&least(b).unwrap_or(2.0)).then(raw(a).total_cmp(&raw(b))));
+    let name = |place: usize| &state.symbols[indices[place]].head.about.name;
+    let call = |place: usize| scans[place].favourite.as_ref().map(|favourite| favourite.call);
+    let order = places(scans.len(), &|a, b| {
+        let chosen = match state.scanner_order {
+            1 => name(a).cmp(name(b)),
+            2 => call(b).cmp(&call(a)),
+            3 => scans[b].time.total_cmp(&scans[a].time),
+            _ => Ordering::Equal,
+        };
+        chosen
+            .then_with(|| least(a).unwrap_or(2.0).total_cmp(&least(b).unwrap_or(2.0)))
+            .then_with(|| raw(a).total_cmp(&raw(b)))
+    });
     let (strong, stale) = (
         order.iter().filter(|&&place| least(place).is_some_and(|q| q <= SIGNIFICANCE)).count(),
         scans.iter().filter(|scan| scan.is_stale).count(),
@@ -84,11 +99,13 @@ fn scanner(state: &State, store: &Store) -> Html {
         .into_iter()
         .chain([term("Evidence", EVIDENCE)]);
     let (done, total) = (state.results.scans.len(), state.symbols.len());
-    let turn = |to: usize| store.on(move |state| state.scanner_start = to);
+    let reorder = store.with(|state, order| (state.scanner_order, state.scanner_start) = (order, 0));
     html! {
         <div class="block" id="scanner">
             <p class="lead">
-                if done < total {
+                if done < total && state.blocker().is_some() {
+                    <strong>{format!("Only {} of {} were analysed.", grouped(done), counted(total, "symbol"))}</strong>
+                } else if done < total {
                     <strong>{format!("Analysed {} of {}… ", grouped(done), counted(total, "symbol"))}</strong>
                     <progress aria-label="Analysing the symbols" max={total.to_string()} value={done.to_string()} />
                 } else {
@@ -98,13 +115,10 @@ fn scanner(state: &State, store: &Store) -> Html {
                 }
             </p>
             {selectable_table("Scanner", headers.collect(), order.iter().skip(first).take(ROWS_AT_ONCE).map(row).collect())}
-            if order.len() > ROWS_AT_ONCE {
-                <div class="stepper">
-                    <button disabled={first == 0} onclick={turn(first.saturating_sub(ROWS_AT_ONCE))}>{"Stronger"}</button>
-                    <span>{format!("{} to {} of {}", grouped(first + 1), grouped(order.len().min(first + ROWS_AT_ONCE)), grouped(order.len()))}</span>
-                    <button disabled={first + ROWS_AT_ONCE >= order.len()} onclick={turn(first + ROWS_AT_ONCE)}>{"Weaker"}</button>
-                </div>
-            }
+            <div class="controls">
+                {pager(first, ROWS_AT_ONCE, order.len(), store.with(|state, to| state.scanner_start = to))}
+                {select("Order", ORDERS.map(String::from).into(), state.scanner_order, reorder)}
+            </div>
         </div>
     }
 }

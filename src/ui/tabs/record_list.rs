@@ -1,0 +1,132 @@
+//! The rows of the table of records. Only those in view exist in the page.
+
+use std::rc::Rc;
+
+use web_sys::Element;
+use yew::prelude::*;
+
+use super::record_order::{Arrangement, COLUMNS, Column};
+use crate::analysis::table::{PatternTable, Row};
+use crate::stats::SIGNIFICANCE;
+use crate::ui::browser::SizeWatch;
+use crate::ui::parts::figures::{count, live_rate, rank_change, score};
+use crate::ui::parts::plot::Printing;
+use crate::ui::parts::{ROW_HEIGHT, glyph, remark, row};
+use crate::ui::state::{Shared, Store};
+
+const SPARE_ROWS: usize = 2;
+/// Until the list has been measured, and in the report to print.
+const FIRST_ROWS: usize = 10;
+const PRINTED_ROWS: usize = 25;
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub table: Shared<PatternTable>,
+    pub selected: Option<(Rc<str>, i8)>,
+    pub arrangement: UseStateHandle<Arrangement>,
+    pub store: Store,
+}
+
+#[component]
+pub fn RecordList(Props { table, selected, arrangement, store }: &Props) -> Html {
+    let order =
+        use_memo((table.clone(), (**arrangement).clone()), |(table, arrangement)| arrangement.order(&table.rows));
+    let (scroller, top_row, measured) = (use_node_ref(), use_state_eq(|| 0_usize), use_state_eq(|| FIRST_ROWS));
+    let rows_in_view = use_context::<Printing>().map_or(*measured, |_| PRINTED_ROWS);
+    let is_selected =
+        |row: &Row| selected.as_ref().is_some_and(|(pattern, trend)| (pattern, *trend) == (&row.pattern, row.trend));
+    let place =
+        selected.as_ref().and_then(|_| order.iter().position(|&index| is_selected(&table.rows[index as usize])));
+
+    let [revealed, rewound] = [(); 2].map(|()| scroller.clone());
+    use_effect_with(selected.clone(), move |_| {
+        revealed.cast::<Element>().zip(place).into_iter().for_each(|(scroller, place)| reveal(&scroller, place))
+    });
+    let is_scrolled = *top_row > 0;
+    use_effect_with((**arrangement).clone(), move |_| {
+        rewound.cast::<Element>().filter(|_| is_scrolled).into_iter().for_each(|scroller| scroller.set_scroll_top(0))
+    });
+    use_effect_with(scroller.clone(), move |scroller| {
+        let watch = scroller.cast::<Element>().and_then(|scroller| {
+            SizeWatch::new(&scroller.clone(), move || {
+                measured.set(FIRST_ROWS.max(scroller.client_height() as usize / ROW_HEIGHT))
+            })
+        });
+        move || drop(watch)
+    });
+
+    let heading = |(column, Column { label, meaning, .. }): (usize, &Column)| {
+        let (sorted, is_current) = (arrangement.clone(), arrangement.column == column);
+        let onclick = move |_| {
+            sorted.set(Arrangement { column, is_reversed: is_current && !sorted.is_reversed, ..(*sorted).clone() })
+        };
+        html! {
+            <th scope="col" aria-sort={is_current.then_some(if arrangement.is_ascending() { "ascending" } else { "descending" })}>
+                <button class="plain term" data-meaning={*meaning} {onclick}>{*label}</button>
+            </th>
+        }
+    };
+    let choose = |record: &Row| {
+        let (pattern, trend) = (record.pattern.clone(), record.trend);
+        store.on(move |state| state.select_letters(pattern.clone(), trend, false))
+    };
+    let neighbour = |step: isize| {
+        let index = order.get(place.map_or(Some(0), |place| place.checked_add_signed(step))?)?;
+        Some((table.rows[*index as usize].pattern.clone(), table.rows[*index as usize].trend))
+    };
+    let neighbours = [("ArrowUp", neighbour(-1)), ("ArrowDown", neighbour(1))];
+    let onkeydown = store.with(move |state, event: KeyboardEvent| {
+        if let Some((_, Some((pattern, trend)))) = neighbours.iter().find(|(key, _)| *key == event.key()) {
+            event.prevent_default();
+            state.select_letters(pattern.clone(), *trend, false);
+        }
+    });
+    let start = top_row.saturating_sub(SPARE_ROWS).min(order.len());
+    let end = order.len().min(*top_row + rows_in_view + SPARE_ROWS);
+    let onscroll = move |event: Event| {
+        top_row.set(event.target_unchecked_into::<Element>().scroll_top().max(0) as usize / ROW_HEIGHT)
+    };
+    let spacer = |rows: usize| html! { <tr class="spacer" aria-hidden="true" style={format!("height: {}px", rows * ROW_HEIGHT)} /> };
+    let record = |&index: &u32| {
+        let record = &table.rows[index as usize];
+        row(cells(record, table), Some((is_selected(record), choose(record))))
+    };
+    html! {
+        <div class="rows" id="records" ref={scroller} tabindex="0" role="group" aria-label="Records. Up and down arrows select." {onscroll} {onkeydown}>
+            <table>
+                <thead><tr>{ for COLUMNS.iter().enumerate().map(heading) }</tr></thead>
+                <tbody>{spacer(start)}{ for order[start..end].iter().map(record) }{spacer(order.len() - end)}</tbody>
+            </table>
+            if table.rows.is_empty() {
+                {remark("There are no records. Mining needs a few turns of the price, and Min may hide the rest.")}
+            } else if order.is_empty() {
+                {remark("No record passes the filter. Letters run from a to l.")}
+            }
+        </div>
+    }
+}
+
+fn cells(record: &Row, table: &PatternTable) -> Vec<Html> {
+    let is_finding = record.live_q.is_some_and(|q| q <= SIGNIFICANCE);
+    vec![
+        glyph::pattern(&record.pattern),
+        glyph::trend(record.trend),
+        count(record.count).into(),
+        count(record.onum).into(),
+        score(record.pacc, "plain-score"),
+        score(record.weighted_pacc, "weighted-score"),
+        rank_change(record.rank_change()),
+        html! {
+            <>
+                {live_rate(record.live(), table.base.towards(record.trend).train.share())}
+                if is_finding { <span class="badge">{"finding"}</span> }
+            </>
+        },
+    ]
+}
+
+/// Scrolls as little as brings a row into view under the sticky header.
+fn reveal(scroller: &Element, place: usize) {
+    let (top, height) = ((place * ROW_HEIGHT) as i32, ROW_HEIGHT as i32);
+    scroller.set_scroll_top(scroller.scroll_top().max(top + 2 * height + 2 - scroller.client_height()).min(top));
+}
