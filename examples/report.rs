@@ -11,6 +11,7 @@ use wickwise::analysis::evidence::Evidence;
 use wickwise::analysis::report::Report;
 use wickwise::analysis::{Analysis, Recipe};
 use wickwise::export::{Sheet, csv};
+use wickwise::import::grades::key;
 use wickwise::import::{Bytes, Imported, Input, Options, import, is_hidden};
 use wickwise::job::{Progress, block_on};
 use wickwise::news::lexicon::TermList;
@@ -91,7 +92,7 @@ async fn run() -> Result<(), String> {
                     .rsplit_once('=')
                     .and_then(|(word, meaning)| Some((word, grades.call(meaning)?)))
                     .ok_or(USAGE)?;
-                grades.answer(word, call);
+                grades.answer(&key(word), call);
             }
             Some(option) if option.starts_with("--") => return Err(USAGE.into()),
             _ => add_inputs(argument.as_ref(), &mut inputs)
@@ -107,7 +108,7 @@ async fn run() -> Result<(), String> {
     if !unknown.is_empty() {
         return Err(format!(
             "What do these grades mean: {}?\nSay with --grade 'WORD=up', hold or down.",
-            unknown.join(", ")
+            unknown.into_iter().map(|(_, word)| word).collect::<Vec<_>>().join(", ")
         ));
     }
     if sources.is_empty() && failures.is_empty() {

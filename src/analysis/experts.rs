@@ -11,6 +11,7 @@ use crate::evaluate::walk::{Explained, Run, Tested};
 use crate::experts::analysts::Analysts;
 use crate::experts::panel::{Opinion, Panel, RULES, stars};
 use crate::forecast::{Call, Description};
+use crate::import::grades::key;
 use crate::job::{Progress, pause};
 use crate::patterns::letters;
 use crate::settings::Settings;
@@ -40,6 +41,8 @@ pub const HYBRID: Description = Description {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Expert {
     pub name: String,
+    /// What its other spellings have in common with its name.
+    pub key: String,
     /// Its calls as they are judged: over their horizon for an analyst, on each test bar for a forecaster.
     pub record: Rate,
     pub stars: Option<u8>,
@@ -155,6 +158,7 @@ impl Analysis {
         let names = analysts.names.iter().map(String::as_str).chain(members.iter().map(|member| member.0));
         let expert = |(number, name): (usize, &str)| Expert {
             name: name.into(),
+            key: key(name),
             record: panel.records[number],
             stars: stars(panel.records[number]),
             exponent: panel.exponents[number],

@@ -47,7 +47,7 @@ pub async fn boost_stumps(Examples { rows, labels }: &Examples) -> Vec<(Stump, R
     while stumps.len() < ROUNDS {
         let samples: Vec<[f64; 2]> =
             booster.weights.iter().zip(labels).map(|(weight, label)| [*weight, weight * label]).collect();
-        let mut search = Search::new(rows.len(), |row| samples[row]);
+        let mut search = Search::new(rows.len(), 1.0, |row| samples[row]);
         columns.iter().enumerate().for_each(|(feature, column)| search.try_feature(feature, column));
         let stump = search.best;
         stumps.push(stump);

@@ -8,10 +8,11 @@ use super::similarity::BySimilarity;
 use super::subsequence::BySubsequence;
 use super::{Call, Candidate, Description, Fit, Fitting, Forecaster, History, Model, Needs, Refusal, fitted};
 use crate::patterns::contexts::Window;
-use crate::patterns::live::{rises, sightings};
+use crate::patterns::live::Finder;
 use crate::patterns::mine::Mined;
 use crate::patterns::score::{TIE, Weighting, kept};
 use crate::settings::Settings;
+use crate::stats::Rate;
 
 const CANDIDATES_SHOWN: usize = 4;
 /// For all folds together. Long windows on long series are all different, so that the cache stops helping.
@@ -167,15 +168,19 @@ impl Model for Matcher {
     fn candidates(&mut self, history: &History<'_>) -> Vec<Candidate> {
         let window = history.window(self.length);
         let mut leaders = self.leaders(window, CANDIDATES_SHOWN);
-        let candidate = |(merit, index): (f64, usize)| {
+        let leaders: Vec<(f64, usize)> = std::iter::from_fn(|| leaders.take()).take(CANDIDATES_SHOWN).collect();
+        let letters = |index: usize| self.mined.pattern(self.mined.records[index]).letters.as_bytes();
+        let finder = Finder::new(leaders.iter().map(|&(_, index)| letters(index)));
+        let (mut search, mut rises) = (finder.search(), [Rate::default(); CANDIDATES_SHOWN]);
+        for (&letter, &step) in history.tape.letters.iter().zip(history.tape.moves) {
+            search.read(letter).filter(|_| step != 0).for_each(|place| rises[place].count(step > 0));
+        }
+        let candidate = |(&(merit, index), rises): (&(f64, usize), Rate)| {
             let record = self.mined.records[index];
             let pattern = self.mined.pattern(record);
-            let matched = self.search.matched(window, pattern.letters.as_bytes());
-            let sighted = sightings(history.tape.letters, pattern.letters.as_bytes());
-            let moves: Vec<i8> =
-                sighted.iter().filter_map(|&bar| history.tape.moves.get(bar as usize).copied()).collect();
+            let matched = self.search.matched(window, letters(index));
             Candidate {
-                live: rises(&moves).towards(record.trend),
+                live: rises.towards(record.trend),
                 pattern: pattern.letters.clone(),
                 trend: record.trend,
                 onum: pattern.onum.total(),
@@ -184,6 +189,6 @@ impl Model for Matcher {
                 matched,
             }
         };
-        std::iter::from_fn(|| leaders.take()).take(CANDIDATES_SHOWN).map(candidate).collect()
+        leaders.iter().zip(rises).map(candidate).collect()
     }
 }

@@ -33,7 +33,8 @@ impl Forecaster for DecisionStump {
                 return fitting.unfitted();
             }
             let targets: Vec<f64> = bars.clone().map(|bar| history.stump_target(bar)).collect();
-            let mut search = Search::new(targets.len(), |row| [1.0, targets[row]]);
+            let reach = targets.iter().fold(0.0, |reach, target| target.abs().max(reach));
+            let mut search = Search::new(targets.len(), reach, |row| [1.0, targets[row]]);
             let mut sorted = Sorted::default();
             for feature in 0..STUMP_FEATURES {
                 sorted = sorted.refilled(bars.clone().map(|bar| history.feature(bar, feature) as f32));

@@ -43,16 +43,20 @@ impl Grades {
             .or_else(|| USUAL.iter().find(|(_, words)| words.split(',').any(|word| word == key)).map(|entry| entry.0))
     }
 
-    pub fn answer(&mut self, grade: &str, call: i8) {
-        self.0.insert(key(grade), call);
+    pub fn answer(&mut self, key: &str, call: i8) {
+        self.0.insert(key.into(), call);
     }
 
-    /// Each word with no meaning yet, once.
-    pub fn unknown<'a>(&self, grades: impl Iterator<Item = &'a str>) -> Vec<String> {
+    pub fn is_answered(&self, key: &str) -> bool {
+        self.0.contains_key(key)
+    }
+
+    /// Each word with no meaning yet, once, after its key.
+    pub fn unknown<'a>(&self, grades: impl Iterator<Item = &'a str>) -> Vec<(String, String)> {
         let distinct: FxHashSet<&str> = grades.collect();
         let unknown = distinct.into_iter().filter(|grade| self.call(grade).is_none());
         let mut unknown = sorted(unknown.map(|grade| (key(grade), grade)), |a, b| a.0.cmp(&b.0).then(b.1.cmp(a.1)));
         unknown.dedup_by(|a, b| a.0 == b.0);
-        unknown.into_iter().map(|(_, grade)| grade.into()).collect()
+        unknown.into_iter().map(|(key, grade)| (key, grade.into())).collect()
     }
 }

@@ -201,7 +201,10 @@ fn guess_dialect(text: &[u8]) -> Dialect {
                 let is_uncut =
                     |cell: &[u8]| cell.iter().any(|byte| b";|\t".contains(byte)) && cell.iter().any(u8::is_ascii_digit);
                 if row.cells().filter(|cell| is_uncut(cell)).count() < 2 {
-                    values += row.cells().filter(|cell| is_value(cell)).count();
+                    // Cut at its spaces, "09:30,Morgan Stanley" would pass for a time of day.
+                    let joins_word = |pair: &[u8]| b",;|\t".contains(&pair[0]) && !pair[1].is_ascii_digit();
+                    let is_whole = |cell: &[u8]| dialect.separator != ' ' || !cell.windows(2).any(joins_word);
+                    values += row.cells().filter(|cell| is_whole(cell) && is_value(cell)).count();
                 }
                 cells += row.width();
             }

@@ -35,6 +35,10 @@ fn value(entry: Entry) -> f32 {
     f32::from_bits(flipped((entry >> 32) as i32) as u32)
 }
 
+fn row(entry: Entry) -> usize {
+    entry as u32 as usize
+}
+
 impl Sorted {
     pub fn refilled(mut self, values: impl Iterator<Item = f32>) -> Self {
         self.0.clear();
@@ -46,41 +50,63 @@ impl Sorted {
     }
 }
 
+const BLOCK: usize = 6;
+
+fn add(a: [f64; 2], b: [f64; 2]) -> [f64; 2] {
+    [a[0] + b[0], a[1] + b[1]]
+}
+
 /// The search for the best split, one feature at a time. The first of equally good splits wins.
 pub struct Search<F> {
     /// Gives a row's weight, and its weight times its target.
     sample: F,
     totals: [f64; 2],
+    /// No target is further from 0.
+    reach: f64,
     pub best: Stump,
 }
 
 impl<F: Fn(usize) -> [f64; 2]> Search<F> {
-    pub fn new(rows: usize, sample: F) -> Self {
-        let [weight, sum] = (0..rows).map(&sample).fold([0.0; 2], |a, b| [a[0] + b[0], a[1] + b[1]]);
+    pub fn new(rows: usize, reach: f64, sample: F) -> Self {
+        let [weight, sum] = (0..rows).map(&sample).fold([0.0; 2], add);
         let mean = sum / weight;
         let unsplit = Stump { feature: 0, threshold: f64::MAX, means: [mean; 2], gain: sum * mean };
-        Self { sample, totals: [weight, sum], best: unsplit }
+        Self { sample, totals: [weight, sum], reach, best: unsplit }
     }
 
     pub fn try_feature(&mut self, feature: usize, Sorted(sorted): &Sorted) {
         let [all_weight, all_sum] = self.totals;
         let mean = all_sum / all_weight;
+        // A split's gain grows with excess² ÷ spread, so passing over one takes no division.
+        let excess = |[weight, sum]: [f64; 2]| sum - weight * mean;
+        let spread = |[weight, _]: [f64; 2]| weight * (all_weight - weight);
         let bar_of = |best: &Stump| (best.gain - all_sum * mean) / all_weight * (1.0 - 1e-9);
-        let (mut weight, mut sum, mut bar) = (0.0, 0.0, bar_of(&self.best));
-        for pair in sorted.windows(2) {
-            let sample = (self.sample)(pair[0] as u32 as usize);
-            (weight, sum) = (weight + sample[0], sum + sample[1]);
-            // The gain, rearranged so that passing over a split takes no division.
-            let excess = sum - weight * mean;
-            if excess * excess > bar * weight * (all_weight - weight) && value(pair[1]) > value(pair[0]) {
-                self.offer(feature, (f64::from(value(pair[0])) + f64::from(value(pair[1]))) / 2.0, weight, sum);
-                bar = bar_of(&self.best);
+        let (mut below, mut bar) = ([0.0; 2], bar_of(&self.best));
+
+        let (blocks, _) = sorted.as_chunks::<BLOCK>();
+        for start in (0..sorted.len()).step_by(BLOCK) {
+            if let Some(block) = blocks.get(start / BLOCK) {
+                let after = add(below, block.iter().fold([0.0; 2], |sum, &entry| add(sum, (self.sample)(row(entry)))));
+                // Within a block the excess can stray only so far from its values at the two ends.
+                let most =
+                    ((excess(below) + excess(after)).abs() + (after[0] - below[0]) * (self.reach + mean.abs())) / 2.0;
+                if most * most < bar * spread(below) && most * most < bar * spread(after) {
+                    below = after;
+                    continue;
+                }
+            }
+            for pair in sorted[start..].windows(2).take(BLOCK) {
+                below = add(below, (self.sample)(row(pair[0])));
+                if excess(below).powi(2) > bar * spread(below) && value(pair[1]) > value(pair[0]) {
+                    self.offer(feature, (f64::from(value(pair[0])) + f64::from(value(pair[1]))) / 2.0, below);
+                    bar = bar_of(&self.best);
+                }
             }
         }
     }
 
     #[inline]
-    fn offer(&mut self, feature: usize, threshold: f64, weight: f64, sum: f64) {
+    fn offer(&mut self, feature: usize, threshold: f64, [weight, sum]: [f64; 2]) {
         let (weight_above, sum_above) = (self.totals[0] - weight, self.totals[1] - sum);
         let means = [sum / weight, sum_above / weight_above];
         let gain = sum * means[0] + sum_above * means[1];

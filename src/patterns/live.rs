@@ -126,13 +126,13 @@ impl Finder {
         Self(automaton.expect("the limit on bars is far below the automaton's"))
     }
 
-    fn search(&self) -> Search<'_> {
+    pub fn search(&self) -> Search<'_> {
         Search { automaton: &self.0, state: self.0.start_state(Anchored::No).expect("an NFA can start anywhere") }
     }
 }
 
 /// Stepped by hand, since the library's iterator costs more for each sighting than finding it does.
-struct Search<'a> {
+pub struct Search<'a> {
     automaton: &'a NFA,
     state: StateID,
 }
@@ -140,7 +140,7 @@ struct Search<'a> {
 impl Search<'_> {
     /// The numbers of the sequences that end at the next letter.
     #[inline]
-    fn read(&mut self, letter: u8) -> impl ExactSizeIterator<Item = usize> {
+    pub fn read(&mut self, letter: u8) -> impl ExactSizeIterator<Item = usize> {
         self.state = self.automaton.next_state(Anchored::No, self.state, letter);
         let count = if self.automaton.is_match(self.state) { self.automaton.match_len(self.state) } else { 0 };
         (0..count).map(|index| self.automaton.match_pattern(self.state, index).as_usize())

@@ -11,7 +11,8 @@ const WORDS_AT_ONCE: usize = 30;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub words: Vec<String>,
+    /// Each after its key.
+    pub words: Vec<(String, String)>,
     pub store: Store,
 }
 
@@ -21,19 +22,19 @@ pub fn GradesPanel(Props { words, store }: &Props) -> Html {
     let answers: Vec<(String, usize)> = words
         .iter()
         .take(WORDS_AT_ONCE)
-        .map(|word| (word.clone(), chosen.iter().rfind(|choice| choice.0 == *word).map_or(0, |choice| choice.1)))
+        .map(|(key, _)| (key.clone(), chosen.iter().rfind(|choice| choice.0 == *key).map_or(0, |choice| choice.1)))
         .collect();
-    let field = |(word, index): &(String, usize)| {
-        let (chosen, key) = (chosen.clone(), word.clone());
+    let field = |((key, index), (_, word)): (&(String, usize), &(String, String))| {
+        let (chosen, key) = (chosen.clone(), key.clone());
         let onchange = Callback::from(move |index| {
             chosen.set((*chosen).clone().into_iter().chain([(key.clone(), index)]).collect())
         });
         html! { <div class="field"><span>{word}</span>{select(word, MEANINGS.map(|meaning| meaning.0.into()).into(), *index, onchange)}</div> }
     };
-    let fields: Html = answers.iter().map(field).collect();
+    let fields: Html = answers.iter().zip(words).map(field).collect();
     let save = store.on(move |state| {
         state.change_preferences(|preferences| {
-            answers.iter().for_each(|(word, index)| preferences.grades.answer(word, MEANINGS[*index].1))
+            answers.iter().for_each(|(key, index)| preferences.grades.answer(key, MEANINGS[*index].1))
         })
     });
     let cancel = |state: &mut State| state.change_sayings(|evidence| evidence.ratings = Default::default());

@@ -89,9 +89,20 @@ fn unknown_grades_are_listed_once_until_answered() {
         .ratings
         .rows;
     let mut grades = Grades::default();
-    assert_eq!(grades.unknown(ratings.iter().map(|rating| &*rating.grade)), ["Moonshot"]);
-    grades.answer("Moonshot", 1);
+    assert_eq!(grades.unknown(ratings.iter().map(|rating| &*rating.grade)), [("moonshot".into(), "Moonshot".into())]);
+    grades.answer("moonshot", 1);
     assert_eq!(grades.call("moon-shot"), Some(1));
+}
+
+#[test]
+fn spaces_in_times_and_names_are_not_taken_for_the_separator() {
+    for separator in [",", ";", "\t"] {
+        for firm in ["Firm 12", "Morgan Stanley", "Jefferies"] {
+            let text = format!("Date,Firm,Grade\n2020-01-02 09:30:00,{firm},Buy\n2020-01-03 10:00:00,{firm},Sell\n");
+            let ratings = read(text.replace(',', separator)).unwrap().sayings.ratings.rows;
+            assert_eq!(ratings.iter().map(|rating| &*rating.firm).collect::<Vec<_>>(), [firm; 2], "{separator:?}");
+        }
+    }
 }
 
 #[test]

@@ -34,6 +34,7 @@ impl Packed {
         }
         self.rows.extend((!new.files.is_empty()).then_some(rows));
         self.digest.files.extend(new.files);
+        self.digest.grades.retain(|known| new.grades.iter().all(|grade| grade.0 != known.0));
         self.digest.grades.extend(new.grades);
     }
 }
@@ -98,8 +99,9 @@ impl State {
     }
 
     fn find_unknown_grades(&mut self) {
-        let grades = self.evidence.ratings.digest.grades.iter().map(String::as_str);
-        self.unknown_grades = self.evidence.preferences.grades.unknown(grades);
+        let grades = self.evidence.ratings.digest.grades.iter();
+        self.unknown_grades =
+            grades.filter(|(key, _)| !self.evidence.preferences.grades.is_answered(key)).cloned().collect();
     }
 
     /// News and ratings that were about the symbols being replaced go with them.

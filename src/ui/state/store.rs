@@ -17,7 +17,7 @@ use crate::worker::wire::Attachments;
 
 /// Browsers ignore a page that rewrites its address as fast as a slider moves.
 const LINK_PAUSE_MS: u32 = 150;
-const PROGRESS_PAUSE_MS: u32 = 200;
+const PROGRESS_PAUSE_MS: u32 = 300;
 
 struct Inner {
     state: RefCell<State>,

@@ -19,7 +19,7 @@ use crate::words::{counted, listed, percent, probability};
 use crate::worker::protocol::Lane;
 
 /// Laying out all hundred rows in one frame would hold up the page.
-const ROWS_AT_ONCE: usize = 20;
+const ROWS_AT_ONCE: usize = 12;
 const ORDERS: [&str; 3] = ["By evidence", "By count", "By name"];
 
 pub fn view(state: &State, store: &Store) -> Html {

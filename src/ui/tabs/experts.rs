@@ -8,7 +8,6 @@ use super::{forecast, news, verdict};
 use crate::analysis::evidence::SavedWeights;
 use crate::analysis::experts::{Expert, HYBRID, VOTES, Weighing};
 use crate::chart::plot::{Axis, Mark, Plot, Tone, Unit};
-use crate::import::grades::key;
 use crate::order::sorted_by_key;
 use crate::series::time;
 use crate::ui::opening::pick;
@@ -64,7 +63,7 @@ fn origin(weighing: &Weighing, state: &State, store: &Store) -> Html {
         .shown
         .as_ref()
         .map_or(0.0, |shown| shown.bars.time(shown.bars.count() - 1) + shown.bars.facts.spacing - 1.0);
-    let exponents = weighing.experts.iter().map(|expert| (key(&expert.name), expert.exponent)).collect();
+    let exponents = weighing.experts.iter().map(|expert| (expert.key.clone(), expert.exponent)).collect();
     let saved = SavedWeights { as_of, exponents };
     html! {
         <div class="block">

@@ -8,13 +8,13 @@ use crate::patterns::live::LEAST_TESTED;
 use crate::settings::Settings;
 use crate::ui::parts::control::control;
 use crate::ui::parts::figures::count;
-use crate::ui::parts::{glyph, outcome};
+use crate::ui::parts::{Fold, glyph, outcome};
 use crate::ui::state::{State, Store};
 use crate::words::{counted, grouped, percent, probability};
 use crate::worker::protocol::Lane;
 
 const FINDINGS_UNFOLDED: usize = 4;
-const FINDINGS_SHOWN: usize = 300;
+const FINDINGS_SHOWN: usize = 60;
 
 pub fn view(state: &State, store: &Store) -> Html {
     let content = state.results.table.as_ref().map(|table| {
@@ -73,13 +73,12 @@ fn findings(table: &PatternTable, store: &Store) -> Html {
                 <div class="chips">
                     { for table.findings.iter().take(FINDINGS_UNFOLDED).map(chip) }
                     if found > FINDINGS_UNFOLDED {
-                        <details>
-                            <summary>{format!("{} more", grouped(found - FINDINGS_UNFOLDED))}</summary>
+                        <Fold summary={format!("{} more", grouped(found - FINDINGS_UNFOLDED))}>
                             <div class="chips">
                                 { for table.findings.iter().take(FINDINGS_SHOWN).skip(FINDINGS_UNFOLDED).map(chip) }
                                 if found > FINDINGS_SHOWN { {"The report has the rest."} }
                             </div>
-                        </details>
+                        </Fold>
                     }
                 </div>
             }
