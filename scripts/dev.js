@@ -2,7 +2,14 @@
 
 import { fileURLToPath } from "node:url";
 import { run } from "./run.js";
-import { installBuildTools, installChromium, installLinters, installPackages, TARGET } from "./tools.js";
+import {
+  installBuildTools,
+  installChromium,
+  installFirefox,
+  installLinters,
+  installPackages,
+  TARGET,
+} from "./tools.js";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 
@@ -40,6 +47,7 @@ const commands = {
     build();
     run("node", ["scripts/download.js"]);
     installChromium();
+    installFirefox();
     run("npx", ["playwright", "test"]);
   },
   bench(options) {

@@ -3,7 +3,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
-import { findChromium } from "./chromium.js";
+import { findChromium, findFirefox } from "./browsers.js";
 import { attempt, output, run } from "./run.js";
 
 const TRUNK = "0.21.14";
@@ -90,10 +90,21 @@ export function installPackages(folder) {
   }
 }
 
+/**
+ * @param {string} name
+ * @returns {boolean}
+ */
+function fromDebian(name) {
+  const isDebianRoot = process.getuid?.() === 0 && existsSync("/etc/debian_version");
+  return isDebianRoot && attempt("apt-get", ["update"]) && attempt("apt-get", ["install", "--yes", name]);
+}
+
 /** @returns {void} */
 export function installChromium() {
-  if (findChromium()) return;
-  const isDebianRoot = process.getuid?.() === 0 && existsSync("/etc/debian_version");
-  if (isDebianRoot && attempt("apt-get", ["update"])) attempt("apt-get", ["install", "--yes", "chromium"]);
-  if (!findChromium()) run("npx", ["playwright", "install", "chromium"]);
+  if (!findChromium() && !fromDebian("chromium")) run("npx", ["playwright", "install", "chromium"]);
+}
+
+/** @returns {void} */
+export function installFirefox() {
+  if (!findFirefox() && !fromDebian("firefox-esr")) console.warn("Firefox is not installed, so its test is skipped.");
 }

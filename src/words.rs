@@ -79,6 +79,13 @@ pub fn shortened(text: &str, limit: usize) -> String {
     text.char_indices().nth(limit).map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))
 }
 
+/// `Left out: 2 copies and 1 other.`, without the kinds that there are none of.
+pub fn left_out(kinds: &[(u32, &str)]) -> String {
+    let some = kinds.iter().filter(|kind| kind.0 > 0);
+    let parts: Vec<String> = some.map(|(count, kind)| format!("{} {kind}", grouped(*count as usize))).collect();
+    if parts.is_empty() { String::new() } else { format!(" Left out: {}.", listed(&parts)) }
+}
+
 /// `["a", "b", "c"]` → `a, b and c`.
 pub fn listed(items: &[String]) -> String {
     match items {

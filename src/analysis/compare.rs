@@ -13,7 +13,7 @@ use crate::stats::Rate;
 
 pub const TOP: usize = 10;
 /// The rankings whose top ten is followed from the first half of the bars to the second.
-pub const RANKINGS: [&str; 5] = ["PACC", "Gap and tail alone", "Prior alone", "All three", "Plain count"];
+pub const RANKINGS: [&str; 5] = ["PACC", "Gap and tail alone", "Prior alone", "Weighted PACC", "Plain count"];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Leader {

@@ -35,7 +35,7 @@ pub const VOTES: [Description; 3] = [
 pub const HYBRID: Description = Description {
     id: "hybrid",
     name: "Hybrid",
-    rule: "The weighted majority of the analysts and the other forecasters together.",
+    rule: "The weighted majority of the firms and the other forecasters together.",
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -163,7 +163,16 @@ impl Analysis {
 
     /// Everything on the leaderboard: the forecasters, then the experts' votes.
     pub async fn entrants(&self, settings: &Settings, progress: &Progress) -> Vec<Entrant> {
-        let mut entrants = self.runs(settings, true, progress).await;
+        self.entrants_with(true, settings, progress).await
+    }
+
+    pub(super) async fn entrants_with(
+        &self,
+        with_lent: bool,
+        settings: &Settings,
+        progress: &Progress,
+    ) -> Vec<Entrant> {
+        let mut entrants = self.runs(settings, with_lent, progress).await;
         entrants.extend(self.experts(settings, progress).await.1.iter().cloned());
         entrants
     }

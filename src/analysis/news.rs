@@ -9,7 +9,7 @@ use super::Analysis;
 use crate::import::dated::Stamp;
 use crate::import::grades::key;
 use crate::news::effect;
-use crate::news::lexicon::{Found, words};
+use crate::news::lexicon::{Found, TermList, words};
 use crate::news::stories::Story;
 use crate::order::sorted;
 use crate::settings::Settings;
@@ -66,6 +66,8 @@ pub struct NewsPage {
     pub skipped: u32,
     /// The newest first.
     pub listed: Vec<Listed>,
+    /// Sent along, so that the page need not hold it.
+    pub built_in_terms: TermList,
 }
 
 /// Where a page of articles starts.
@@ -133,6 +135,7 @@ impl Analysis {
                 .map(|same| (same[0].bar as u32, sign(same.iter().map(|story| story.vote).sum())))
                 .collect(),
             skipped: skipped as u32,
+            built_in_terms: TermList::default(),
             listed: stories.iter().rev().skip(skipped).take(PAGE).map(list).collect(),
         }
     }

@@ -91,8 +91,7 @@ impl Pools {
 impl Analysis {
     /// Adds the quick forecasters' calls to the pools.
     pub async fn pool(&self, pools: &mut Pools, settings: &Settings, progress: &Progress) {
-        let mut entrants = self.runs(settings, false, progress).await;
-        entrants.extend(self.experts(settings, progress).await.1.iter().cloned());
+        let entrants = self.entrants_with(false, settings, progress).await;
         for (description, tested) in
             entrants.iter().filter_map(|entrant| Some((entrant.description, entrant.outcome.as_ref().ok()?)))
         {

@@ -83,7 +83,7 @@ impl Model for Committee {
         let mut figures = sorted(figures, |a, b| b.1.total_cmp(&a.1));
         figures.truncate(5);
         let text = format!(
-            "It has {}. Error on the fitted bars falls with each even on noise; only the unseen bars count.",
+            "It has {}. Error on the fitted bars falls with each even on noise; only the test part counts.",
             counted(self.0.len(), "round")
         );
         Some(Lesson { text, figures, curve: Some(error_by_round(self.0.iter().map(|(_, round)| *round))) })

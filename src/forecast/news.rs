@@ -17,13 +17,13 @@ impl Forecaster for News {
             Description {
                 id: "news_learned",
                 name: "News, learned terms",
-                rule: "The latest articles vote, by the words and sources that came before large moves in the fitted bars.",
+                rule: "The latest headlines vote, by the words and sources that came before large moves in the fitted bars.",
             }
         } else {
             Description {
                 id: "news",
                 name: "News, term list",
-                rule: "The latest articles vote, by their positive and negative terms. With no votes it makes no call.",
+                rule: "The latest headlines vote, by their positive and negative terms. With no votes it makes no call.",
             }
         }
     }

@@ -3,7 +3,7 @@
 use super::error::Cause;
 use super::names::{Heading, Role};
 use super::number::{any_number, number};
-use super::reading::{Decimal, Layout, PRICE_NAMES, TimeColumns};
+use super::reading::{Layout, PRICE_NAMES, TimeColumns};
 use super::sample::Sample;
 use crate::order::sorted_by_key;
 use crate::series::Bar;
@@ -92,14 +92,7 @@ fn numeric_columns(sample: &Sample, time: &TimeColumns) -> Vec<(usize, Vec<Optio
         !time.columns.contains(&column) && !is_decoy && !is_adjusted && matches!(role, None | Some(Role::Price(_)))
     };
     let columns: Vec<usize> = (0..sample.headings.len()).filter(could_be_price).collect();
-    let parsed = |decimal| {
-        columns
-            .iter()
-            .flat_map(|&column| sample.column(column).take(100))
-            .filter(|cell| number(cell, decimal).is_some())
-            .count()
-    };
-    let decimal = if parsed(Decimal::Comma) > parsed(Decimal::Point) { Decimal::Comma } else { Decimal::Point };
+    let decimal = sample.likelier_mark(&columns);
     let values =
         |column| sample.rows.iter().map(|row| number(row.cell(column).as_bytes(), decimal)).collect::<Vec<_>>();
     let numeric = columns.iter().map(|&column| (column, values(column)));

@@ -11,7 +11,7 @@ use super::reading::{DateStyle, Layout, Reading, TimeColumns};
 use super::repair::repair;
 use super::sample::{Line, Sample};
 use super::scan::{Scanned, scan};
-use super::settle::{likelier_mark, settle};
+use super::settle::settle;
 use super::source::{Origin, Source};
 use super::{Options, Read, Table, columns, time_columns};
 use crate::job::pause;
@@ -57,7 +57,7 @@ fn reading_of(table: &Table<'_>, layouts: Vec<Layout>) -> Reading {
     Reading {
         dialect: table.sample.dialect,
         symbol: columns::symbol_column(&table.sample, &layouts),
-        decimal: likelier_mark(table, layouts[0].prices),
+        decimal: table.sample.likelier_mark(&layouts[0].prices),
         layouts,
         dates: DateStyle::Plain,
         confirmed: false,

@@ -6,8 +6,8 @@ use super::date::{is_calendar_date, is_clock};
 use super::document::Document;
 use super::error::{Cause, Fault};
 use super::names::{Heading, Role};
-use super::number::any_number;
-use super::reading::{Dialect, SEPARATORS};
+use super::number::{any_number, number};
+use super::reading::{Decimal, Dialect, SEPARATORS};
 use super::rows::Rows;
 
 const SAMPLE_BYTES: u64 = 128 * 1024;
@@ -150,6 +150,13 @@ impl Sample {
     pub fn share(&self, column: usize, test: impl Fn(&[u8]) -> bool) -> f64 {
         let cells = self.column(column).take(40);
         cells.clone().filter(|cell| test(cell)).count() as f64 / cells.count().max(1) as f64
+    }
+
+    /// The decimal mark that more of these columns' first cells can be read with.
+    pub fn likelier_mark(&self, columns: &[usize]) -> Decimal {
+        let readable =
+            |mark| columns.iter().map(|&column| self.share(column, |cell| number(cell, mark).is_some())).sum::<f64>();
+        if readable(Decimal::Comma) > readable(Decimal::Point) { Decimal::Comma } else { Decimal::Point }
     }
 
     /// What files of the same shape have in common.

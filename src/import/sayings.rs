@@ -82,27 +82,14 @@ pub async fn read(
         return Err(Cause::TooLarge(limits::SAYINGS_BYTES).into());
     }
     let groups = answered.map_or_else(|| time_columns::styles(&table.sample, &shape.time), |style| vec![vec![style]]);
-    let mut fault = Fault::from(Cause::NoBars);
-    for styles in groups {
-        let mut readings: Vec<(DateStyle, Sayings, Vec<f64>)> = Vec::new();
-        for style in styles {
-            match scan(table, shape, style).await {
-                Ok((_, times)) if readings.iter().any(|known| known.2 == times) => {}
-                Ok((sayings, times)) => readings.push((style, sayings, times)),
-                Err(other) => fault = if fault.line.is_none() { other } else { settle::furthest(fault, other) },
-            }
-        }
-        let reversals = |times: &[f64]| settle::reversals(times.windows(2).map(|pair| pair[1] - pair[0]));
-        let Some(fewest) = readings.iter().map(|reading| reversals(&reading.2)).min() else { continue };
-        readings.retain(|reading| reversals(&reading.2) <= 2 * fewest);
-        if readings.len() == 1 {
-            return Ok(Read::Sayings(readings.remove(0).1));
-        }
-        let choices = readings.iter().map(|(style, _, times)| choice(table, shape, *style, times)).collect();
-        let text = "Its dates are ambiguous: every row can be read in more than one way. Which is right?";
-        return Ok(Read::Question(ask::with_choices(table, text.into(), choices, options).await?.into()));
+    let read = async |style| scan(table, shape, style).await.map(|(sayings, times)| (style, sayings, times));
+    let mut readings = settle::surviving_styles(groups, read, |(_, _, times)| vec![times]).await?;
+    if readings.len() == 1 {
+        return Ok(Read::Sayings(readings.remove(0).1));
     }
-    Err(fault)
+    let choices = readings.iter().map(|(style, _, times)| choice(table, shape, *style, times)).collect();
+    let text = "Its dates are ambiguous: every row can be read in more than one way. Which is right?";
+    Ok(Read::Question(ask::with_choices(table, text.into(), choices, options).await?.into()))
 }
 
 fn choice(table: &Table<'_>, shape: &Shape, dates: DateStyle, times: &[f64]) -> Choice {

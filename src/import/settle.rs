@@ -3,9 +3,10 @@
 
 use super::Table;
 use super::error::{Cause, Fault};
-use super::reading::{DateStyle, Decimal, Reading};
+use super::reading::{DateStyle, Reading};
 use super::scan::{Scanned, scan};
 use super::time_columns;
+use crate::order::sorted;
 
 pub type Candidate = (Reading, Scanned);
 
@@ -47,14 +48,30 @@ pub async fn settle(table: &mut Table<'_>, guess: Reading) -> Result<Vec<Candida
 }
 
 async fn settle_dates(table: &mut Table<'_>, guess: &Reading) -> Result<Vec<Candidate>, Fault> {
+    let styles = time_columns::styles(&table.sample, &guess.layouts[0].time);
+    let read = async |dates| {
+        let reading = Reading { dates, ..guess.clone() };
+        scan(table, &reading).await.map(|scanned| (reading, scanned))
+    };
+    let candidates = surviving_styles(styles, read, |(_, scanned)| times(scanned)).await?;
+    let longest_gap = |(_, scanned): &Candidate| steps(&times(scanned)).map(f64::abs).fold(0.0, f64::max);
+    Ok(sorted(candidates, |a, b| longest_gap(a).total_cmp(&longest_gap(b))))
+}
+
+/// What is read under each style of the first group that has any to fit every row. `times` gives each run of times in
+/// the file's order.
+pub async fn surviving_styles<T>(
+    groups: Vec<Vec<DateStyle>>,
+    mut read: impl AsyncFnMut(DateStyle) -> Result<T, Fault>,
+    times: fn(&T) -> Vec<&[f64]>,
+) -> Result<Vec<T>, Fault> {
     let mut contradiction: Option<Fault> = None;
-    for styles in time_columns::styles(&table.sample, &guess.layouts[0].time) {
-        let mut candidates: Vec<Candidate> = Vec::new();
-        for dates in styles {
-            let reading = Reading { dates, ..guess.clone() };
-            match scan(table, &reading).await {
-                Ok(scanned) if candidates.iter().any(|(_, known)| same_times(known, &scanned)) => {}
-                Ok(scanned) => candidates.push((reading, scanned)),
+    for styles in groups {
+        let mut survivors: Vec<T> = Vec::new();
+        for style in styles {
+            match read(style).await {
+                Ok(new) if survivors.iter().any(|known| times(known) == times(&new)) => {}
+                Ok(new) => survivors.push(new),
                 Err(fault @ Fault { cause: Cause::MixedDates(_), .. }) => {
                     contradiction =
                         Some(contradiction.into_iter().fold(fault, |later, earlier| furthest(earlier, later)));
@@ -63,37 +80,33 @@ async fn settle_dates(table: &mut Table<'_>, guess: &Reading) -> Result<Vec<Cand
             }
         }
         // Rows run forwards or backwards, so a style that makes them jump about is wrong if another does not.
-        if let Some(fewest) = candidates.iter().map(|(_, scanned)| reversals(steps(scanned))).min() {
-            candidates.retain(|(_, scanned)| reversals(steps(scanned)) <= 2 * fewest);
-            candidates.sort_by(|a, b| longest_gap(&a.1).total_cmp(&longest_gap(&b.1)));
-            return Ok(candidates);
+        if survivors.len() > 1 {
+            let fewest = survivors.iter().map(|survivor| reversals(&times(survivor))).min().unwrap_or(0);
+            survivors.retain(|survivor| reversals(&times(survivor)) <= 2 * fewest);
+        }
+        if !survivors.is_empty() {
+            return Ok(survivors);
         }
     }
     Err(contradiction.unwrap_or(Cause::NoBars.into()))
 }
 
 /// The fault of the reading that got further is the one that names the odd row.
-pub fn furthest(first: Fault, second: Fault) -> Fault {
+fn furthest(first: Fault, second: Fault) -> Fault {
     if second.line.is_none() || second.line > first.line { second } else { first }
 }
 
-fn same_times(a: &Scanned, b: &Scanned) -> bool {
-    a.symbols.iter().map(|symbol| &symbol.columns.time).eq(b.symbols.iter().map(|symbol| &symbol.columns.time))
+fn times(scanned: &Scanned) -> Vec<&[f64]> {
+    scanned.symbols.iter().map(|symbol| &symbol.columns.time[..]).collect()
 }
 
-fn steps(scanned: &Scanned) -> impl Iterator<Item = f64> {
-    scanned.symbols.iter().flat_map(|symbol| symbol.columns.time.windows(2)).map(|pair| pair[1] - pair[0])
+fn steps(runs: &[&[f64]]) -> impl Iterator<Item = f64> {
+    runs.iter().flat_map(|times| times.windows(2)).map(|pair| pair[1] - pair[0])
 }
 
 /// The steps that go against the file's direction.
-pub fn reversals(steps: impl Iterator<Item = f64>) -> usize {
-    let (back, forth) =
-        steps.fold((0, 0), |(back, forth), step| (back + usize::from(step < 0.0), forth + usize::from(step > 0.0)));
-    back.min(forth)
-}
-
-fn longest_gap(scanned: &Scanned) -> f64 {
-    steps(scanned).map(f64::abs).fold(0.0, f64::max)
+fn reversals(runs: &[&[f64]]) -> usize {
+    steps(runs).filter(|step| *step < 0.0).count().min(steps(runs).filter(|step| *step > 0.0).count())
 }
 
 /// The places where a price is a hundred times its neighbour, as 998 is beside 1.002.
@@ -106,15 +119,4 @@ fn leaps(scanned: &Scanned) -> usize {
             between + columns.bars().filter(|bar| is_leap(bar.high, bar.low)).count()
         })
         .sum()
-}
-
-/// The mark to try first: the one that more of the sampled prices can be read with.
-pub fn likelier_mark(table: &Table<'_>, prices: [usize; 4]) -> Decimal {
-    let readable = |mark| {
-        prices
-            .iter()
-            .map(|&column| table.sample.share(column, |cell| super::number::number(cell, mark).is_some()))
-            .sum::<f64>()
-    };
-    if readable(Decimal::Comma) > readable(Decimal::Point) { Decimal::Comma } else { Decimal::Point }
 }

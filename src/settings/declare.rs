@@ -23,7 +23,7 @@ pub enum Domain {
 impl Domain {
     fn admits(&self, text: &str) -> bool {
         match *self {
-            Self::Number { min, max, .. } => text.parse().is_ok_and(|value: f64| (min..=max).contains(&value)),
+            Self::Number { min, max, .. } => f64::read(text).is_some_and(|value| (min..=max).contains(&value)),
             Self::Whole { min, max } => text.parse().is_ok_and(|value: u32| (min..=max).contains(&value)),
             Self::Choice(_) | Self::Switch | Self::Date => true,
         }
@@ -65,19 +65,30 @@ pub trait Spelled: Sized {
     fn spell(&self) -> String;
 }
 
-macro_rules! spelled_as_displayed {
-    ($($kind:ty),*) => {$(
-        impl Spelled for $kind {
-            fn read(text: &str) -> Option<Self> {
-                text.parse().ok()
-            }
-            fn spell(&self) -> String {
-                self.to_string()
-            }
-        }
-    )*};
+impl Spelled for u32 {
+    fn read(text: &str) -> Option<Self> {
+        text.parse().ok()
+    }
+
+    fn spell(&self) -> String {
+        self.to_string()
+    }
 }
-spelled_as_displayed!(f64, u32);
+
+impl Spelled for f64 {
+    /// As JSON, which the page can read already; the standard parser's tables would be a thirtieth of its download.
+    fn read(text: &str) -> Option<Self> {
+        let rest = text.strip_prefix('+').unwrap_or(text).trim_end_matches('.').trim_start_matches('0');
+        let zero = if rest.starts_with(|first: char| first.is_ascii_digit()) { "" } else { "0" };
+        serde_json::from_str(&format!("{zero}{rest}"))
+            .ok()
+            .filter(|_| text.contains(|sign: char| sign.is_ascii_digit()) && !text.starts_with(['e', 'E']))
+    }
+
+    fn spell(&self) -> String {
+        self.to_string()
+    }
+}
 
 impl Spelled for bool {
     fn read(text: &str) -> Option<Self> {

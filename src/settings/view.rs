@@ -36,7 +36,7 @@ declare! {
         segments: bool = false, Switch, "Segments", "The runs between change points, each with the trend that followed.";
         test_part: bool = true, Switch, "Test part", "Shades the bars that were not mined.";
         calls: bool = false, Switch, "Calls", "The chosen forecaster's hits and misses. Always on in the Forecast tab.";
-        news: bool = true, Switch, "News", "A mark for each bar that has articles, by their vote.";
+        news: bool = true, Switch, "News", "A mark for each bar that has headlines, by their vote.";
         ema: bool = false, Switch, "EMA", "Exponential moving average of the close.";
         ema_bars: u32 = 9, Whole { min: 2, max: 1000 }, "EMA period", "Bars in the EMA.";
         sma: bool = false, Switch, "SMA", "Simple moving average of the close.";

@@ -7,10 +7,9 @@ use web_sys::{Element, HashChangeEvent, HtmlElement};
 use yew::prelude::*;
 
 use super::grades::GradesPanel;
-use super::keeping::{library, printed, share};
 use super::question::QuestionPanel;
 use super::state::{Panel, State, Store};
-use super::{chart, header, messages, opening, side, tabs, theme, welcome};
+use super::{chart, header, library, messages, opening, printed, share, side, tabs, theme, welcome};
 use crate::worker::protocol::Lane;
 
 pub struct App {
@@ -39,11 +38,11 @@ impl Component for App {
             if event
                 .unchecked_ref::<web_sys::StorageEvent>()
                 .key()
-                .is_some_and(|key| key == super::storage::PREFERENCES)
+                .is_some_and(|key| key == crate::ui::stored::local::PREFERENCES)
             {
                 watcher.update(State::reload_preferences);
             }
-            library::refresh(&watcher);
+            watcher.list_stored();
         }));
         listeners.extend(["click", "keydown"].map(|name| EventListener::new(&window(), name, close_menus)));
         // A hidden page paints nothing, so work that waits for a paint must go on without it.
@@ -122,12 +121,15 @@ fn close_menus(event: &Event) {
         if key.key() != "Escape" {
             return;
         }
-        menu.first_element_child().map(|summary| summary.unchecked_into::<HtmlElement>().focus());
     } else if let Some(target) = event.target_dyn_into::<Element>() {
         let is_command = target.closest(".commands button").ok().flatten().is_some();
         if !target.is_connected() || (menu.contains(Some(&target)) && !is_command) {
             return;
         }
+    }
+    // The focus would otherwise be lost with the command that had it.
+    if menu.contains(document().active_element().as_deref()) {
+        menu.first_element_child().map(|summary| summary.unchecked_into::<HtmlElement>().focus());
     }
     menu.remove_attribute("open").ok();
 }

@@ -2,12 +2,13 @@
 
 use yew::prelude::*;
 
-use super::opening::{SAMPLES, open_sample, pick};
+use super::opening::{open_sample, pick};
 use super::parts::{menu, select};
-use super::state::{Export, Panel, Shown, State, Store};
+use super::state::{Export, Panel, SAMPLES, Shown, State, Store};
 use super::theme;
 use crate::export::Sheet;
 use crate::series::time;
+use crate::settings::Tab;
 use crate::words::{counted, grouped};
 
 const NOTES_ON_FAILURES: usize = 50;
@@ -25,6 +26,8 @@ pub fn view(state: &State, store: &Store) -> Html {
                     }
                     <span class="muted" id="summary">{state.results.shown.as_deref().map(summary)}</span>
                     {notes(state, store)}
+                    <button class="link" hidden={state.symbols.len() < 2 || state.view.tab == Tab::Symbols}
+                        onclick={store.on(|state| state.view.tab = Tab::Symbols)}>{format!("See all {}", grouped(state.symbols.len()))}</button>
                     {state.analysis_progress().map(|share| analysing(share, store)).unwrap_or_default()}
                 }
             </div>

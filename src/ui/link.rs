@@ -3,10 +3,9 @@
 use gloo::utils::{history, window};
 use wasm_bindgen::JsValue;
 
-use super::state::State;
-use super::storage;
+use super::stored::local;
 use crate::analysis::detail::Selection;
-use crate::patterns::classic::Signal;
+use crate::patterns::classic::{PATTERNS, Signal};
 use crate::patterns::letters::is_letter;
 use crate::settings::{Declared, Settings, View, pairs};
 use crate::words::shortened;
@@ -40,7 +39,7 @@ pub fn current() -> String {
 pub fn read(fragment: &str) -> Linked {
     let is_setting =
         |(name, _)| name == "file" || Settings::declaration(name).is_some() || View::declaration(name).is_some();
-    let stored = if pairs(fragment).any(is_setting) { String::new() } else { storage::settings() };
+    let stored = if pairs(fragment).any(is_setting) { String::new() } else { local::settings() };
     parse(&format!("{stored}&{}", fragment.trim_start_matches('#')))
 }
 
@@ -94,7 +93,8 @@ fn selection(text: &str) -> Option<Selection> {
     let (direction, has_flag) =
         (DIRECTIONS.iter().position(|word| *word == direction)? as i8 - 1, parts.next().is_some());
     match subject.parse() {
-        Ok(index) => Some(Selection::Classic { index, signal: Signal { direction, is_confirmed: has_flag } }),
+        Ok(index) => (index < PATTERNS)
+            .then_some(Selection::Classic { index, signal: Signal { direction, is_confirmed: has_flag } }),
         Err(_) => (!subject.is_empty() && subject.bytes().all(is_letter) && direction != 0)
             .then(|| Selection::Letters { pattern: subject.into(), trend: direction, unbroken: has_flag }),
     }
@@ -102,32 +102,25 @@ fn selection(text: &str) -> Option<Selection> {
 
 const DIRECTIONS: [&str; 3] = ["down", "neutral", "up"];
 
-/// The fragment that restores what is shown, with the files at these addresses.
-pub fn for_sharing(state: &State, addresses: &[String]) -> String {
+pub fn for_sharing(settings: &Settings, view: &View, look: &Look, addresses: &[String]) -> String {
     let encoded = |name: &str, text: &str| {
         format!("{name}={}", String::from(js_sys::encode_uri_component(text)).replace("%2F", "/"))
     };
     let spell = |subject: &str, direction: i8, flag: Option<&str>| {
         format!("select={subject}.{}{}", DIRECTIONS[(direction + 1) as usize], flag.unwrap_or_default())
     };
-    let visible = state.visible.borrow();
     let mut parts: Vec<String> = addresses.iter().map(|address| encoded("file", address)).collect();
     // Named even at its default, so that the link replaces the reader's stored settings.
-    parts.extend(
-        Some(fragment(&state.settings, &state.view))
-            .filter(|settings| !settings.is_empty())
-            .or(Some("tab=patterns".into())),
-    );
-    parts.extend(
-        state.symbol().filter(|_| state.symbols.len() > 1).map(|symbol| encoded("symbol", &symbol.head.about.name)),
-    );
-    parts.extend(state.selection.as_ref().map(|selection| match selection {
+    parts
+        .extend(Some(fragment(settings, view)).filter(|settings| !settings.is_empty()).or(Some("tab=patterns".into())));
+    parts.extend(look.symbol.iter().map(|name| encoded("symbol", name)));
+    parts.extend(look.selection.as_ref().map(|selection| match selection {
         Selection::Letters { pattern, trend, unbroken } => spell(pattern, *trend, unbroken.then_some(".unbroken")),
         Selection::Classic { index, signal } => {
             spell(&index.to_string(), signal.direction, signal.is_confirmed.then_some(".confirmed"))
         }
     }));
-    parts.extend((!visible.is_empty()).then(|| format!("bars={}-{}", visible.start, visible.end)));
+    parts.extend(look.range.iter().map(|range| format!("bars={}-{}", range.start, range.end)));
     parts.join("&")
 }
 
@@ -142,6 +135,6 @@ pub fn fragment(settings: &Settings, view: &View) -> String {
 }
 
 pub fn write(fragment: &str) {
-    storage::save_settings(fragment);
+    local::save_settings(fragment);
     history().replace_state_with_url(&JsValue::NULL, "", Some(&address(fragment))).ok();
 }

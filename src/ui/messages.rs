@@ -30,7 +30,7 @@ pub fn view(state: &State, store: &Store) -> Html {
                     </div>
                     {dismiss(State::dismiss_errors)}
                 </div>
-            } else if let Some(reason) = state.blocker() {
+            } else if let Some(reason) = state.fault() {
                 <div class="banner error">
                     <p role="alert">{reason}</p>
                     if state.settings.from.is_some() || state.settings.to.is_some() {
@@ -42,7 +42,7 @@ pub fn view(state: &State, store: &Store) -> Html {
             if let Some(notice) = &state.notice {
                 <div class="banner"><p role="status">{notice}</p>{dismiss(|state| state.notice = None)}</div>
             }
-            {super::keeping::library::offer(state, store)}
+            {super::library::offer(state, store)}
             {splits(state, store)}
         </div>
     }

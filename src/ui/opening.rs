@@ -4,64 +4,23 @@ use gloo::events::{EventListener, EventListenerOptions};
 use gloo::utils::{body, document, window};
 use js_sys::{Array, Promise};
 use wasm_bindgen::{JsCast, JsValue};
-use wasm_bindgen_futures::{JsFuture, spawn_local};
+use wasm_bindgen_futures::JsFuture;
 use web_sys::{
     ClipboardEvent, DataTransfer, DragEvent, Element, FileList, FileSystemDirectoryEntry, FileSystemEntry,
-    FileSystemFileEntry, HtmlElement, HtmlInputElement, HtmlTextAreaElement, Response,
+    FileSystemFileEntry, HtmlElement, HtmlInputElement, HtmlTextAreaElement,
 };
 use yew::prelude::*;
 
-use super::keeping::workspace;
 use super::link;
 use super::parts::dialog::Dialog;
-use super::state::{Dropped, Placement, Shared, State, Store};
+use super::state::{Dropped, PASTED, Placement, Sample, Shared, State, Store};
+use super::stored::workspace;
 use crate::import::{is_hidden, limits};
 use crate::order::sorted;
-use crate::words::shortened;
-
-pub struct Sample {
-    pub name: &'static str,
-    pub about: &'static str,
-    address: &'static str,
-}
-
-pub const PASTED: &str = "Pasted text";
-/// The address of the sample that the worker makes.
-const SYNTHETIC: &str = "synthetic";
-
-pub static SAMPLES: [Sample; 2] = [
-    Sample { name: "S&P 500", about: "Real daily prices, 2000 to 2020", address: "samples/sp500.csv" },
-    Sample {
-        name: "Synthetic sample",
-        about: "Made-up bars with a planted edge: what a real finding looks like",
-        address: SYNTHETIC,
-    },
-];
 
 pub fn open_sample(store: &Store, sample: &'static Sample) -> Callback<MouseEvent> {
     let store = store.clone();
-    Callback::from(move |_| open_hosted(&store, vec![sample.address.into()]))
-}
-
-/// Opens files that lie beside the app.
-pub fn open_hosted(store: &Store, addresses: Vec<String>) {
-    gather(store, async move {
-        let mut files = Vec::new();
-        for address in addresses {
-            let failed = |_| {
-                format!("“{}” could not be downloaded. Check the link and the connection.", shortened(&address, 80))
-            };
-            let content = if address == SYNTHETIC { None } else { Some(fetch(&address).await.map_err(failed)?) };
-            let name =
-                SAMPLES.iter().find(|sample| sample.address == address).map_or(&*address, |sample| sample.name).into();
-            files.push(Dropped { name, content, succession: Default::default(), address: Some(address) });
-        }
-        Ok(opening(files))
-    });
-}
-
-fn opening(files: Vec<Dropped>) -> impl FnOnce(&mut State) {
-    |state| state.open(Shared::new(files), Placement::Replace)
+    Callback::from(move |_| store.open_hosted(vec![sample.address.into()]))
 }
 
 fn open_files(store: &Store, files: Vec<Dropped>, placement: Placement) {
@@ -71,31 +30,13 @@ fn open_files(store: &Store, files: Vec<Dropped>, placement: Placement) {
         _ => None,
     };
     let Some(file) = workspace else { return store.update(|state| state.open(Shared::new(files), placement)) };
-    gather(store, async move {
+    store.gather(async move {
         let (header, desk) = workspace::read(&file).await?;
         Ok(move |state: &mut State| {
             state.follow(link::parse(&header.fragment));
             state.borrow_preferences(header.preferences);
             state.open_desk(&desk, Vec::new());
         })
-    });
-}
-
-async fn fetch(address: &str) -> Result<web_sys::Blob, JsValue> {
-    let response: Response = JsFuture::from(window().fetch_with_str(address)).await?.unchecked_into();
-    if response.ok() { Ok(JsFuture::from(response.blob()?).await?.unchecked_into()) } else { Err(JsValue::NULL) }
-}
-
-/// Opens files that take a moment to get, unless something else is opened meanwhile.
-fn gather<F: FnOnce(&mut State)>(store: &Store, open: impl Future<Output = Result<F, String>> + 'static) {
-    let (store, number) = (store.clone(), store.update(State::begin_gathering));
-    spawn_local(async move {
-        let open = open.await;
-        store.update(|state| match open {
-            _ if state.gathering != Some(number) => {}
-            Ok(open) => open(state),
-            Err(message) => (state.gathering, state.look, state.error) = (None, None, Some(message)),
-        });
     });
 }
 
@@ -151,9 +92,12 @@ fn take(store: &Store, transfer: &DataTransfer) {
     let entries: Vec<FileSystemEntry> =
         (0..items.length()).filter_map(|index| items.get(index)?.webkit_get_as_entry().ok()?).collect();
     if entries.iter().any(FileSystemEntry::is_directory) {
-        return gather(store, async {
+        return store.gather(async {
             let files = walk(entries).await.map_err(|_| "The browser could not read that folder.")?;
-            if files.is_empty() { Err("That folder holds no files.".into()) } else { Ok(opening(files)) }
+            if files.is_empty() {
+                return Err("That folder holds no files.".into());
+            }
+            Ok(|state: &mut State| state.open(Shared::new(files), Placement::Replace))
         });
     }
     // A spreadsheet puts a picture of the cells on the clipboard beside their text.

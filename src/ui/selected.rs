@@ -10,7 +10,6 @@ use super::tabs::classic;
 use crate::analysis::detail::{Arithmetic, Detail, Selection};
 use crate::chart::plot::{Axis, Mark, Plot, Tone, Unit};
 use crate::patterns::chance::Chance;
-use crate::patterns::letters::Shape;
 use crate::patterns::live::LEAST_TESTED;
 use crate::patterns::paths::Paths;
 use crate::series::time;
@@ -19,7 +18,7 @@ use crate::words::{counted, fixed, grouped, percent, probability, signed};
 use crate::worker::protocol::Lane;
 
 pub fn view(state: &State, store: &Store) -> Html {
-    let Some(selection) = &state.selection else { return primer() };
+    let Some(selection) = &state.selection else { return super::primer::view(store) };
     let (title, direction) = match selection {
         Selection::Letters { pattern, trend, unbroken } => {
             let (other, flipped, unbroken) = (pattern.clone(), -trend, *unbroken);
@@ -48,25 +47,19 @@ pub fn view(state: &State, store: &Store) -> Html {
         <section class="block selection" id="selection">
             <h2>{title}<button class="quiet" aria-label="Clear the selection" onclick={store.on(|state| state.select(None))}>{"×"}</button></h2>
             {outcome(state, Lane::Detail, "Finding its matches…", content)}
+            <nav class="peek" aria-label="The selected pattern">
+                <button onclick={scroll_to("chart")}>{"On the chart"}</button>
+                <button onclick={scroll_to("selection")}>{"Its figures"}</button>
+            </nav>
         </section>
     }
 }
 
-/// Shown until something is selected.
-fn primer() -> Html {
-    let letter = |letter: u8| html! { <span title={Shape::of(letter).describe()}>{glyph::pattern(&char::from(letter).to_string())}</span> };
-    html! {
-        <section class="block primer">
-            <h2>{"How to read this"}</h2>
-            <p>{"Each candle gets a letter, by its colour and its wicks:"}</p>
-            <div class="alphabet">{ for (b'a'..=b'l').map(letter) }</div>
-            <p>{"The close turns at "}<em>{"change points"}</em>{". The candles from one to the next are a "}<em>{"segment"}</em>
-                {", and its letters are a pattern. A pattern with the trend that followed it is a "}<em>{"record"}</em>{"."}</p>
-            <p>{term("PACC", figures::PACC)}{" and "}{term("weighted PACC", figures::WEIGHTED_PACC)}{" score records with hindsight. Only the "}
-                {term("live rate", figures::LIVE_RATE)}{" says what you could have traded."}</p>
-            {remark("Select a row in the table or click a candle to see a pattern's matches and arithmetic. Shift-drag over candles to make your own.")}
-        </section>
-    }
+/// On a narrow screen the chart, the table and this panel are never in view together.
+fn scroll_to(id: &'static str) -> Callback<MouseEvent> {
+    Callback::from(move |_| {
+        drop(gloo::utils::document().get_element_by_id(id).inspect(web_sys::Element::scroll_into_view))
+    })
 }
 
 fn stepper(detail: &Detail, state: &State, store: &Store) -> Html {
@@ -142,8 +135,8 @@ fn live(detail: &Detail, direction: i8, state: &State) -> Html {
     let content = html! {
         <>
             <p>{format!(
-                "It had just formed {} in the training part. The close {} later was {side} after {} of them, against {} after any bar. ",
-                counted(rates.train.seen as usize, "time"), counted(horizon, "bar"), count(rates.train.hits), percent(base.train.share(), 0),
+                "It had just formed {} in the training part. The close {} later was {side} after {} of them ({}), against {} after any bar. ",
+                counted(rates.train.seen as usize, "time"), counted(horizon, "bar"), count(rates.train.hits), percent(rates.train.share(), 0), percent(base.train.share(), 0),
             )}<strong>{verdict}{confirmation}</strong></p>
             {facts(vec![
                 ("Training part".into(), live_rate(rates.train, base.train.share())),

@@ -20,10 +20,20 @@ pub fn view(state: &State, store: &Store) -> Html {
                 <details>
                     <summary>{"More settings"}</summary>
                     { for ["train", "window", "folds"].map(|name| slider(name, state, store)) }
-                    { for ["from", "to", "adjust"].map(|name| control(name, state, store)) }
+                    { for ["horizon", "from", "to", "adjust"].map(|name| control(name, state, store)) }
+                    {protocol(state, store)}
                 </details>
             </section>
             {selected::view(state, store)}
         </aside>
     }
+}
+
+fn protocol(state: &State, store: &Store) -> Html {
+    let (label, Settings { train, folds, .. }) = if state.settings.is_papers_protocol() {
+        ("Back to the usual training share", Settings::default())
+    } else {
+        ("Use the paper's 96% and one fold", state.settings.with_papers_protocol())
+    };
+    html! { <button class="link" onclick={store.on(move |state| (state.settings.train, state.settings.folds) = (train, folds))}>{label}</button> }
 }

@@ -3,7 +3,7 @@
 use gloo::utils::{document_element, window};
 use web_sys::MediaQueryList;
 
-use super::storage;
+use super::stored::local;
 use crate::chart::pen::Palette;
 
 pub fn system() -> Option<MediaQueryList> {
@@ -30,13 +30,13 @@ pub fn light() -> Palette {
 }
 
 pub fn apply() -> Palette {
-    set(&storage::theme().filter(|theme| !theme.is_empty()).unwrap_or_else(|| system_theme().into()))
+    set(&local::theme().filter(|theme| !theme.is_empty()).unwrap_or_else(|| system_theme().into()))
 }
 
 /// Switching back to the system's theme follows the system again.
 pub fn switch() -> Palette {
     let theme =
         if document_element().get_attribute("data-theme").as_deref() == Some("dark") { "light" } else { "dark" };
-    storage::save_theme(if theme == system_theme() { "" } else { theme });
+    local::save_theme(if theme == system_theme() { "" } else { theme });
     set(theme)
 }

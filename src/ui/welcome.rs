@@ -2,14 +2,14 @@
 
 use yew::prelude::*;
 
-use super::opening::{SAMPLES, open_sample, pick};
+use super::opening::{open_sample, pick};
 use super::parts::glyph;
-use super::state::{State, Store};
+use super::state::{SAMPLES, Sample, State, Store};
 
 const RECENT: usize = 4;
 
 pub fn view(state: &State, store: &Store) -> Html {
-    let sample = |sample: &'static super::opening::Sample| {
+    let sample = |sample: &'static Sample| {
         html! { <button class="sample" onclick={open_sample(store, sample)}><strong>{sample.name}</strong><span class="muted">{sample.about}</span></button> }
     };
     html! {
@@ -26,7 +26,7 @@ pub fn view(state: &State, store: &Store) -> Html {
                     Your files stay on this device."}</p>
             </div>
             if !state.library.desks.is_empty() {
-                {super::keeping::library::list(RECENT, state, store)}
+                {super::library::list(RECENT, state, store)}
             }
             <h3>{"Or try a sample"}</h3>
             <div class="samples">{ for SAMPLES.iter().map(sample) }</div>

@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { chromium } from "@playwright/test";
-import { launchOptions } from "../../scripts/chromium.js";
+import { launchOptions } from "../../scripts/browsers.js";
 import { serve } from "../../scripts/server.js";
 
 const browser = await chromium.launch(launchOptions());

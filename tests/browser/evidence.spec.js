@@ -39,7 +39,7 @@ test("each empty tab says what it wants and offers a made-up sample", async ({ a
   await app.start("#tab=news");
   await expect(page.getByRole("tabpanel")).toContainText("fetches no news itself");
   await app.button("Try made-up headlines").click();
-  await expect(page.locator("#files")).toContainText("From Made-up headlines: 400 articles");
+  await expect(page.locator("#files")).toContainText("From Made-up headlines: 400 headlines");
   await page.getByRole("tab", { name: "Experts" }).click();
   await expect(page.locator("#experts")).toContainText("Boosted stumps");
   await app.button("Try made-up ratings").click();

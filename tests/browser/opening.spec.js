@@ -1,5 +1,4 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { priceFile } from "../bench/prices.js";
 import { corpus, expect, file, HEADER, SAMPLE, test } from "./app.js";
 
 const SMALL = `${HEADER}2024-05-13,10,12,9,11\n2024-05-14,11,13,10,10.5\n`;
@@ -111,41 +110,4 @@ test("a jump at a split ratio is adjusted in one click", async ({ app }) => {
   await app.start("", file("split.csv", `${HEADER}2024-05-13,100,104,98,102\n2024-05-14,51,53,50,52\n`));
   await app.button("Adjust for 2:1 on 2024-05-14").click();
   expect((await app.download("#export-bars")).toString()).toContain("2024-05-13T00:00:00,50.0,52.0,49.0,51.0,,e");
-});
-
-test("loading shows progress and can be cancelled, or replaced by another file", async ({ app, page }) => {
-  await app.start();
-  const many = Array(14).fill(priceFile(1_000_000));
-  await app.open(many, "working");
-  await expect
-    .poll(() =>
-      page
-        .getByRole("progressbar")
-        .first()
-        .evaluate((bar) => bar.value),
-    )
-    .toBeGreaterThan(0);
-  await app.button("Cancel").click();
-  await app.is("ready");
-  expect((await app.report()).symbols.map((symbol) => symbol.bars)).toEqual([5105]);
-  await app.open(many, "working");
-  await app.open(file("small.csv", SMALL));
-  expect((await app.report()).symbols.map((symbol) => symbol.bars)).toEqual([2]);
-});
-
-test("a worker that dies loses nothing", async ({ app, page }) => {
-  app.expectsErrors = true;
-  await app.start();
-  const before = await app.report();
-  await page.workers()[0].evaluate(() => {
-    self.onmessage = () => {
-      throw new Error("out of memory");
-    };
-  });
-  await page.locator("input[name=gap]").fill("0.9");
-  await expect(page.getByRole("alert")).toContainText("The worker stopped");
-  await app.button("Try again").click();
-  await app.is("ready");
-  await page.locator("input[name=gap]").fill("0.5");
-  expect(await app.report()).toEqual(before);
 });

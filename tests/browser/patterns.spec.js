@@ -100,7 +100,8 @@ test("the Compare tab shows the report's comparison, and its rows select", async
 
 test("settings come from the link, else from the last visit; a bad value is named", async ({ app, page }) => {
   await app.start();
-  await app.button("Use the paper's 96%").click();
+  await app.menu("More settings");
+  await app.button(/Use the paper's 96%/).click();
   await expect(page.locator("#mined")).toContainText("first 4,900 of 5,105 bars");
   await expect(page).toHaveURL(/#train=0.96&folds=1$/);
   await page.goto("about:blank");

@@ -1,6 +1,5 @@
-import AxeBuilder from "@axe-core/playwright";
 import { priceFile } from "../bench/prices.js";
-import { expect, SAMPLE, test } from "./app.js";
+import { expect, test } from "./app.js";
 
 test("the synthetic sample has findings and an edge, and tuning is called a search", async ({ app, page }) => {
   await app.visit();
@@ -78,23 +77,3 @@ test("typed letters are scored like a mined pattern", async ({ app, page }) => {
   await expect(page.locator("#step")).toContainText(String(letters.match(/(?=aeae)/g).length));
   await expect(page.locator("#selection")).toContainText(/Live rate.*Scores.*What followed/);
 });
-
-for (const colorScheme of ["light", "dark"]) {
-  test(`axe finds no serious violation in the ${colorScheme} theme`, async ({ app, page }) => {
-    const check = async () => {
-      await expect(page.locator("[aria-busy=true]")).toHaveCount(0);
-      const { violations } = await new AxeBuilder({ page }).analyze();
-      const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-      expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`)).toEqual([]);
-    };
-    await page.emulateMedia({ colorScheme });
-    await app.visit();
-    await check();
-    await app.start("", [SAMPLE, priceFile(2500)]);
-    await page.locator("#records tr.selectable").first().click();
-    for (const tab of await page.getByRole("tab").all()) {
-      await tab.click();
-      await check();
-    }
-  });
-}

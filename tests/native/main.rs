@@ -7,6 +7,7 @@ mod experts;
 mod forecasts;
 mod import_containers;
 mod import_rules;
+mod layers;
 mod libraries;
 mod many;
 mod mining;

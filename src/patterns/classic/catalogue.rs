@@ -32,7 +32,9 @@ macro_rules! catalogue {
     };
 }
 
-pub static CATALOGUE: [Classic; 61] = catalogue! {
+pub const PATTERNS: usize = 61;
+
+pub static CATALOGUE: [Classic; PATTERNS] = catalogue! {
     "CDLABANDONEDBABY" cdlabandonedbaby(0.3), "Abandoned baby", Reversal, Both, "9944 1201 3838",
         "A doji stands wholly apart, wicks included, between a long candle and one that drives back into it.";
     "CDLADVANCEBLOCK" cdladvanceblock, "Advance block", Reversal, Bearish, "0404 3736 6967",

@@ -8,7 +8,7 @@ use crate::words::{fixed, grouped, percent};
 pub const PACC: &str = "Of the segments that contain the pattern, the share that ended in this trend. It is not a chance of winning: \
     a segment's end is known only afterwards, so even shuffled bars score high.";
 pub const WEIGHTED_PACC: &str = "PACC with three corrections: matches with gaps count less, so do matches far from the turn, and rare \
-    patterns are pulled towards the base rate.";
+    records are pulled towards their trend's share of all segments.";
 pub const LIVE_RATE: &str = "How often the price then went this way when the pattern had just formed, unbroken, with a 95% interval. \
     This is what a trader could have acted on.";
 pub const ONUM: &str = "The segments that contain the pattern, in order, with or without other candles in between.";

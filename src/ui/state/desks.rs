@@ -4,9 +4,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Batch, Dropped, Placement, Shared, State, Symbol};
 use crate::import::Succession;
-use crate::ui::keeping::desk::{Desk, FileEntry, Manifest, SymbolEntry};
 use crate::ui::link::Linked;
-use crate::ui::storage;
+use crate::ui::stored::desk::{Desk, FileEntry, Manifest, SymbolEntry};
+use crate::ui::stored::local;
 use crate::worker::protocol::Lane;
 
 #[derive(Default)]
@@ -124,8 +124,7 @@ impl State {
             .map(|symbol| (symbol.name.to_ascii_lowercase(), symbol.span))
             .collect();
         let is_older = |old: &&SymbolEntry| {
-            spans.get(&old.name.to_ascii_lowercase()).is_some_and(|new| new.1 > old.span.1)
-                && old.name != crate::ui::opening::PASTED
+            spans.get(&old.name.to_ascii_lowercase()).is_some_and(|new| new.1 > old.span.1) && old.name != super::PASTED
         };
         self.library.predecessor = self
             .library
@@ -149,6 +148,6 @@ impl State {
         self.close_all();
         self.change_preferences(|preferences| *preferences = Default::default());
         self.follow(Linked::default());
-        storage::forget_all();
+        local::forget_all();
     }
 }

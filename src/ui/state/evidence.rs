@@ -9,7 +9,7 @@ use crate::worker::protocol::Digest;
 
 use crate::news::lexicon::TermList;
 use crate::settings::Tab;
-use crate::ui::storage;
+use crate::ui::stored::local;
 use crate::words::counted;
 
 /// How the verdict names a change of these among the settings that were tried.
@@ -57,7 +57,7 @@ impl Evidence {
 impl State {
     /// The stored ones are changed apart, since those in use may be a workspace's.
     pub fn change_preferences(&mut self, change: impl Fn(&mut Preferences)) {
-        let mut stored = storage::preferences();
+        let mut stored = local::preferences();
         [&mut self.evidence.preferences, &mut stored].into_iter().for_each(change);
         let tested = self
             .symbols
@@ -68,7 +68,7 @@ impl State {
             .filter(|(_, changed)| !changed.contains(&PREFERENCES))
             .for_each(|(_, changed)| changed.push(PREFERENCES));
         self.evidence.revision += 1;
-        if !storage::save_preferences(&stored) {
+        if !local::save_preferences(&stored) {
             self.notice = Some("The browser would not store that, so it lasts only until you leave the page.".into());
         }
         self.find_unknown_grades();
@@ -84,7 +84,7 @@ impl State {
 
     /// Takes over what another tab has stored, so that neither writes over the other.
     pub fn reload_preferences(&mut self) {
-        let stored = storage::preferences();
+        let stored = local::preferences();
         if stored != self.evidence.preferences {
             (self.evidence.preferences, self.evidence.revision) = (stored, self.evidence.revision + 1);
             self.notice =
@@ -128,7 +128,8 @@ impl State {
             self.notice = Some(format!("The term list is now the file's, with {}.", counted(terms.len(), "term")));
             self.change_preferences(|preferences| preferences.terms = Some(list.clone()));
         }
-        if (has_articles || has_ratings) && !is_new_subject && !self.symbols.is_empty() {
+        let is_added = !is_new_subject && !self.symbols.is_empty();
+        if (has_articles || has_ratings) && (is_added || self.view.tab == Tab::News) {
             self.view.tab = if has_articles { Tab::News } else { Tab::Experts };
         }
     }

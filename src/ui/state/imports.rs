@@ -1,31 +1,16 @@
 //! A drop, from its files through any questions to the open symbols.
 
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::Blob;
 
 use super::desks::Revival;
 use super::{Shared, State, Symbol};
 use crate::analysis::scan::Now;
+use crate::import::Options;
 use crate::import::reading::Reading;
-use crate::import::{Options, Succession};
-use crate::ui::storage;
+use crate::ui::stored::desk::Dropped;
+use crate::ui::stored::local;
 use crate::worker::protocol::{ARRAYS_PER_SYMBOL, Arrival, Job, Lane, SymbolHead};
 use crate::worker::wire::{self, Attachments};
-
-pub struct Dropped {
-    pub name: String,
-    /// None for the synthetic sample, which the worker makes.
-    pub content: Option<Blob>,
-    pub succession: Succession,
-    /// Where it is hosted beside the app, so that a link can name it.
-    pub address: Option<String>,
-}
-
-impl Dropped {
-    pub fn new(name: &str, content: impl Into<Blob>) -> Self {
-        Self { name: name.into(), content: Some(content.into()), succession: Succession::Apart, address: None }
-    }
-}
 
 /// The files of one drop. They are kept so that the user can have them read again in another way.
 pub type Batch = Shared<Vec<Dropped>>;
@@ -64,7 +49,7 @@ impl State {
         let kept = self.symbols.iter().filter(|symbol| placement == Placement::Add && symbol.batch != batch);
         let options = Options {
             this_year: js_sys::Date::new_0().get_full_year() as i16,
-            remembered: storage::answers(),
+            remembered: local::answers(),
             taken_names: kept.map(|symbol| symbol.head.about.name.clone()).collect(),
             answers: if self.library.batches.contains(&batch) { self.answers.clone() } else { Vec::new() },
             review: None,
@@ -103,7 +88,7 @@ impl State {
     pub fn answer(&mut self, reading: Reading) {
         let (Some(question), Some(import)) = (self.question.take(), &mut self.import) else { return };
         let answer = question.answer(reading);
-        if !storage::remember(std::slice::from_ref(&answer)) {
+        if !local::remember(std::slice::from_ref(&answer)) {
             self.notice =
                 Some("The browser would not store your answer, so this file will ask again next time.".into());
         }
@@ -117,7 +102,7 @@ impl State {
         attachments: &[JsValue],
     ) {
         if !used.is_empty() {
-            storage::remember(&used);
+            local::remember(&used);
         }
         let Some(Import { batch, placement, revival, .. }) = self.import.take() else { return };
         let failures = failures.into_iter().map(|failure| (failure, batch.clone()));
@@ -187,7 +172,7 @@ impl State {
         self.failures.clear();
         self.exports.clear();
         (self.answers, self.library.batches, self.library.ancestors, self.library.predecessor) = Default::default();
-        storage::save_open_desk(None);
+        local::save_open_desk(None);
         self.change_sayings(|evidence| (evidence.articles, evidence.ratings) = Default::default());
         self.visible.take();
         self.select(None);

@@ -7,6 +7,8 @@ use super::State;
 use crate::analysis::detail::Selection;
 use crate::patterns::letters;
 use crate::patterns::segments::segments_from;
+use crate::ui::link::{self, Look};
+use crate::words::shortened;
 use crate::worker::protocol::Lane;
 
 /// A request to bring bars into view. The number tells one request from the next.
@@ -69,6 +71,16 @@ impl State {
         self.focus = Focus { number: self.focus.number + 1, bars, is_exact };
     }
 
+    /// The fragment that restores what is shown, with the files at these addresses.
+    pub fn link(&self, addresses: &[String]) -> String {
+        let look = Look {
+            symbol: self.symbol().filter(|_| self.symbols.len() > 1).map(|symbol| symbol.head.about.name.clone()),
+            selection: self.selection.clone(),
+            range: Some(self.visible.borrow().clone()).filter(|range| !range.is_empty()),
+        };
+        link::for_sharing(&self.settings, &self.view, &look, addresses)
+    }
+
     /// Shows what a link or workspace asked for, if there are bars to show it on.
     pub(super) fn apply_look(&mut self) {
         let is_shown = self.results.shown.is_some()
@@ -76,11 +88,12 @@ impl State {
             && self.import.is_none()
             && self.gathering.is_none();
         let Some(look) = self.look.take_if(|_| is_shown) else { return };
-        self.current = self
-            .symbols
-            .iter()
-            .position(|symbol| Some(&symbol.head.about.name) == look.symbol.as_ref())
-            .unwrap_or(self.current);
+        if let Some(name) = &look.symbol {
+            match self.symbols.iter().position(|symbol| symbol.head.about.name == *name) {
+                Some(index) => self.current = index,
+                None => self.notice = Some(format!("The link is about “{}”, which is not open.", shortened(name, 40))),
+            }
+        }
         if self.results.shown.as_ref().map(|shown| shown.symbol) != self.symbol().map(|symbol| symbol.head.id) {
             self.look = Some(look);
             return;

@@ -9,8 +9,7 @@ use yew::Callback;
 
 use super::State;
 use super::workers::Workers;
-use crate::ui::keeping::library;
-use crate::ui::{browser, link, opening, theme};
+use crate::ui::{browser, link, theme};
 
 use crate::worker::protocol::{Lane, Outcome, Reply};
 use crate::worker::wire::Attachments;
@@ -46,10 +45,10 @@ impl Store {
         // Started now, so that it is ready before a file is.
         store.0.workers.borrow_mut().start(None, &store).ok();
         if addresses.is_empty() {
-            library::restore(&store)
+            store.restore()
         } else {
-            opening::open_hosted(&store, addresses);
-            library::refresh(&store);
+            store.open_hosted(addresses);
+            store.list_stored();
         }
         store.update(|_| {});
         store
@@ -98,7 +97,7 @@ impl Store {
         unstarted
             .into_iter()
             .for_each(|own_lane| self.0.state.borrow_mut().worker_failed(own_lane, "the browser would not start it"));
-        library::save(self, &mut self.0.state.borrow_mut());
+        self.save(&mut self.0.state.borrow_mut());
         browser::set_body_state(self.state().phase());
         self.write_link();
         redraw.emit(());
@@ -118,7 +117,7 @@ impl Store {
         self.0.linked.replace(fragment.into());
         let linked = link::read(fragment);
         if !linked.addresses.is_empty() {
-            opening::open_hosted(self, linked.addresses.clone());
+            self.open_hosted(linked.addresses.clone());
         }
         self.update(|state| state.follow(linked));
     }

@@ -1,6 +1,7 @@
 //! The job that the state wants on each lane, and the requests that bring the worker in line with that.
 
-use super::{Export, State, Track};
+use super::lanes::Track;
+use super::{Export, State};
 use crate::analysis::detail::Selection;
 use crate::analysis::lines::Indicator;
 use crate::settings::{Settings, Tab};

@@ -20,7 +20,7 @@ use crate::worker::protocol::Lane;
 
 /// Laying out all hundred rows in one frame would hold up the page.
 const ROWS_AT_ONCE: usize = 12;
-const ORDERS: [&str; 3] = ["By evidence", "By count", "By name"];
+const ORDERS: [&str; 3] = ["By q-value", "By count", "By name"];
 
 pub fn view(state: &State, store: &Store) -> Html {
     let content = state.results.classic.as_ref().map(|rows| {

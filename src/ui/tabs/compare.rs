@@ -4,11 +4,12 @@ use yew::prelude::*;
 
 use super::scatter::Scatter;
 use crate::analysis::compare::{Comparison, Leader, RANKINGS};
+use crate::analysis::table::{PatternTable, Row};
 use crate::evaluate::walk::RARE_ONUM;
 use crate::ui::parts::figures::{self, count, facts, meter, rate_text, share_style};
 use crate::ui::parts::{ROW_HEIGHT, Selectable, glyph, outcome, remark, section, selectable_table, term};
 use crate::ui::state::{State, Store};
-use crate::words::{fixed, signed};
+use crate::words::{counted, fixed, grouped, signed};
 use crate::worker::protocol::Lane;
 
 const CORRECTIONS: [&str; 3] = ["Gap", "Tail", "Prior"];
@@ -16,11 +17,12 @@ const CORRECTIONS: [&str; 3] = ["Gap", "Tail", "Prior"];
 pub fn view(state: &State, store: &Store) -> Html {
     let content = state.results.comparison.as_ref().zip(state.results.table.clone()).map(|(comparison, table)| {
         if table.rows.is_empty() {
-            return remark("There are no records to compare. Mining needs a few turns of the price, and min may hide the rest.");
+            return remark("There are no records to compare. Mining needs a few turns of the price, and Min may hide the rest.");
         }
         html! {
             <>
                 {lead(comparison)}
+                {example(&table, state, store)}
                 <div class="split">
                     {section("Every record", html! { <Scatter {table} selected={state.selected_letters()} palette={state.palette} store={store.clone()} /> })}
                     {section("Which top ten lasts", survival(comparison))}
@@ -41,15 +43,40 @@ fn lead(comparison: &Comparison) -> Html {
     let Comparison { top_by_pacc, top_by_weighted, survivors, contenders, .. } = comparison;
     let replaced =
         top_by_pacc.iter().filter(|leader| !top_by_weighted.iter().any(|other| is_same(leader, other))).count();
-    let rare = |top: &[Leader]| top.iter().filter(|leader| leader.onum <= RARE_ONUM).count();
     html! {
         <p class="lead">
             <strong>{format!("Weighting replaces {replaced} of PACC's top {}.", top_by_pacc.len())}</strong>
             {format!(
-                " Patterns found in {RARE_ONUM} segments or fewer hold {} of those places under PACC and {} under weighted PACC. Mined from each half of \
-                 the bars, the top {contenders} keeps {} under PACC and {} under weighted PACC. Neither score is a chance of winning.",
-                rare(top_by_pacc), rare(top_by_weighted), survivors[0], survivors[3],
+                " Of the top {contenders} in the first half of the bars, {} are there again in the second half under PACC, and {} under \
+                weighted PACC. Neither score is a chance of winning.",
+                survivors[0], survivors[3],
             )}
+        </p>
+    }
+}
+
+/// Why there is weighting, shown by the record that it lowers most.
+fn example(table: &PatternTable, state: &State, store: &Store) -> Html {
+    let fall = |row: &&Row| row.pacc - row.weighted_pacc;
+    let Some(row) = table.rows.iter().max_by(|a, b| fall(a).total_cmp(&fall(b))).filter(|row| fall(row) >= 0.01) else {
+        return remark("With these settings, weighting lowers no score.");
+    };
+    let perfect = || table.rows.iter().filter(|row| row.same_trend_num == row.onum);
+    let rare = perfect().filter(|row| row.onum <= RARE_ONUM).count();
+    let (pattern, trend) = (row.pattern.clone(), row.trend);
+    let is_selected = state.selected_letters() == Some((pattern.clone(), trend));
+    html! {
+        <p id="example">
+            if rare > 0 {
+                {format!(
+                    "PACC gives a perfect score to {}, though it found {} of them in {RARE_ONUM} segments or fewer. ",
+                    counted(perfect().count(), "record"), grouped(rare),
+                )}
+            }
+            {"Weighting counts rare, scattered and early matches for less. It lowers most "}
+            <button class="chip" aria-pressed={is_selected.to_string()} title="Show its arithmetic"
+                onclick={store.on(move |state| state.select_letters(pattern.clone(), trend, false))}>{glyph::record(&row.pattern, trend)}</button>
+            {format!(", found in {}, from {} to {}.", counted(row.onum as usize, "segment"), fixed(row.pacc, 2), fixed(row.weighted_pacc, 2))}
         </p>
     }
 }

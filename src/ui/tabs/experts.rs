@@ -16,7 +16,7 @@ use crate::ui::parts::figures::{count, live_rate, rate_text};
 use crate::ui::parts::plot::PlotView;
 use crate::ui::parts::{glyph, outcome, remark, section, table};
 use crate::ui::state::{State, Store};
-use crate::words::{counted, grouped, signed};
+use crate::words::{counted, grouped, left_out, signed};
 use crate::worker::protocol::Lane;
 
 const EXPERTS_SHOWN: usize = 150;
@@ -32,7 +32,7 @@ pub fn view(state: &State, store: &Store) -> Html {
             let ours = || VOTES.iter().chain([&HYBRID]).filter_map(|vote| board.standing(vote.id));
             html! {
                 <>
-                    {verdict::of_some(ours().collect(), if weighing.ratings > 0 { "The analysts' vote" } else { "The forecasters' vote" }, state)}
+                    {verdict::of_some(ours().collect(), if weighing.ratings > 0 { "The firms' vote" } else { "The forecasters' vote" }, state)}
                     {forecast::leaderboard(board, ours(), state, store)}
                     { for weighing.best_in_hindsight().map(hindsight) }
                 </>
@@ -52,12 +52,11 @@ pub fn view(state: &State, store: &Store) -> Html {
 
 fn origin(weighing: &Weighing, state: &State, store: &Store) -> Html {
     let files = &state.evidence.ratings.digest.files;
-    let summary = format!(
-        "{} on these bars. Left out: {} from outside the bars' dates and {} about other symbols.",
-        counted(weighing.ratings as usize, "rating"),
-        count(weighing.ratings_outside),
-        count(weighing.ratings_of_others),
-    );
+    let others = [
+        (weighing.ratings_outside, "from outside the bars' dates"),
+        (weighing.ratings_of_others, "about other symbols"),
+    ];
+    let summary = format!("{} on these bars.{}", counted(weighing.ratings as usize, "rating"), left_out(&others));
     let as_of = state
         .results
         .shown
@@ -71,7 +70,7 @@ fn origin(weighing: &Weighing, state: &State, store: &Store) -> Html {
                 {news::files(files, summary, store.on(|state| state.change_sayings(|evidence| evidence.ratings = Default::default())))}
             }
             if weighing.ratings == 0 {
-                <p>{"With no ratings, the experts are Wickwise's own forecasters, judged on every test bar. To weigh analysts instead, drop a CSV \
+                <p>{"With no ratings, the experts are Wickwise's own forecasters, judged on every test bar. To weigh the firms that rate a symbol instead, drop a CSV \
                     with a date, firm and grade in each row (a symbol is optional), such as yfinance's upgrades_downgrades."}</p>
                 <div class="controls"><button onclick={pick("open-files")}>{"Choose a file"}</button>{made_up::button(MadeUp::Ratings, store)}</div>
             } else {
@@ -112,7 +111,7 @@ fn weights(weighing: &Weighing, ranked: &[(usize, &Expert)], state: &State) -> H
     let first = weighing.timeline.first().map_or(0, |point| point.0 as usize);
     let plot =
         Plot { x: dates(first, state), y: Axis::new("Doublings of the weight", Unit::Number, &[-1.0, 1.0]), marks };
-    let entry = |((_, expert), (_, colour)): (&(usize, &Expert), (Tone, &str))| html! { <><i style={format!("background: var({colour})")} />{&expert.name}</> };
+    let entry = |((_, expert), (_, colour)): (&(usize, &Expert), (Tone, &str))| html! { <><i style={format!("background: var({colour})")} />{format!("{} {}", expert.name, signed(expert.exponent.into(), 0))}</> };
     html! {
         <>
             <PlotView {plot} palette={state.palette} description="The experts' weights over time; the table below has the final ones" />

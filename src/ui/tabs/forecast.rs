@@ -1,4 +1,4 @@
-//! The Forecast tab: the verdict, each metric's call, the leaderboard, and the two metrics head to head.
+//! The Forecast tab: the verdict, each score's call, the leaderboard, and the two scores head to head.
 
 use yew::prelude::*;
 
@@ -10,7 +10,7 @@ use crate::forecast::BASELINE;
 use crate::order::sorted;
 use crate::stats::SIGNIFICANCE;
 use crate::ui::parts::figures::{count, interval, rate_text};
-use crate::ui::parts::{glyph, outcome, reasons, remark, section, selectable_table, table, term};
+use crate::ui::parts::{glyph, hint, outcome, reasons, remark, section, selectable_table, table, term};
 use crate::ui::state::{State, Store};
 use crate::words::{fixed, percent, probability};
 use crate::worker::protocol::Lane;
@@ -26,13 +26,14 @@ pub fn view(state: &State, store: &Store) -> Html {
         html! {
             <>
                 {verdict::view(board, state)}
-                {section("What each metric calls", calls(board))}
+                {section("What each score calls", calls(board))}
                 {section("Leaderboard", html! {
                     <>
                         {leaderboard(board, &board.standings, state, store)}
                         { for board.summary.refused.iter().map(|(name, reason)| remark(format!("{name} was not run. {reason}"))) }
-                        {remark("Each was fitted only on the bars before those that it called. Select one to see its details below and its calls \
-                            on the chart: filled triangles are hits and hollow ones misses. Point at one for its reasons.")}
+                        {remark("Each was fitted only on the bars before those that it called.")}
+                        {hint("Select one to see its details below and its calls on the chart, where filled triangles are hits and \
+                            hollow ones misses. Point at a triangle for its reasons.")}
                         {learned::controls(state, store)}
                     </>
                 })}
@@ -133,7 +134,7 @@ pub fn leaderboard<'a>(
     if is_enough {
         let accuracy = term(
             "Accuracy",
-            "Hits among the unseen moves that were not flat, with a 95% interval. The upright line is the baseline on the same moves.",
+            "Hits among the test moves that were not flat, with a 95% interval. The upright line is the baseline on the same moves.",
         );
         headers.extend([
             accuracy,
@@ -146,10 +147,10 @@ pub fn leaderboard<'a>(
         ["Hits", "Misses", "Flat"]
             .into_iter()
             .chain(has_abstentions.then_some("No call"))
-            .chain(["Next"])
+            .chain(["Next call"])
             .map(Html::from),
     );
-    html! { <div id="leaderboard">{selectable_table("Leaderboard", headers, standings.into_iter().map(row).collect())}</div> }
+    html! { <div id="leaderboard" class={classes!(is_enough.then_some("judged"))}>{selectable_table("Leaderboard", headers, standings.into_iter().map(row).collect())}</div> }
 }
 
 fn head_to_head((rule, duel): &(String, Duel), board: &Leaderboard) -> Html {

@@ -139,9 +139,11 @@ fn backtest(standing: &Standing, board: &Leaderboard, state: &State, store: &Sto
         row("Sharpe ratio", |backtest| fixed(backtest.sharpe, 2)),
         row("Break-even cost (basis points)", |backtest| fixed(backtest.break_even_cost, 1)),
     ];
-    let caption =
-        "Each call is traded at the next open and held to the open after it. The grey line is buying and holding."
-            .into();
+    let caption = format!(
+        "Each call is traded at the next open and held to the open after it, which ends at {}. The grey line is buying and holding, at {}.",
+        gain(traded.total_return, 1),
+        gain(held.total_return, 1)
+    );
     html! {
         <div id="backtest">
             <div class="controls">{control("cost", state, store)}{"basis points"}{control("trading", state, store)}</div>

@@ -12,9 +12,9 @@ use crate::series::time;
 use crate::ui::opening::pick;
 use crate::ui::parts::control::control;
 use crate::ui::parts::figures::{count, rate_text};
-use crate::ui::parts::{glyph, outcome, pager, remark, section, table};
+use crate::ui::parts::{glyph, hint, outcome, pager, remark, section, table};
 use crate::ui::state::{State, Store};
-use crate::words::{counted, significant};
+use crate::words::{counted, left_out, significant};
 use crate::worker::protocol::Lane;
 
 const SOURCES_AT_ONCE: usize = 12;
@@ -49,15 +49,15 @@ pub fn view(state: &State, store: &Store) -> Html {
                 {files(&articles.digest.files, placement(page), close)}
                 <div class="controls">{ for ["news_lookback", "news_horizon", "news_threshold"].map(|name| control(name, state, store)) }</div>
                 if page.summary.stories > 0 {
-                    {section("Articles", list(page, store))}
+                    {section("Headlines", list(page, store))}
                     {section("Sources", sources(&page.summary.sources, state, store))}
                 }
                 { for learned.map(|standing| learned::view(standing, state)) }
-                <div id="terms">{section("Term list", term_list::view(state, store))}</div>
+                <div id="terms">{section("Term list", term_list::view(&page.built_in_terms, state, store))}</div>
             </>
         }
     });
-    outcome(state, Lane::News, "Reading the articles…", content)
+    outcome(state, Lane::News, "Reading the headlines…", content)
 }
 
 /// The files that a tab draws on, with their notes.
@@ -73,13 +73,16 @@ pub fn files(files: &[(String, Vec<Note>)], summary: String, close: Callback<Mou
 
 fn placement(page: &NewsPage) -> String {
     let summary = &page.summary;
+    let others = [
+        (summary.copies, "repeated"),
+        (summary.outside, "from outside the bars' dates"),
+        (summary.of_others, "about other symbols"),
+    ];
     format!(
-        "{} on these bars, of which {} vote. Left out: {} copies, {} from outside the bars' dates and {} about other symbols.",
-        counted(summary.stories as usize, "article"),
+        "{} on these bars, of which {} vote.{}",
+        counted(summary.stories as usize, "headline"),
         count(summary.voting),
-        count(summary.copies),
-        count(summary.outside),
-        count(summary.of_others),
+        left_out(&others)
     )
 }
 
@@ -117,7 +120,8 @@ fn list(page: &NewsPage, store: &Store) -> Html {
 
     html! {
         <>
-            {remark("The newest come first. Each counts from the first close that is surely after it; click a candle to go to its articles.")}
+            {remark("The newest come first. Each counts from the first close that is surely after it.")}
+            {hint("Click a candle to go to its headlines.")}
             {pager(skipped, PAGE, total, store.with(|state, to| state.news_start = Start::AfterNewest(to)))}
             <ul class="articles">{ for page.listed.iter().map(article) }</ul>
         </>
@@ -142,7 +146,7 @@ fn sources(sources: &[NewsSource], state: &State, store: &Store) -> Html {
         vec![label.into(), count(source.stories).into(), rate_text(source.agreement, 0).into(), input]
     };
     let first = Some(state.sources_start).filter(|&first| first < sources.len()).unwrap_or(0);
-    let headers = ["Source", "Articles", "Large moves that went its way", "Weight"];
+    let headers = ["Source", "Headlines", "Large moves that went its way", "Weight"];
     html! {
         <>
             {table("Sources", &headers, sources.iter().skip(first).take(SOURCES_AT_ONCE).map(row))}

@@ -5,8 +5,6 @@ use yew::prelude::*;
 use super::pattern_rows::PatternRows;
 use crate::analysis::table::{Finding, PatternTable};
 use crate::patterns::live::LEAST_TESTED;
-use crate::settings::Settings;
-use crate::ui::parts::control::control;
 use crate::ui::parts::figures::count;
 use crate::ui::parts::{Fold, glyph, outcome};
 use crate::ui::state::{State, Store};
@@ -22,8 +20,8 @@ pub fn view(state: &State, store: &Store) -> Html {
             <>
                 {findings(table, store)}
                 <PatternRows table={table.clone()} selected={state.selected_letters()} store={store.clone()}>
-                    <span id="mined">{mined(table, state, store)}</span>
-                    {control("horizon", state, store)}
+                    <span id="mined">{mined(table, state)}</span>
+
                 </PatternRows>
             </>
         }
@@ -86,19 +84,14 @@ fn findings(table: &PatternTable, store: &Store) -> Html {
     }
 }
 
-fn mined(table: &PatternTable, state: &State, store: &Store) -> Html {
-    let Settings { train, folds, .. } = Settings::default();
-    let paper = state.settings.with_papers_protocol();
-    let (label, preset) = if state.settings.train == paper.train {
-        (format!("Back to {}", percent(train, 0)), (train, folds))
-    } else {
-        ("Use the paper's 96%".into(), (paper.train, paper.folds))
-    };
-    let hidden = if table.hidden > 0 { format!(", and {} below min,", count(table.hidden)) } else { String::new() };
-    html! {
-        <>
-            {format!("{}{hidden} mined from the first {} of {}. ", counted(table.rows.len(), "record"), grouped(state.train_bars()), counted(state.bar_count(), "bar"))}
-            <button class="link" onclick={store.on(move |state| (state.settings.train, state.settings.folds) = preset)}>{label}</button>
-        </>
-    }
+fn mined(table: &PatternTable, state: &State) -> String {
+    let hidden = if table.hidden > 0 { format!(", and {} below Min,", count(table.hidden)) } else { String::new() };
+    let horizon = Some(state.settings.horizon as usize).filter(|&bars| bars > 1);
+    format!(
+        "{}{hidden} mined from the first {} of {}.{}",
+        counted(table.rows.len(), "record"),
+        grouped(state.train_bars()),
+        counted(state.bar_count(), "bar"),
+        horizon.map_or(String::new(), |bars| format!(" Live rates look {bars} bars ahead."))
+    )
 }

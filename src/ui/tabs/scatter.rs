@@ -73,7 +73,7 @@ pub fn Scatter(Props { table, selected, palette, store }: &Props) -> Html {
                 <p>{glyph::record(&row.pattern, row.trend)}
                     {format!(" oNum {}, {} → {}, live rate {}", count(row.onum), fixed(row.pacc, 2), fixed(row.weighted_pacc, 2), rate_text(row.live(), 0))}</p>
             } else {
-                {remark(format!("{description}: those under the line. A larger dot has a larger oNum; rings are up and discs down. Click one to select it."))}
+                {remark(format!("{description}: those under the line. A larger dot has a larger oNum; rings are up and discs down."))}
             }
         </div>
     }

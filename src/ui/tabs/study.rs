@@ -60,12 +60,12 @@ pub fn view(study: &Study) -> Html {
             <p><strong>{lead}</strong>{format!(" Weighted PACC minus PACC, in points of accuracy: {}.", listed(&weighting))}</p>
             if let Some(better) = study.better_of_two {
                 <p>{format!(
-                    "Taking the better of the two PACC rules for each stock, as the paper does, gives {}. Two coins judged that way score {}.",
+                    "Taking the better of the two PACC rules for each symbol, as the paper does, gives {}. Two coins judged that way score {}.",
                     percent(better.rules, 1), percent(better.coins, 1),
                 )}</p>
             }
             {table("The study", &headers, forecasters.iter().map(row))}
-            {remark("Stocks move together, so each 95% interval resamples whole dates and not single calls.")}
+            {remark("Symbols move together, so each 95% interval resamples whole dates and not single calls.")}
         </div>
     }
 }

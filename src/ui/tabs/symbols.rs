@@ -20,7 +20,7 @@ use crate::words::{counted, grouped, percent, probability};
 use crate::worker::protocol::Lane;
 
 const ROWS_AT_ONCE: usize = 12;
-const ORDERS: [&str; 4] = ["By evidence", "By name", "By call", "By last bar"];
+const ORDERS: [&str; 4] = ["By q-value", "By name", "By call", "By last bar"];
 const FAILURES_SHOWN: usize = 100;
 const EVIDENCE: &str = "The smaller q-value of its best forecaster and its just-formed patterns, corrected over every test of every \
     symbol. At 0.05 or less, luck is an unlikely explanation.";
@@ -29,7 +29,7 @@ pub fn view(state: &State, store: &Store) -> Html {
     if state.symbols.len() < 2 {
         return html! {
             <div class="result">
-                <p class="lead"><strong>{"One stock's test days prove little."}</strong>
+                <p class="lead"><strong>{"One symbol's test bars prove little."}</strong>
                     {" Drop many files, a folder, a zip or one file with many symbols, to scan them all and test every forecaster across them."}</p>
                 <div class="controls"><button onclick={pick("add-files")}>{"Add files"}</button><button onclick={pick("open-folder")}>{"Open a folder"}</button></div>
             </div>
@@ -39,7 +39,7 @@ pub fn view(state: &State, store: &Store) -> Html {
         let cut = cut.map_or("Every bar was mined.".into(), |cut| format!("All are cut at {}, so that no symbol's future trains another's past.", time::date_text(cut)));
         html! {
             <div class="together">
-                {remark(format!("{}. {cut} Stocks move together, so these intervals are too narrow, and no pattern is called a finding here.", counted(table.rows.len(), "record")))}
+                {remark(format!("{}. {cut} Symbols move together, so these intervals are too narrow, and no pattern is called a finding here.", counted(table.rows.len(), "record")))}
                 <PatternRows table={table.clone()} selected={state.selected_letters()} store={store.clone()}>{Html::default()}</PatternRows>
             </div>
         }
@@ -97,7 +97,7 @@ fn scanner(state: &State, store: &Store) -> Html {
     let headers = ["Symbol", "Last finished bar", "Latest candles", "Just formed, with its live rate", "Call"]
         .map(Html::from)
         .into_iter()
-        .chain([term("Evidence", EVIDENCE)]);
+        .chain([term("q-value", EVIDENCE)]);
     let (done, total) = (state.results.scans.len(), state.symbols.len());
     let reorder = store.with(|state, order| (state.scanner_order, state.scanner_start) = (order, 0));
     html! {
@@ -111,14 +111,14 @@ fn scanner(state: &State, store: &Store) -> Html {
                 } else {
                     <strong>{format!("{} of {} show more than chance explains.", grouped(strong), counted(total, "symbol"))}</strong>
                     {" Among this many, some always look good by luck, and the order allows for that."}
-                    if stale > 0 { {format!(" The data of {} is stale.", grouped(stale))} }
+                    if stale > 0 { {format!(" Stale data: {}.", counted(stale, "symbol"))} }
                 }
             </p>
-            {selectable_table("Scanner", headers.collect(), order.iter().skip(first).take(ROWS_AT_ONCE).map(row).collect())}
             <div class="controls">
                 {pager(first, ROWS_AT_ONCE, order.len(), store.with(|state, to| state.scanner_start = to))}
                 {select("Order", ORDERS.map(String::from).into(), state.scanner_order, reorder)}
             </div>
+            {selectable_table("Scanner", headers.collect(), order.iter().skip(first).take(ROWS_AT_ONCE).map(row).collect())}
         </div>
     }
 }

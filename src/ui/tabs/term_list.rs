@@ -10,24 +10,28 @@ use crate::ui::opening::pick;
 use crate::ui::parts::remark;
 use crate::ui::state::{State, Store};
 
-pub fn view(state: &State, store: &Store) -> Html {
-    html! { <Editor own={state.evidence.preferences.terms.clone()} store={store.clone()} /> }
+pub fn view(built_in: &TermList, state: &State, store: &Store) -> Html {
+    html! { <Editor built_in={built_in.clone()} own={state.evidence.preferences.terms.clone()} store={store.clone()} /> }
 }
 
 #[derive(PartialEq, Properties)]
 struct Props {
+    built_in: TermList,
     own: Option<TermList>,
     store: Store,
 }
 
 /// A component, so that redrawing the page does not overwrite what is being typed.
 #[component]
-fn Editor(Props { own, store }: &Props) -> Html {
-    let list = own.clone().unwrap_or_default();
+fn Editor(Props { built_in, own, store }: &Props) -> Html {
+    let list = own.as_ref().unwrap_or(built_in).clone();
     let area = |label: &'static str, part: fn(&mut TermList) -> &mut String| {
+        let unchanged = list.clone();
         let onchange = store.with(move |state, event: Event| {
             let text = event.target_unchecked_into::<HtmlTextAreaElement>().value();
-            state.change_preferences(|preferences| *part(preferences.terms.get_or_insert_default()) = text.clone());
+            state.change_preferences(|preferences| {
+                *part(preferences.terms.get_or_insert_with(|| unchanged.clone())) = text.clone()
+            });
         });
         html! { <label>{label}<textarea rows="6" spellcheck="false" value={part(&mut list.clone()).clone()} {onchange} /></label> }
     };
@@ -49,8 +53,8 @@ fn Editor(Props { own, store }: &Props) -> Html {
     };
     html! {
         <>
-            {remark("Whole words and phrases, between commas or on lines of their own. A negation before a term flips it, and a term in a headline \
-                counts double. To import a list, open a CSV with the columns term and sign.")}
+            {remark("Whole words and phrases, between commas or on lines of their own. A negation before a term flips it, and a term counts twice as \
+                much in a headline as in its body. To import a list, open a CSV with the columns term and sign.")}
             <div class="split">{ for areas }</div>
             <div class="controls">
                 <button onclick={pick("open-files")}>{"Import a list"}</button>

@@ -18,10 +18,8 @@ pub fn view(board: &Leaderboard, state: &State) -> Html {
         .shown
         .as_ref()
         .map(|shown| time::label(shown.bars.time(shown.bars.count() - 1), shown.bars.facts.spacing));
-    let (next_bar, moves) = (
-        format!("the bar after {}", last.unwrap_or_default()),
-        counted(summary.test_rises.seen as usize, "unseen move"),
-    );
+    let (next_bar, moves) =
+        (format!("the bar after {}", last.unwrap_or_default()), counted(summary.test_rises.seen as usize, "test move"));
     let sensitivity = format!(
         "A test of this size would usually catch an edge of {} percentage points or more, and can miss a smaller one.",
         fixed(summary.detectable_edge.map(|edge| edge * 100.0), 1)
@@ -32,7 +30,7 @@ pub fn view(board: &Leaderboard, state: &State) -> Html {
             let record = format!(
                 "It beats the baseline: right on {} of {}, against {} (p-value {}, allowing for {} forecasters). {} {sensitivity}",
                 rate_text(best.accuracy(), 1),
-                counted(best.accuracy().seen as usize, "unseen move"),
+                counted(best.accuracy().seen as usize, "test move"),
                 percent(best.baseline.share(), 1),
                 probability(best.p_value),
                 board.standings.len(),
@@ -68,7 +66,7 @@ pub fn view(board: &Leaderboard, state: &State) -> Html {
             (
                 format!("Too few bars to tell anything about {next_bar}.").into(),
                 format!(
-                    "A verdict needs {LEAST_MOVES} unseen moves that are not flat, and there are {}. {remedy}",
+                    "A verdict needs {LEAST_MOVES} test moves that are not flat, and there are {}. {remedy}",
                     count(summary.test_rises.seen)
                 ),
             )
@@ -95,11 +93,11 @@ pub fn of_some(standings: Vec<&Standing>, subject: &str, state: &State) -> Html 
     let (headline, body) = match standings.iter().find(|standing| standing.beats_baseline) {
         Some(best) => (
             format!("{subject} beats the baseline."),
-            format!("“{}” was right on {} of its unseen moves.", best.name, rate_text(best.accuracy(), 1)),
+            format!("“{}” was right on {} of its test moves.", best.name, rate_text(best.accuracy(), 1)),
         ),
         None if standings.iter().any(|standing| standing.p_value.is_some()) => (
             format!("{subject} shows no edge."),
-            "On unseen bars it does not beat the baseline by more than chance explains.".into(),
+            "In the test part it does not beat the baseline by more than chance explains.".into(),
         ),
         None => (
             "Too few calls to tell.".into(),

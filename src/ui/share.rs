@@ -5,7 +5,7 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::workspace::{self, EXTENSION, Header};
+use super::stored::workspace::{self, EXTENSION, Header};
 use crate::ui::parts::dialog::Dialog;
 use crate::ui::parts::{remark, section};
 use crate::ui::state::{State, Store};
@@ -13,7 +13,7 @@ use crate::ui::{browser, link};
 
 pub fn dialog(state: &State, store: &Store) -> Html {
     let addresses: Option<Vec<String>> = state.desk().manifest.files.into_iter().map(|file| file.address).collect();
-    let address = link::address(&link::for_sharing(state, addresses.as_deref().unwrap_or_default()));
+    let address = link::address(&state.link(addresses.as_deref().unwrap_or_default()));
     let (copied, saver) = (address.clone(), store.clone());
     let copy = move |event: MouseEvent| {
         // Only pages served securely have a clipboard.
@@ -58,11 +58,8 @@ fn save_workspace(store: &Store) {
     let (store, state) = (store.clone(), store.state());
     let (desk, name) =
         (state.desk(), state.symbol().map_or("wickwise".into(), |symbol| symbol.head.about.name.clone()));
-    let header = Header {
-        fragment: link::for_sharing(&state, &[]),
-        preferences: state.evidence.preferences.clone(),
-        desk: desk.manifest,
-    };
+    let header =
+        Header { fragment: state.link(&[]), preferences: state.evidence.preferences.clone(), desk: desk.manifest };
     spawn_local(async move {
         match workspace::write(&header, &desk.contents).await {
             Some(file) => browser::download(&format!("{name}{EXTENSION}"), file),

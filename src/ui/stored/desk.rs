@@ -7,9 +7,23 @@ use serde::{Deserialize, Serialize};
 use web_sys::Blob;
 
 use crate::import::{Answer, Succession};
-use crate::ui::state::Dropped;
 
 pub const FORMAT: u32 = 1;
+
+pub struct Dropped {
+    pub name: String,
+    /// None for the synthetic sample, which the worker makes.
+    pub content: Option<Blob>,
+    pub succession: Succession,
+    /// Where it is hosted beside the app, so that a link can name it.
+    pub address: Option<String>,
+}
+
+impl Dropped {
+    pub fn new(name: &str, content: impl Into<Blob>) -> Self {
+        Self { name: name.into(), content: Some(content.into()), succession: Succession::Apart, address: None }
+    }
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FileEntry {

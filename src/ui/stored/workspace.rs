@@ -61,7 +61,7 @@ pub async fn read(file: &Blob) -> Result<(Header, Desk), &'static str> {
     let unpacked = async {
         let [_, length, expected] = fields[..] else { return None };
         let body = file.slice_with_f64(first_line.len() as f64 + 1.0).ok()?;
-        let offset = length.parse().ok().filter(|length| *length <= MOST_HEADER_BYTES)?;
+        let offset = length.parse::<u32>().ok().map(f64::from).filter(|length| *length <= MOST_HEADER_BYTES)?;
         (checksum(&body).await? == expected).then_some(())?;
         let header: Header = serde_json::from_slice(&bytes(&body, 0.0, offset).await?).ok()?;
         let contents = cut(&body, offset, header.desk.files.iter().map(|file| Some(file.size? as f64))).await;

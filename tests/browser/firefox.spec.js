@@ -1,0 +1,68 @@
+// Playwright cannot drive a stock Firefox, so Puppeteer does.
+
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import puppeteer from "puppeteer-core";
+import { findFirefox } from "../../scripts/browsers.js";
+import { priceFile } from "../bench/prices.js";
+import { expect, SAMPLE, test } from "./app.js";
+
+test("the main job works in Firefox, and gives the same report as in Chromium", async ({ app, site }, info) => {
+  const [executablePath, downloads] = [findFirefox(), info.outputPath("downloads")];
+  test.skip(!executablePath, "needs Firefox");
+  const files = [resolve(SAMPLE), priceFile(2500)];
+  await app.start("#gap=0.51", files);
+  const expected = await app.report();
+
+  mkdirSync(downloads, { recursive: true });
+  const extraPrefsFirefox = { "browser.download.folderList": 2, "browser.download.dir": downloads };
+  const browser = await puppeteer.launch({
+    browser: "firefox",
+    executablePath,
+    extraPrefsFirefox,
+    defaultViewport: { width: 1440, height: 900 },
+  });
+  try {
+    const [page, errors] = [await browser.newPage(), []];
+    page.on("pageerror", (error) => errors.push(error.message));
+    const ready = () => page.waitForSelector("body[data-state=ready]", { timeout: 90_000 });
+    const text = async (selector) => (await page.waitForSelector(selector)).evaluate((element) => element.textContent);
+    await page.goto(site);
+    await (await page.waitForSelector("#open-files")).uploadFile(...files);
+    await ready();
+    const colours = await page.$eval(
+      "#chart canvas",
+      (canvas) =>
+        new Set(new Uint32Array(canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.buffer))
+          .size,
+    );
+    expect(colours).toBeGreaterThan(10);
+
+    await page.focus("input[name=gap]");
+    await page.keyboard.press("ArrowRight");
+    await ready();
+    await page.click("#records tr.selectable");
+    expect(await text("#chance")).toContain("Noise earns this score too");
+    await page.screenshot({ path: info.outputPath("firefox.png") });
+    for (const [tab, selector, words] of [
+      ["compare", "#example", "PACC gives a perfect score"],
+      ["forecast", "#verdict", "No edge was found"],
+      ["classic", "#classic", "Engulfing"],
+      ["symbols", "#study", "test dates"],
+    ]) {
+      await page.click(`#tab-${tab}`);
+      await expect.poll(() => text(selector)).toContain(words);
+    }
+
+    await page.waitForFunction(() => sessionStorage.getItem("wickwise.1.open"));
+    await page.reload();
+    await ready();
+    await page.$eval("#export-json", (button) => button.click());
+    const path = `${downloads}/wickwise-report.json`;
+    await expect.poll(() => existsSync(path) && readFileSync(path, "utf8").endsWith("}\n")).toBe(true);
+    expect(JSON.parse(readFileSync(path))).toEqual(expected);
+    expect(errors).toEqual([]);
+  } finally {
+    await browser.close();
+  }
+});
