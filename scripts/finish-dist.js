@@ -37,11 +37,11 @@ page = rewrite(page, /<meta [^>]*name="?worker"?[^>]*>/, () => `<meta name="work
 // The policy forbids inline scripts.
 page = rewrite(page, /<script type="?module"?[^>]*>([\s\S]*?)<\/script>/, (_, start) => {
   // In a quiet moment, so that storing the app for offline use competes with neither loading it nor its work.
-  const loader = `${start};const idle = setInterval(() => {
+  const loader = `${start};{const idle = setInterval(() => {
     if (document.body.dataset.state === "working") return;
     clearInterval(idle);
     navigator.serviceWorker?.register("service-worker.js").catch(() => {});
-  }, 1000);`;
+  }, 1000)}`;
   const name = `loader-${hash([loader])}.js`;
   writeFileSync(name, loader);
   return `<script type="module" src="./${name}"></script>`;

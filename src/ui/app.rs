@@ -122,8 +122,13 @@ fn close_menus(event: &Event) {
             return;
         }
     } else if let Some(target) = event.target_dyn_into::<Element>() {
-        let is_command = target.closest(".commands button").ok().flatten().is_some();
-        if !target.is_connected() || (menu.contains(Some(&target)) && !is_command) {
+        // By the event's path, since the click may have taken its target out of the page.
+        let path = event.composed_path();
+        let is_list = |part: wasm_bindgen::JsValue| {
+            part.dyn_ref::<Element>().is_some_and(|part| part.class_list().contains("commands"))
+        };
+        let is_command = target.tag_name() == "BUTTON" && path.iter().any(is_list);
+        if path.includes(&menu, 0) && !is_command {
             return;
         }
     }

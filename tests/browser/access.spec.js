@@ -60,7 +60,7 @@ test("the main job works by keyboard alone", async ({ app, page }) => {
   await expect(page).toHaveURL(/gap=0.51/);
   await tabTo(page.locator("#records"));
   await page.keyboard.press("ArrowDown");
-  await expect(page.locator("#chance")).toContainText("Noise earns this score too");
+  await expect(page.locator("#chance")).toContainText("200 of 200 shuffles");
   await tabTo(page.locator("#tab-patterns"), "Shift+Tab");
   await page.keyboard.press("ArrowRight");
   await page.keyboard.press("ArrowRight");

@@ -87,11 +87,11 @@ test("a question, an export and a chance level can each be cancelled", async ({ 
 });
 
 const FAULTS = {
-  panics() {
+  panics: () => {
     // No message starts with these bytes.
     self.onmessage({ data: [new Uint8Array([99])] });
   },
-  "runs out of memory"() {
+  "runs out of memory": () => {
     const { memory } = wasm_bindgen.initSync();
     memory.grow(65_536 - memory.buffer.byteLength / 65_536);
   },
@@ -107,7 +107,7 @@ for (const [name, fault] of Object.entries(FAULTS)) {
       .workers()[0]
       .evaluate(fault)
       .catch(() => {});
-    await expect(page.getByRole("alert")).toContainText(/The worker stopped.*What was open is still here/);
+    await expect(page.getByRole("alert")).toContainText(name === "panics" ? "a fault in Wickwise" : "lack of memory");
     await app.button("Dismiss").click();
     await app.is("ready");
     expect(await app.report()).toEqual(before);

@@ -42,7 +42,7 @@ test("the main job works in Firefox, and gives the same report as in Chromium", 
     await page.keyboard.press("ArrowRight");
     await ready();
     await page.click("#records tr.selectable");
-    expect(await text("#chance")).toContain("Noise earns this score too");
+    expect(await text("#chance")).toContain("200 of 200 shuffles");
     await page.screenshot({ path: info.outputPath("firefox.png") });
     for (const [tab, selector, words] of [
       ["compare", "#example", "PACC gives a perfect score"],

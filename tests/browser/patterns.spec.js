@@ -46,9 +46,9 @@ test("the table sorts, filters, and exports as CSV", async ({ app, page }) => {
   await expect(rows(page).first().locator("td").nth(3)).toHaveText(
     Math.max(...patterns.map((row) => row.onum)).toLocaleString("en"),
   );
-  await page.getByRole("searchbox").fill("hhe");
+  await page.getByRole("searchbox").fill("hhh");
   await page.getByLabel("Show", { exact: true }).selectOption("Down");
-  await expect(rows(page)).toHaveCount(patterns.filter((row) => row.pattern.includes("hhe") && row.trend < 0).length);
+  await expect(rows(page)).toHaveCount(patterns.filter((row) => row.pattern.includes("hhh") && row.trend < 0).length);
   const [header, first, ...others] = (await app.download("#export-patterns")).toString().trim().split("\n");
   expect([header.split(","), others.length + 1]).toEqual([Object.keys(patterns[0]), patterns.length]);
   expect(first).toContain(`${patterns[0].pattern},${patterns[0].trend},${patterns[0].count},`);

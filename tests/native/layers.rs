@@ -6,7 +6,7 @@ use std::path::Path;
 fn source(path: &Path) -> String {
     match path.read_dir() {
         Ok(entries) => entries.map(|entry| source(&entry.unwrap().path())).collect(),
-        Err(_) => read_to_string(path.with_extension("rs")).unwrap(),
+        Err(_) => read_to_string(path).or_else(|_| read_to_string(path.with_extension("rs"))).unwrap(),
     }
 }
 

@@ -154,8 +154,7 @@ impl State {
 
     /// Every running job is refused instead of restarted, since one of them would bring the next worker down too.
     pub(super) fn worker_failed(&mut self, own_lane: Option<Lane>, message: &str) {
-        let reason =
-            format!("The worker stopped, perhaps for lack of memory ({message}). What was open is still here.");
+        let reason = format!("The worker stopped, {message}. What was open is still here.");
         let running: Vec<Lane> = self
             .tracks
             .keys()

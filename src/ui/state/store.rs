@@ -94,9 +94,9 @@ impl Store {
         let requests = self.0.state.borrow_mut().requests();
         self.0.state.borrow_mut().note_tuning();
         let unstarted = self.0.workers.borrow_mut().brief(requests, self);
-        unstarted
-            .into_iter()
-            .for_each(|own_lane| self.0.state.borrow_mut().worker_failed(own_lane, "the browser would not start it"));
+        unstarted.into_iter().for_each(|own_lane| {
+            self.0.state.borrow_mut().worker_failed(own_lane, "because the browser would not start it")
+        });
         self.save(&mut self.0.state.borrow_mut());
         browser::set_body_state(self.state().phase());
         self.write_link();
@@ -153,7 +153,7 @@ impl Store {
             Reply::Scanned { lane, generation, scans } => {
                 self.update_soon(|state| state.scanned(lane, generation, scans))
             }
-            Reply::Panicked(message) => {
+            Reply::Stopped(message) => {
                 self.0.workers.borrow_mut().end(own_lane);
                 self.update(|state| state.worker_failed(own_lane, &message));
             }

@@ -1,23 +1,20 @@
 //! The News tab: whether the articles' votes predict anything, and each article with its terms and effect.
 
-use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::made_up::{self, MadeUp};
 use super::{forecast, learned, term_list, verdict};
-use crate::analysis::news::{Listed, Marked, NewsPage, NewsSource, PAGE, Start};
+use crate::analysis::news::{Listed, Marked, NewsPage, PAGE, Start};
 use crate::import::Note;
 
 use crate::series::time;
 use crate::ui::opening::pick;
 use crate::ui::parts::control::control;
-use crate::ui::parts::figures::{count, rate_text};
-use crate::ui::parts::{glyph, hint, outcome, pager, remark, section, table};
+use crate::ui::parts::figures::count;
+use crate::ui::parts::{glyph, hint, outcome, pager, remark, section};
 use crate::ui::state::{State, Store};
 use crate::words::{counted, left_out, significant};
 use crate::worker::protocol::Lane;
-
-const SOURCES_AT_ONCE: usize = 12;
 
 pub fn view(state: &State, store: &Store) -> Html {
     let articles = &state.evidence.articles;
@@ -50,7 +47,7 @@ pub fn view(state: &State, store: &Store) -> Html {
                 <div class="controls">{ for ["news_lookback", "news_horizon", "news_threshold"].map(|name| control(name, state, store)) }</div>
                 if page.summary.stories > 0 {
                     {section("Headlines", list(page, store))}
-                    {section("Sources", sources(&page.summary.sources, state, store))}
+                    {section("Sources", super::sources::view(&page.summary.sources, state, store))}
                 }
                 { for learned.map(|standing| learned::view(standing, state)) }
                 <div id="terms">{section("Term list", term_list::view(&page.built_in_terms, state, store))}</div>
@@ -124,33 +121,6 @@ fn list(page: &NewsPage, store: &Store) -> Html {
             {hint("Click a candle to go to its headlines.")}
             {pager(skipped, PAGE, total, store.with(|state, to| state.news_start = Start::AfterNewest(to)))}
             <ul class="articles">{ for page.listed.iter().map(article) }</ul>
-        </>
-    }
-}
-
-fn sources(sources: &[NewsSource], state: &State, store: &Store) -> Html {
-    let row = |source: &NewsSource| {
-        let (name, label) =
-            (source.name.to_string(), if source.name.is_empty() { "No source named" } else { &source.name });
-        let weight = state.evidence.preferences.source_weights.get(&name).map(f64::to_string);
-        let placeholder = if source.is_expert { "expert" } else { "1" };
-        let onchange = store.with(move |state, event: Event| {
-            let weight = Some(event.target_unchecked_into::<HtmlInputElement>().value_as_number())
-                .filter(|weight| weight.is_finite());
-            state.change_preferences(|preferences| match weight {
-                Some(weight) => drop(preferences.source_weights.insert(name.clone(), weight.clamp(0.0, 100.0))),
-                None => drop(preferences.source_weights.remove(&name)),
-            });
-        });
-        let input = html! { <input type="number" min="0" max="100" step="0.1" aria-label={format!("Weight of {label}")} {placeholder} value={weight.unwrap_or_default()} {onchange} /> };
-        vec![label.into(), count(source.stories).into(), rate_text(source.agreement, 0).into(), input]
-    };
-    let first = Some(state.sources_start).filter(|&first| first < sources.len()).unwrap_or(0);
-    let headers = ["Source", "Headlines", "Large moves that went its way", "Weight"];
-    html! {
-        <>
-            {table("Sources", &headers, sources.iter().skip(first).take(SOURCES_AT_ONCE).map(row))}
-            {pager(first, SOURCES_AT_ONCE, sources.len(), store.with(|state, to| state.sources_start = to))}
         </>
     }
 }
