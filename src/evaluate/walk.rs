@@ -61,6 +61,7 @@ pub type Outcome = Result<std::rc::Rc<Tested>, Refusal>;
 impl Run {
     fn record(&mut self, call: Call, outcome: i8) {
         if let Some(estimate) = call.estimate {
+            self.estimates.reserve_exact(self.directions.capacity().saturating_sub(self.estimates.len()));
             self.estimates.resize(self.directions.len(), f64::NAN);
             self.estimates.push(estimate);
         }

@@ -43,11 +43,12 @@ pub async fn boost_stumps(Examples { rows, labels }: &Examples) -> Vec<(Stump, R
     let rows: Vec<[f32; FEATURES]> = rows.iter().copied().map(narrowed).collect();
     let columns: [Sorted; FEATURES] =
         std::array::from_fn(|feature| Sorted::default().refilled(rows.iter().map(|row| row[feature])));
-    let (mut booster, mut stumps) = (Booster::new(labels), Vec::new());
+    let (mut booster, mut stumps, mut samples) = (Booster::new(labels), Vec::new(), Vec::new());
     while stumps.len() < ROUNDS {
-        let samples: Vec<[f64; 2]> =
-            booster.weights.iter().zip(labels).map(|(weight, label)| [*weight, weight * label]).collect();
-        let mut search = Search::new(rows.len(), 1.0, |row| samples[row]);
+        samples.clear();
+        samples.extend(booster.weights.iter().zip(labels).map(|(weight, label)| [*weight, weight * label]));
+        let samples = &samples[..];
+        let mut search = Search::new(rows.len(), 1.0, move |row| samples[row]);
         columns.iter().enumerate().for_each(|(feature, column)| search.try_feature(feature, column));
         let stump = search.best;
         stumps.push(stump);

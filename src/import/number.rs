@@ -6,7 +6,10 @@ use super::reading::Decimal;
 #[inline]
 pub fn number(cell: &[u8], decimal: Decimal) -> Option<f64> {
     let as_written = if decimal == Decimal::Point { fast_float2::parse(cell).ok() } else { None };
-    as_written.or_else(|| tidied(cell, decimal)).filter(|value: &f64| value.abs() < 1e100)
+    as_written
+        .or_else(|| tidied(cell, decimal))
+        .or_else(|| tidied(narrowed(cell)?.as_bytes(), decimal))
+        .filter(|value: &f64| value.abs() < 1e100)
 }
 
 pub fn any_number(cell: &[u8]) -> Option<f64> {
@@ -56,6 +59,15 @@ fn tidied(cell: &[u8], decimal: Decimal) -> Option<f64> {
     let value: f64 = fast_float2::parse(&plain[..length + rest.len()]).ok()?;
     let value = if power == 0 { value } else { value * 10_f64.powi(power) };
     Some(if is_negative { -value } else { value })
+}
+
+/// The cell with its full-width digits and signs as ASCII, if it has any.
+#[cold]
+fn narrowed(cell: &[u8]) -> Option<String> {
+    let narrow = |sign: char| ('！'..='～').contains(&sign).then(|| char::from((u32::from(sign) - 0xfee0) as u8));
+    (!cell.is_ascii()).then_some(())?;
+    let text = str::from_utf8(cell).ok().filter(|text| text.chars().any(|sign| narrow(sign).is_some()))?;
+    Some(text.chars().map(|sign| narrow(sign).unwrap_or(sign)).collect())
 }
 
 fn after_spacer(text: &[u8]) -> Option<&[u8]> {
@@ -116,6 +128,7 @@ mod tests {
             ("Rs.12", Some(12.0), Some(12.0)),
             ("6,5B", None, Some(6.5e9)),
             ("9,12E-06", None, Some(9.12e-6)),
+            ("－１２．５", Some(-12.5), None),
             ("12,", None, None),
             ("24.10.2025", None, None),
             ("2020-01-02", None, None),

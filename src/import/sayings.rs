@@ -71,6 +71,14 @@ pub fn shape(sample: &Sample) -> Option<Shape> {
     Some(Shape { kind, time, symbol })
 }
 
+/// Why a table that is headed as headlines or ratings has no [`shape`].
+pub fn why_not_found(sample: &Sample) -> Option<Cause> {
+    let is_telling = |cell: &String| [&HEADLINE[..3], &GRADE, &FIRM[..2]].concat().contains(&&*key(cell));
+    let is_meant = sample.header.as_ref()?.cells.iter().any(is_telling)
+        && sample.headings.iter().all(|heading| heading.price().is_none());
+    is_meant.then_some(if sample.rows.is_empty() { Cause::HeaderOnly } else { Cause::NoSayings })
+}
+
 /// `answered` is the date style that the user chose, if any.
 pub async fn read(
     table: &mut Table<'_>,

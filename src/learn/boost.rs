@@ -17,10 +17,10 @@ pub struct Booster<'a> {
     pub rounds: Vec<Round>,
 }
 
-/// +1 for a positive value, else −1. Looked up, here and below, since a branch on a coin is mispredicted half the time.
+/// +1 for a positive value, else −1. By arithmetic, here and below, since a branch on a coin is mispredicted half the time.
 #[inline]
 pub fn side(value: f64) -> f64 {
-    [-1.0, 1.0][usize::from(value > 0.0)]
+    2.0 * f64::from(value > 0.0) - 1.0
 }
 
 impl<'a> Booster<'a> {
@@ -37,8 +37,8 @@ impl<'a> Booster<'a> {
     /// One that is no better than a coin is not added, unless it is the first.
     pub fn add(&mut self, values: impl Iterator<Item = f64>) -> bool {
         let calls: Vec<f64> = values.map(side).collect();
-        let if_wrong = |row: usize, values: [f64; 2]| values[usize::from(calls[row] != self.labels[row])];
-        let error: f64 = (0..calls.len()).map(|row| self.weights[row] * if_wrong(row, [0.0, 1.0])).sum();
+        let misses = || calls.iter().zip(self.labels).map(|(call, label)| 0.5 - 0.5 * call * label);
+        let error: f64 = misses().zip(&self.weights).map(|(miss, weight)| miss * weight).sum();
         let is_useful = error > 0.0 && error < 0.5 - 1e-12;
         if !is_useful && error > 0.0 && !self.rounds.is_empty() {
             return false;
@@ -46,10 +46,13 @@ impl<'a> Booster<'a> {
         let odds = (1.0 - error) / error;
         // A faultless learner outvotes all before it.
         let say = if is_useful { odds.ln() } else { 1.0 + self.rounds.iter().map(|round| round.say).sum::<f64>() };
-        let factors = [1.0, odds].map(|factor| factor / (2.0 * (1.0 - error)));
-        for (row, call) in calls.iter().enumerate() {
-            self.votes[row] += say * call;
-            self.weights[row] *= if_wrong(row, factors);
+        let [if_right, if_wrong] = [1.0, odds].map(|factor| factor / (2.0 * (1.0 - error)));
+        self.votes.iter_mut().zip(&calls).for_each(|(vote, call)| *vote += say * call);
+        if is_useful {
+            self.weights
+                .iter_mut()
+                .zip(misses())
+                .for_each(|(weight, miss)| *weight *= (1.0 - miss) * if_right + miss * if_wrong);
         }
         let wrong_votes =
             self.votes.iter().zip(self.labels).filter(|(vote, label)| (**vote > 0.0) != (**label > 0.0)).count();

@@ -3,7 +3,7 @@
 use super::Columns;
 
 /// The bars of one level that make one bar of the next.
-pub const FAN: usize = 12;
+pub const FAN: usize = 16;
 /// A level this short needs none above it.
 const SHORT: usize = 256;
 

@@ -95,6 +95,14 @@ fn unknown_grades_are_listed_once_until_answered() {
 }
 
 #[test]
+fn ratings_or_headlines_that_lack_a_part_are_not_taken_for_tickers() {
+    for text in ["Date,Grade\n2020-01-02,Buy\n", "Firm,Grade\nA,Buy\n", "Headline,Source\nShares rise,Wire\n"] {
+        assert!(crate::support::refusal(text).contains("it looks like headlines or ratings"), "{text}");
+    }
+    assert!(crate::support::refusal("Date,Firm,Grade\n").contains("no rows under it"));
+}
+
+#[test]
 fn spaces_in_times_and_names_are_not_taken_for_the_separator() {
     for separator in [",", ";", "\t"] {
         for firm in ["Firm 12", "Morgan Stanley", "Jefferies"] {
