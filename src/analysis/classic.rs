@@ -9,6 +9,10 @@ use crate::job::pause;
 use crate::patterns::classic::{CATALOGUE, Hit, Kind, Signal};
 use crate::patterns::live::Live;
 use crate::settings::Settings;
+use crate::stats::SIGNIFICANCE;
+
+/// A browser optimises only the later calls of a function, so a long series is preceded by a short run.
+const REHEARSED_BARS: usize = 40_000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Side {
@@ -19,6 +23,17 @@ pub struct Side {
     pub live: Live,
     pub base: Live,
     pub q: Option<f64>,
+}
+
+impl Side {
+    pub fn is_finding(&self) -> bool {
+        self.q.is_some_and(|q| q <= SIGNIFICANCE)
+    }
+
+    /// Whether the price went against the pattern's name more often than after any bar.
+    pub fn is_contrary(&self) -> bool {
+        self.signal.direction != 0 && (self.live.train.share() > self.base.train.share()) != (self.signal.direction > 0)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -65,6 +80,13 @@ impl Analysis {
 
     async fn classic_rows(&self, settings: &Settings) -> Vec<ClassicRow> {
         let outcomes = self.outcomes(settings).await;
+        if self.series.len() > 10 * REHEARSED_BARS && self.classic.hits.get(&0).is_none() {
+            let start = self.series.bars().take(REHEARSED_BARS).collect();
+            for classic in &CATALOGUE {
+                classic.results(&start);
+                pause().await;
+            }
+        }
         let mut rows = Vec::new();
         for (index, classic) in CATALOGUE.iter().enumerate() {
             let mut sides = Vec::new();

@@ -10,7 +10,6 @@ use super::grades::GradesPanel;
 use super::question::QuestionPanel;
 use super::state::{Panel, State, Store};
 use super::{chart, header, library, messages, opening, printed, share, side, tabs, theme, welcome};
-use crate::worker::protocol::Lane;
 
 pub struct App {
     store: Store,
@@ -83,8 +82,8 @@ impl Component for App {
                     Some(Panel::Share) => share::dialog(&state, store),
                     Some(Panel::Stored) => library::dialog(&state, store),
                 }}
-                if is_printable(&state) {
-                    {printed::view(&state, store)}
+                if printed::is_due(&state) {
+                    <printed::Printed store={store.clone()} />
                 }
             </>
         }
@@ -93,25 +92,11 @@ impl Component for App {
     fn rendered(&mut self, _: &Context<Self>, _: bool) {
         let state = self.store.state();
         let has_marked = state.results.table.is_some() && !state.awaits_first_chart() && state.mark("patterns-ranked");
-        let printed = state
-            .results
-            .shown
-            .as_ref()
-            .filter(|_| !has_marked && is_printable(&state))
-            .map(|shown| shown.name.clone());
         drop(state);
-        if printed.is_some_and(|name| printed::download(&name)) {
-            self.store.update(|state| state.wants_printed = false);
-        } else if has_marked {
+        if has_marked {
             self.store.update(|_| {});
         }
     }
-}
-
-/// The HTML report waits for every result that it shows.
-fn is_printable(state: &State) -> bool {
-    let lanes = [Lane::Experts, Lane::News, Lane::Detail, Lane::Chance, Lane::Lines, Lane::Calls, Lane::Together];
-    state.wants_printed && state.phase() != "working" && !lanes.into_iter().any(|lane| state.is_busy(lane))
 }
 
 /// A menu closes on Escape, on a click outside it, and on a click on one of its commands.

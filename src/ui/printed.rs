@@ -1,57 +1,107 @@
 //! The one-file HTML report. It is the page's own views, drawn once out of sight with SVG in place of canvases, so the
 //! report says exactly what the page says.
 
+use gloo::timers::callback::Timeout;
 use gloo::utils::document;
 use wasm_bindgen::JsCast;
 use web_sys::CssStyleSheet;
 use yew::prelude::*;
 
-use crate::chart::pen::Size;
-use crate::settings::{Declared, Settings, Tab};
+use crate::chart::pen::{Palette, Size};
+use crate::settings::{Declaration, Declared, Settings, Tab};
 use crate::ui::parts::figures::facts;
 use crate::ui::parts::plot::{Printing, svg};
 use crate::ui::parts::{remark, section};
 use crate::ui::state::{State, Store};
 use crate::ui::{browser, chart, header, selected, tabs, theme};
+use crate::worker::protocol::Lane;
 
 const CHART: Size = Size { width: 1000, height: 420, ratio: 1.0 };
 
-pub fn view(state: &State, store: &Store) -> Html {
-    let (Some(shown), palette) = (&state.results.shown, theme::light()) else { return Html::default() };
-    let is_included = |tab: &Tab| match tab {
-        Tab::News => state.results.news.is_some(),
-        Tab::Experts => !state.evidence.ratings.is_empty(),
-        Tab::Symbols => state.symbols.len() > 1,
-        _ => true,
-    };
-    let tab = |tab: Tab| html! { <section><h2>{tab.label()}</h2>{tabs::content(tab, state, store)}</section> };
-    let order = [Tab::Forecast, Tab::Patterns, Tab::Compare, Tab::Classic, Tab::News, Tab::Experts, Tab::Symbols];
-    let setting = |declared: &crate::settings::Declaration| {
-        (
-            format!("{} ({})", declared.label, declared.name).into(),
-            state.settings.get(declared.name).unwrap_or_default().into(),
-        )
-    };
+const ORDER: [Tab; 7] =
+    [Tab::Forecast, Tab::Patterns, Tab::Compare, Tab::Classic, Tab::News, Tab::Experts, Tab::Symbols];
+
+/// The report waits for every result that it shows.
+pub fn is_due(state: &State) -> bool {
+    let lanes = [Lane::Experts, Lane::News, Lane::Detail, Lane::Chance, Lane::Lines, Lane::Calls, Lane::Together];
+    state.wants_printed && state.phase() != "working" && !lanes.into_iter().any(|lane| state.is_busy(lane))
+}
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub store: Store,
+}
+
+/// Draws one more part in each task, so that the page stays alive, and then saves them all.
+#[component]
+pub fn Printed(Props { store }: &Props) -> Html {
+    let (drawn, palette) = (use_state(|| 1), use_memo((), |()| theme::light()));
+    let (count, saver) = (*drawn, store.clone());
+    use_effect_with(count, move |&count| {
+        let next = Timeout::new(0, move || {
+            if count < ORDER.len() + 2 {
+                return drawn.set(count + 1);
+            }
+            saver.state().results.shown.iter().for_each(|shown| download(&shown.name));
+            saver.update(|state| state.wants_printed = false);
+        });
+        move || drop(next)
+    });
     html! {
         <div id="printed" hidden=true>
-            <ContextProvider<Printing> context={Printing(palette)}>
-                <h1>{&shown.name}</h1>
-                {remark(format!("{}. A report by Wickwise. Long tables show their first rows.", header::summary(shown)))}
-                <div class="drawing">{chart::as_svg(state, palette, CHART).map(svg)}</div>
-                { for order.into_iter().filter(is_included).map(tab) }
-                if state.selection.is_some() { {selected::view(state, store)} }
-                <div class="split">
-                    {section("Settings", facts(Settings::DECLARATIONS.iter().map(setting).collect()))}
-                    {section("Notes on the file", shown.notes.iter().map(|note| remark(note.text.clone())).collect())}
-                </div>
+            <ContextProvider<Printing> context={Printing(*palette)}>
+                { for (0..count).map(|number| html! { <Part key={number} {number} palette={*palette} store={store.clone()} /> }) }
             </ContextProvider<Printing>>
         </div>
     }
 }
 
-/// Saves what [`view`] has just drawn, and returns whether it had.
-pub fn download(name: &str) -> bool {
-    let Some(drawn) = document().get_element_by_id("printed") else { return false };
+#[derive(PartialEq, Properties)]
+struct PartProps {
+    /// The opening, then each of [`ORDER`], then the end.
+    number: usize,
+    palette: Palette,
+    store: Store,
+}
+
+#[component]
+fn Part(PartProps { number, palette, store }: &PartProps) -> Html {
+    let state = &store.state();
+    let Some(shown) = &state.results.shown else { return Html::default() };
+    let setting = |declared: &Declaration| {
+        (
+            format!("{} ({})", declared.label, declared.name).into(),
+            state.settings.get(declared.name).unwrap_or_default().into(),
+        )
+    };
+    match number.checked_sub(1).map(|place| ORDER.get(place)) {
+        None => html! {
+            <>
+                <h1>{&shown.name}</h1>
+                {remark(format!("{}. A report by Wickwise. Long tables show their first rows.", header::summary(shown)))}
+                <div class="drawing">{chart::as_svg(state, *palette, CHART).map(svg)}</div>
+            </>
+        },
+        Some(Some(Tab::News)) if state.results.news.is_none() => Html::default(),
+        Some(Some(Tab::Experts)) if state.evidence.ratings.is_empty() => Html::default(),
+        Some(Some(Tab::Symbols)) if state.symbols.len() < 2 => Html::default(),
+        Some(Some(&tab)) => html! { <section><h2>{tab.label()}</h2>{tabs::content(tab, state, store)}</section> },
+        Some(None) => html! {
+            <>
+                if state.selection.is_some() {
+                    {selected::view(state, store)}
+                }
+                <div class="split">
+                    {section("Settings", facts(Settings::DECLARATIONS.iter().map(setting).collect()))}
+                    {section("Notes on the file", shown.notes.iter().map(|note| remark(note.text.clone())).collect())}
+                </div>
+            </>
+        },
+    }
+}
+
+fn download(name: &str) {
+    let Some(drawn) = document().get_element_by_id("printed") else { return };
     let sheets = document().style_sheets();
     let rules =
         (0..sheets.length()).filter_map(|index| sheets.item(index)?.unchecked_into::<CssStyleSheet>().css_rules().ok());
@@ -66,5 +116,4 @@ pub fn download(name: &str) -> bool {
         drawn.inner_html()
     );
     browser::download(&format!("{name}-report.html"), gloo::file::Blob::new_with_options(&*page, Some("text/html")));
-    true
 }

@@ -96,7 +96,7 @@ fn unknown_grades_are_listed_once_until_answered() {
 
 #[test]
 fn ratings_or_headlines_that_lack_a_part_are_not_taken_for_tickers() {
-    for text in ["Date,Grade\n2020-01-02,Buy\n", "Firm,Grade\nA,Buy\n", "Headline,Source\nShares rise,Wire\n"] {
+    for text in ["Date,Grade\n2020-01-02,Buy\n", "Date,Firm\n2020-01-02,A\n", "Date,Headline\n2020-01-02,\n"] {
         assert!(crate::support::refusal(text).contains("it looks like headlines or ratings"), "{text}");
     }
     assert!(crate::support::refusal("Date,Firm,Grade\n").contains("no rows under it"));

@@ -3,6 +3,8 @@
 use super::{State, wants};
 use crate::worker::protocol::{Job, Lane};
 
+pub const STOPPED: &str = "You stopped the analysis before it was complete.";
+
 /// The latest job of a lane.
 pub struct Track {
     pub job: Job,
@@ -52,7 +54,13 @@ impl State {
     pub fn analysis_progress(&self) -> Option<f64> {
         let reported =
             || self.tracks.iter().filter(|(lane, _)| wants::is_reported(**lane)).map(|(_, track)| track.progress);
-        let done = reported().map(|progress| progress.unwrap_or(1.0)).sum::<f64>() / reported().count() as f64;
+        // The bars and the table are quick, and the others are not asked for until they are shown.
+        let is_early = !self.unmarked.borrow().is_empty();
+        let done = if is_early {
+            0.0
+        } else {
+            reported().map(|progress| progress.unwrap_or(1.0)).sum::<f64>() / reported().count() as f64
+        };
         reported().any(|progress| progress.is_some()).then_some(done)
     }
 
@@ -86,7 +94,9 @@ impl State {
 
     /// Whether the newest file's chart or table has yet to be shown, and can be.
     pub(super) fn awaits(&self, mark: &str) -> bool {
-        self.unmarked.borrow().contains(&mark) && self.blocker().is_none() && !gloo::utils::document().hidden()
+        self.unmarked.borrow().contains(&mark)
+            && self.blocker().is_none_or(|reason| reason == STOPPED)
+            && !gloo::utils::document().hidden()
     }
 
     /// Records a performance mark, once for each drop. Returns whether it did, which may have changed the phase.

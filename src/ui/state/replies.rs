@@ -144,10 +144,7 @@ impl State {
     pub fn stop(&mut self) {
         let is_stoppable = |lane: &Lane| *lane != Lane::Bars && super::wants::is_reported(*lane) && self.is_busy(*lane);
         self.stopped = self.tracks.keys().copied().filter(is_stoppable).collect();
-        self.stopped
-            .clone()
-            .into_iter()
-            .for_each(|lane| self.refuse(lane, "You stopped the analysis before it was complete.".into()));
+        self.stopped.clone().into_iter().for_each(|lane| self.refuse(lane, super::lanes::STOPPED.into()));
         self.exports.clear();
         self.wants_printed = false;
     }

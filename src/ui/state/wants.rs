@@ -63,10 +63,10 @@ impl State {
         let query = match lane {
             Lane::Import => return self.import.as_ref().map(super::imports::Import::job),
             Lane::WarmUp => return (self.symbols.is_empty() && self.import.is_none()).then_some(Job::WarmUp),
-            // Slow work would take the processor from the first paint.
-            Lane::Comparison | Lane::Forecasts | Lane::Classic | Lane::Scans(_) if self.awaits("chart-drawn") => {
-                return None;
-            }
+            // Other work would take the processor from the first paints.
+            Lane::Table if self.awaits("chart-drawn") => return None,
+            Lane::Comparison | Lane::Forecasts | Lane::Classic if self.awaits("patterns-ranked") => return None,
+            Lane::Scans(_) if self.awaits("chart-drawn") => return None,
             Lane::Scans(number) if usize::from(number) < self.scanners() => {
                 let subjects = subjects().skip(number.into()).step_by(self.scanners()).collect();
                 return Some(Job::Scans {

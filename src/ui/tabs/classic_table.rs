@@ -1,0 +1,100 @@
+//! The table of classic patterns.
+
+use gloo::render::request_animation_frame;
+use yew::prelude::*;
+
+use crate::analysis::classic::{ClassicRow, Side};
+use crate::analysis::detail::Selection;
+use crate::order::sorted;
+use crate::patterns::classic::Signal;
+use crate::ui::parts::figures::{self, count, live_rate};
+use crate::ui::parts::plot::Printing;
+use crate::ui::parts::{self, glyph, table_of, term};
+use crate::ui::state::{Shared, Store};
+use crate::words::{percent, probability};
+
+/// Laying out all hundred rows in one frame would hold up the page.
+const ROWS_AT_ONCE: usize = 10;
+
+#[derive(PartialEq, Properties)]
+pub struct TableProps {
+    pub rows: Shared<Vec<ClassicRow>>,
+    pub selection: Option<Selection>,
+    pub order: usize,
+    pub filter: String,
+    pub store: Store,
+}
+
+#[component]
+pub fn ClassicTable(TableProps { rows, selection, order, filter, store }: &TableProps) -> Html {
+    let named = rows.iter().enumerate().filter(|(_, row)| row.name.to_ascii_lowercase().contains(filter));
+    let key = |side: &Side| [(side.q.unwrap_or(2.0), side.count), (0.0, side.count), (0.0, 0)][*order];
+    let sides = named.flat_map(|(index, row)| row.sides.iter().map(move |side| (index, row, side)));
+    let sides = sorted(sides, |a, b| key(a.2).0.total_cmp(&key(b.2).0).then(key(b.2).1.cmp(&key(a.2).1)));
+
+    let drawn = use_state(|| ROWS_AT_ONCE);
+    let most = use_context::<Printing>().map_or(*drawn, |_| sides.len());
+    use_effect_with((most, sides.len()), move |&(most, all)| {
+        let more = (most < all).then(|| request_animation_frame(move |_| drawn.set(most + ROWS_AT_ONCE)));
+        move || drop(more)
+    });
+
+    let line = |(index, _, side): (usize, &ClassicRow, &Side)| {
+        let is_selected = *selection == Some(Selection::Classic { index, signal: side.signal });
+        // With keys, the rows that are there already are left alone.
+        html! { <Line key={format!("{index} {}", side.signal.name())} rows={rows.clone()} {index} side={side.clone()} {is_selected} store={store.clone()} /> }
+    };
+    let terms = [
+        term("Live rate", figures::LIVE_RATE),
+        term("Base rate", figures::BASE_RATE),
+        term("q-value", figures::Q_VALUE),
+    ];
+    let headers = ["Pattern", "Signal", "Count"].map(Html::from).into_iter().chain(terms).collect();
+    html! { <div id="classic">{table_of("Classic patterns", headers, sides.into_iter().take(most).map(line).collect())}</div> }
+}
+
+#[derive(PartialEq, Properties)]
+struct LineProps {
+    rows: Shared<Vec<ClassicRow>>,
+    index: usize,
+    side: Side,
+    is_selected: bool,
+    store: Store,
+}
+
+#[component]
+fn Line(LineProps { rows, index, side, is_selected, store }: &LineProps) -> Html {
+    let own = Selection::Classic { index: *index, signal: side.signal };
+    parts::row(cells(&rows[*index], side), Some((*is_selected, store.on(move |state| state.select(Some(own.clone()))))))
+}
+
+fn cells(row: &ClassicRow, side: &Side) -> Vec<Html> {
+    let (live, base) =
+        (side.live.towards(side.signal.direction).train, side.base.towards(side.signal.direction).train.share());
+    let faint = |text: &str| html! { <span class="muted">{text}</span> };
+    vec![
+        html! { <span class="named">{drawing(row, side.signal)}<span><strong>{&row.name}</strong><span class="muted">{&row.rule}</span></span></span> },
+        signal_name(side.signal),
+        match side.count {
+            _ if row.too_few_bars => faint("too few bars"),
+            0 => faint("none found"),
+            found => count(found).into(),
+        },
+        live_rate(live, base),
+        percent(base, 0).into(),
+        html! { <>{probability(side.q)} if side.is_finding() { <span class="badge">{if side.is_contrary() { "contrary finding" } else { "finding" }}</span> }</> },
+    ]
+}
+
+/// The catalogue draws a pattern with two sides as bullish.
+pub fn drawing(row: &ClassicRow, signal: Signal) -> Html {
+    let is_mirrored = signal.direction < 0 && row.sides.len() > 1;
+    let mirrored = |&[open, high, low, close]: &[u8; 4]| {
+        if is_mirrored { [9 - open, 9 - low, 9 - high, 9 - close] } else { [open, high, low, close] }
+    };
+    glyph::drawing(&row.drawing.iter().map(mirrored).collect::<Vec<_>>(), None)
+}
+
+pub fn signal_name(signal: Signal) -> Html {
+    html! { <span class={if signal.direction == 0 { "muted" } else { glyph::direction_word(signal.direction) }}>{signal.name()}</span> }
+}
