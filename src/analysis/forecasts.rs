@@ -51,7 +51,7 @@ impl Known<'_> {
     async fn fitting<'a>(&'a self, bars: usize, indices: &[usize], settings: &'a Settings) -> Fitting<'a> {
         let needs_patterns = indices.iter().any(|&index| FORECASTERS[index].needs() == Needs::Patterns);
         let mined = if needs_patterns {
-            self.analysis.mined(0..bars).await.map_err(|error| error.to_string())
+            self.analysis.mined_for_fold(bars).await.map_err(|error| error.to_string())
         } else {
             Err(Refusal::new())
         };

@@ -170,7 +170,8 @@ pub async fn mine(tapes: &[Tape<'_>]) -> Result<Mined, TooMuchWork> {
         }
     }
 
-    let Tallies { fronts, tallies, .. } = tallies;
+    let Tallies { fronts, mut tallies, .. } = tallies;
+    tallies.shrink_to_fit();
     let new_pattern =
         |&(segment, count)| Pattern { letters: letters::text(segment).into(), count, onum: ByTrend::default() };
     let mut patterns: Vec<Pattern> = distinct.iter().map(new_pattern).collect();

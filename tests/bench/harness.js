@@ -103,7 +103,7 @@ export function act(page, action, argument) {
     const start = performance.now();
     await (${action})(${JSON.stringify(argument)});
     do await new Promise(requestAnimationFrame);
-    while (document.querySelector("[aria-busy=true], .banner.working, .pending, #models progress, [data-state=working]"));
+    while (document.querySelector("[aria-busy=true], .banner.working, .pending, #printed, #models progress, [data-state=working]"));
     await frameEnd();
     const time = performance.now() - start;
     await new Promise((done) => setTimeout(done, 100));

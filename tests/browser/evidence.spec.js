@@ -90,5 +90,10 @@ test("real headlines and ratings open with their prices in one drop", async ({ a
   await expect(page.locator(".articles li")).toHaveCount(20);
   await app.open([corpus("experts/AAPL-prices.csv"), corpus("experts/ratings-all.csv")]);
   await page.getByRole("tab", { name: "Experts" }).click();
-  await expect(page.locator("#experts")).toContainText("Morgan Stanley");
+  await expect(page.locator("#experts tbody tr")).toHaveCount(25);
+  const heaviest = await page.locator("#experts td").first().textContent();
+  await page.locator("#experts").getByRole("button", { name: "Next" }).click();
+  await expect(page.locator("#experts")).toContainText("26 to ");
+  await expect(page.locator("#experts td").first()).not.toHaveText(heaviest);
+  expect((await app.download("#export-experts")).toString()).toContain("Morgan Stanley");
 });

@@ -14,12 +14,12 @@ use crate::ui::opening::pick;
 use crate::ui::parts::control::control;
 use crate::ui::parts::figures::{count, live_rate, rate_text};
 use crate::ui::parts::plot::PlotView;
-use crate::ui::parts::{glyph, outcome, remark, section, table};
+use crate::ui::parts::{glyph, outcome, pager, remark, section, table};
 use crate::ui::state::{State, Store};
-use crate::words::{counted, grouped, left_out, signed};
+use crate::words::{counted, left_out, signed};
 use crate::worker::protocol::Lane;
 
-const EXPERTS_SHOWN: usize = 150;
+const EXPERTS_AT_ONCE: usize = 25;
 const LINES_SHOWN: usize = 25;
 /// The heaviest experts' lines, each with its colour in the style sheet.
 const LEADERS: [(Tone, &str); 3] =
@@ -43,7 +43,7 @@ pub fn view(state: &State, store: &Store) -> Html {
                 {origin(weighing, state, store)}
                 {outcome(state, Lane::Forecasts, "Testing the votes…", board)}
                 {section("Weights over time", weights(weighing, &ranked, state))}
-                {section("Records", records(&ranked, weighing, state))}
+                {section("Records", records(&ranked, weighing, state, store))}
             </>
         }
     });
@@ -120,7 +120,7 @@ fn weights(weighing: &Weighing, ranked: &[(usize, &Expert)], state: &State) -> H
     }
 }
 
-fn records(ranked: &[(usize, &Expert)], weighing: &Weighing, state: &State) -> Html {
+fn records(ranked: &[(usize, &Expert)], weighing: &Weighing, state: &State, store: &Store) -> Html {
     let row = |(_, expert): &(usize, &Expert)| {
         let stars = expert.stars.map(|stars| {
             let drawn = "★".repeat(stars.into()) + &"☆".repeat(5 - usize::from(stars));
@@ -144,15 +144,12 @@ fn records(ranked: &[(usize, &Expert)], weighing: &Weighing, state: &State) -> H
     } else {
         String::new()
     };
-    let more = if ranked.len() > EXPERTS_SHOWN {
-        format!(" The export has all {}.", grouped(ranked.len()))
-    } else {
-        String::new()
-    };
+    let first = Some(state.experts_start).filter(|&first| first < ranked.len()).unwrap_or(0);
     html! {
         <div id="experts">
-            {table("Experts", &["Expert", "Calls judged", "Right", "Stars", "Doublings", "Standing call"], ranked.iter().take(EXPERTS_SHOWN).map(row))}
-            {remark(format!("Five stars need the whole interval above 50%, and one star all of it below.{caveat}{more}"))}
+            {table("Experts", &["Expert", "Calls judged", "Right", "Stars", "Doublings", "Standing call"], ranked.iter().skip(first).take(EXPERTS_AT_ONCE).map(row))}
+            {pager(first, EXPERTS_AT_ONCE, ranked.len(), store.with(|state, to| state.experts_start = to))}
+            {remark(format!("Five stars need the whole interval above 50%, and one star all of it below.{caveat}"))}
         </div>
     }
 }

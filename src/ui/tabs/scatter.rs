@@ -15,7 +15,7 @@ use crate::ui::state::{Shared, Store};
 use crate::words::fixed;
 
 /// Records closer than one part in this many share a dot, that of the commonest.
-const GRID: usize = 120;
+const GRID: usize = 70;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
