@@ -1,6 +1,6 @@
 // Playwright cannot drive a stock Firefox, so Puppeteer does.
 
-import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import puppeteer from "puppeteer-core";
 import { findFirefox } from "../../scripts/browsers.js";
@@ -61,6 +61,18 @@ test("the main job works in Firefox, and gives the same report as in Chromium", 
     const path = `${downloads}/wickwise-report.json`;
     await expect.poll(() => existsSync(path) && readFileSync(path, "utf8").endsWith("}\n")).toBe(true);
     expect(JSON.parse(readFileSync(path))).toEqual(expected);
+    // A file that grows after it was chosen must not shift its rows into the next one.
+    const paths = ["grown", "next"].map((name) => info.outputPath(`${name}.csv`));
+    for (const path of paths) writeFileSync(path, readFileSync(priceFile(600)));
+    await page.evaluate(() => document.body.insertAdjacentHTML("beforeend", "<input id=held type=file multiple>"));
+    await (await page.$("#held")).uploadFile(...paths);
+    await page.evaluate(() => [...held.files].map((chosen) => chosen.size));
+    appendFileSync(paths[0], readFileSync(priceFile(10)));
+    await page.$eval("#open-files", (input) =>
+      Object.assign(input, { files: held.files }).dispatchEvent(new Event("change", { bubbles: true })),
+    );
+    await expect.poll(() => text("#summary")).toContain("600 1-minute bars");
+    expect(await text("#notes")).toMatch(/Every row became a bar.*grown.csv: it could not be read/);
     expect(errors).toEqual([]);
   } finally {
     await browser.close();

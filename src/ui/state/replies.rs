@@ -121,7 +121,10 @@ impl State {
     }
 
     fn refuse(&mut self, lane: Lane, reason: String) {
-        self.results.clear(lane);
+        // The symbols that were scanned are finished, whatever becomes of the rest.
+        if !matches!(lane, Lane::Scans(_)) {
+            self.results.clear(lane);
+        }
         match lane {
             Lane::Import => {
                 self.cancel_import();

@@ -55,6 +55,10 @@ async fn copies(files: &[Option<Blob>]) -> Result<Array, JsValue> {
     let joined = Blob::new_with_blob_sequence(&files.iter().flatten().collect::<Array>())?;
     let copy: Blob =
         JsFuture::from(Response::new_with_opt_readable_stream(Some(&joined.stream()))?.blob()?).await?.unchecked_into();
+    // Firefox gives a file that has changed as it is now, so the copy could not be cut apart.
+    if copy.size() != joined.size() {
+        return Err(JsValue::NULL);
+    }
     let parts = cut(&copy, 0.0, files.iter().map(|file| file.as_ref().map(Blob::size))).await;
     Ok(parts.into_iter().map(|part| part.map_or(JsValue::NULL, JsValue::from)).collect())
 }

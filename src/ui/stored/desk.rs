@@ -83,7 +83,7 @@ pub async fn cut(joined: &Blob, mut start: f64, sizes: impl Iterator<Item = Opti
         files.push(size.and_then(|size| joined.slice_with_f64_and_f64(start, start + size).ok()));
         start += size.unwrap_or(0.0);
         // Each slice is a round trip to the browser's main process.
-        if files.len().is_multiple_of(25) {
+        if files.len().is_multiple_of(25) && !gloo::utils::document().hidden() {
             gloo::timers::future::TimeoutFuture::new(0).await;
         }
     }
