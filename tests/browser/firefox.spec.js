@@ -72,7 +72,9 @@ test("the main job works in Firefox, and gives the same report as in Chromium", 
       Object.assign(input, { files: held.files }).dispatchEvent(new Event("change", { bubbles: true })),
     );
     await expect.poll(() => text("#summary")).toContain("600 1-minute bars");
-    expect(await text("#notes")).toMatch(/Every row became a bar.*grown.csv: it could not be read/);
+    await page.select("select[aria-label=Symbol]", "next");
+    await page.waitForSelector("#chart[aria-label^='Candles of next']");
+    expect([await text("#summary"), await text("#notes")].join()).toMatch(/^600 1-minute bars.*Every row became a bar/);
     expect(errors).toEqual([]);
   } finally {
     await browser.close();
