@@ -58,6 +58,8 @@ export class App {
   }
 
   async download(selector) {
+    // Chromium drops a page's eleventh download in one second.
+    await this.page.waitForTimeout(120);
     const arrival = this.page.waitForEvent("download", { timeout: 90_000 });
     await this.page.locator(selector).dispatchEvent("click");
     return readFileSync(await (await arrival).path());
