@@ -46,7 +46,7 @@ pub fn list(most: usize, state: &State, store: &Store) -> Html {
 }
 
 pub fn dialog(state: &State, store: &Store) -> Html {
-    let (preferences, answers, forgetter) = (&state.evidence.preferences, local::answers().len(), store.clone());
+    let (preferences, answers, forgetter) = (state.evidence.own_preferences(), local::answers().len(), store.clone());
     let item = |is_stored: bool, label: String, forget: fn(&mut State)| {
         html! { if is_stored { <p>{&label}{" "}<button class="link" aria-label={format!("Forget: {label}")} onclick={store.on(forget)}>{"Forget"}</button></p> } }
     };

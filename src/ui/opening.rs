@@ -31,10 +31,9 @@ fn open_files(store: &Store, files: Vec<Dropped>, placement: Placement) {
     };
     let Some(file) = workspace else { return store.update(|state| state.open(Shared::new(files), placement)) };
     store.gather(async move {
-        let (header, desk) = workspace::read(&file).await?;
+        let (fragment, desk) = workspace::read(&file).await?;
         Ok(move |state: &mut State| {
-            state.follow(link::parse(&header.fragment));
-            state.borrow_preferences(header.preferences);
+            state.follow(link::parse(&fragment));
             state.open_desk(&desk, Vec::new());
         })
     });

@@ -5,6 +5,7 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
+use super::stored::desk::Manifest;
 use super::stored::workspace::{self, EXTENSION, Header};
 use crate::ui::parts::dialog::Dialog;
 use crate::ui::parts::{remark, section};
@@ -58,8 +59,11 @@ fn save_workspace(store: &Store) {
     let (store, state) = (store.clone(), store.state());
     let (desk, name) =
         (state.desk(), state.symbol().map_or("wickwise".into(), |symbol| symbol.head.about.name.clone()));
-    let header =
-        Header { fragment: state.link(&[]), preferences: state.evidence.preferences.clone(), desk: desk.manifest };
+    let header = Header {
+        fragment: state.link(&[]),
+        preferences: state.evidence.preferences.clone(),
+        desk: Manifest { preferences: None, ..desk.manifest },
+    };
     spawn_local(async move {
         match workspace::write(&header, &desk.contents).await {
             Some(file) => browser::download(&format!("{name}{EXTENSION}"), file),

@@ -159,6 +159,21 @@ test("a workspace carries data and settings to a new profile, and damage is noti
   await expectWork(other);
 });
 
+test("a workspace's term list stays with its files, and the reader's own with the others", async ({ app, page }) => {
+  const vote = page.locator(".articles li");
+  const own = [file("Mine.csv", `${HEADER}2024-02-14,1,2,1,2\n2024-02-16,2,3,2,3\n`), HEADLINES];
+  await app.start("#tab=news", [...own, file("terms.csv", "term,sign\nzebra,positive\n")]);
+  await expect(vote).toContainText("Vote +2");
+  await app.stored();
+  await app.open("tests/fixtures/format-1.wickwise");
+  await expectWork(app);
+  await app.stored();
+  await page.reload();
+  await expectWork(app);
+  await app.open(own);
+  await expect(vote).toContainText("Vote +2");
+});
+
 test("a workspace of format 1 opens", async ({ app }) => {
   await app.start("", "tests/fixtures/format-1.wickwise");
   await expectWork(app);

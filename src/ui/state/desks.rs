@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Batch, Dropped, Placement, Shared, State, Symbol};
+use crate::analysis::evidence::Preferences;
 use crate::import::Succession;
 use crate::ui::link::Linked;
 use crate::ui::stored::desk::{Desk, FileEntry, Manifest, SymbolEntry};
@@ -28,6 +29,7 @@ pub struct Library {
 pub struct Revival {
     pub ancestors: Vec<String>,
     pub splits: FxHashMap<String, Vec<f64>>,
+    pub preferences: Option<Preferences>,
 }
 
 /// The file's own name, and that of each archive around it.
@@ -80,6 +82,7 @@ impl State {
             symbols: self.symbols.iter().map(Symbol::entry).collect(),
             answers: self.answers.clone(),
             splits: splits.collect(),
+            preferences: self.evidence.set_aside.as_ref().map(|_| self.evidence.preferences.clone()),
         };
         Desk { manifest, contents: files.iter().map(|file| file.content.clone()).collect() }
     }
@@ -104,8 +107,9 @@ impl State {
     pub fn open_desk(&mut self, desk: &Desk, ancestors: Vec<String>) {
         self.open(Shared::new(desk.files()), Placement::Replace);
         if let Some(import) = &mut self.import {
-            import.options.answers = desk.manifest.answers.clone();
-            import.revival = Some(Revival { ancestors, splits: desk.manifest.splits.clone() });
+            let Manifest { answers, splits, preferences, .. } = desk.manifest.clone();
+            import.options.answers = answers;
+            import.revival = Some(Revival { ancestors, splits, preferences });
         }
     }
 

@@ -46,19 +46,25 @@ pub struct Evidence {
     pub articles: Packed,
     pub ratings: Packed,
     pub preferences: Preferences,
+    /// The user's own, while a workspace's are in use.
+    pub set_aside: Option<Preferences>,
 }
 
 impl Evidence {
     pub fn has_sayings(&self) -> bool {
         !self.articles.is_empty() || !self.ratings.is_empty()
     }
+
+    pub fn own_preferences(&self) -> &Preferences {
+        self.set_aside.as_ref().unwrap_or(&self.preferences)
+    }
 }
 
 impl State {
-    /// The stored ones are changed apart, since those in use may be a workspace's.
+    /// Changes the user's own too, while those in use are a workspace's.
     pub fn change_preferences(&mut self, change: impl Fn(&mut Preferences)) {
-        let mut stored = local::preferences();
-        [&mut self.evidence.preferences, &mut stored].into_iter().for_each(change);
+        self.evidence.set_aside.iter_mut().chain([&mut self.evidence.preferences]).for_each(change);
+        self.library.is_changed |= self.evidence.set_aside.is_some();
         let tested = self
             .symbols
             .iter_mut()
@@ -68,7 +74,7 @@ impl State {
             .filter(|(_, changed)| !changed.contains(&PREFERENCES))
             .for_each(|(_, changed)| changed.push(PREFERENCES));
         self.evidence.revision += 1;
-        if !local::save_preferences(&stored) {
+        if !local::save_preferences(self.evidence.own_preferences()) {
             self.notice = Some("The browser would not store that, so it lasts only until you leave the page.".into());
         }
         self.find_unknown_grades();
@@ -85,7 +91,9 @@ impl State {
     /// Takes over what another tab has stored, so that neither writes over the other.
     pub fn reload_preferences(&mut self) {
         let stored = local::preferences();
-        if stored != self.evidence.preferences {
+        if let Some(own) = &mut self.evidence.set_aside {
+            *own = stored;
+        } else if stored != self.evidence.preferences {
             (self.evidence.preferences, self.evidence.revision) = (stored, self.evidence.revision + 1);
             self.notice =
                 Some("Another tab changed the term list, weights or grades. This one now uses them too.".into());
@@ -93,9 +101,15 @@ impl State {
         }
     }
 
-    /// Uses a workspace's preferences without storing them over the user's own.
-    pub fn borrow_preferences(&mut self, preferences: Preferences) {
-        (self.evidence.preferences, self.evidence.revision) = (preferences, self.evidence.revision + 1);
+    /// Uses a workspace's preferences without storing them over the user's own. With none, goes back to those.
+    pub(super) fn borrow_preferences(&mut self, lent: Option<Preferences>) {
+        let Evidence { preferences, set_aside, revision, .. } = &mut self.evidence;
+        if let Some(own) = set_aside.take() {
+            (*preferences, *revision) = (own, *revision + 1);
+        }
+        if let Some(lent) = lent {
+            (*set_aside, *revision) = (Some(std::mem::replace(preferences, lent)), *revision + 1);
+        }
     }
 
     fn find_unknown_grades(&mut self) {

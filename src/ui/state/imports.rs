@@ -109,6 +109,9 @@ impl State {
         self.question = None;
         let is_new_subject = !heads.is_empty() && placement == Placement::Replace && !self.symbols.is_empty();
         let has_content = !heads.is_empty() || !articles.files.is_empty() || !ratings.files.is_empty();
+        if !heads.is_empty() && placement == Placement::Replace {
+            self.borrow_preferences(revival.as_ref().and_then(|revival| revival.preferences.clone()));
+        }
         self.take_evidence(
             [(articles, attachments[0].clone()), (ratings, attachments[1].clone())],
             &terms,
@@ -173,6 +176,7 @@ impl State {
         self.exports.clear();
         (self.answers, self.library.batches, self.library.ancestors, self.library.predecessor) = Default::default();
         local::save_open_desk(None);
+        self.borrow_preferences(None);
         self.change_sayings(|evidence| (evidence.articles, evidence.ratings) = Default::default());
         self.visible.take();
         self.select(None);

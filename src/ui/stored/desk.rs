@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use web_sys::Blob;
 
+use crate::analysis::evidence::Preferences;
 use crate::import::{Answer, Succession};
 
 pub const FORMAT: u32 = 1;
@@ -49,6 +50,9 @@ pub struct Manifest {
     pub answers: Vec<Answer>,
     /// By symbol, the times of the jumps that the user says are splits.
     pub splits: FxHashMap<String, Vec<f64>>,
+    /// Those of the workspace that it came from, if any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub preferences: Option<Preferences>,
 }
 
 #[derive(Clone, PartialEq)]

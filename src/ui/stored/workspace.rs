@@ -50,7 +50,8 @@ pub async fn write(header: &Header, contents: &[Option<Blob>]) -> Option<Blob> {
     Blob::new_with_blob_sequence(&Array::of2(&first_line.into(), &body)).ok()
 }
 
-pub async fn read(file: &Blob) -> Result<(Header, Desk), &'static str> {
+/// Its fragment, and its files.
+pub async fn read(file: &Blob) -> Result<(String, Desk), &'static str> {
     let start = bytes(file, 0.0, 100.0).await.ok_or(DAMAGED)?;
     let first_line =
         start.split(|&byte| byte == b'\n').next().and_then(|line| str::from_utf8(line).ok()).ok_or(DAMAGED)?;
@@ -65,8 +66,8 @@ pub async fn read(file: &Blob) -> Result<(Header, Desk), &'static str> {
         (checksum(&body).await? == expected).then_some(())?;
         let header: Header = serde_json::from_slice(&bytes(&body, 0.0, offset).await?).ok()?;
         let contents = cut(&body, offset, header.desk.files.iter().map(|file| Some(file.size? as f64))).await;
-        let desk = Desk { manifest: header.desk.clone(), contents };
-        Some((header, desk))
+        let manifest = Manifest { preferences: Some(header.preferences), ..header.desk };
+        Some((header.fragment, Desk { manifest, contents }))
     };
     unpacked.await.ok_or(DAMAGED)
 }
