@@ -89,9 +89,10 @@ impl History<'_> {
             .filter(|row| row.iter().all(|value| value.is_finite()))
     }
 
-    /// What the stump predicts for a bar that is not the last.
+    /// What the stump predicts for a bar that is not the last: the next EMA less the unchanged one, over the close.
+    #[inline]
     pub fn stump_target(&self, bar: usize) -> f64 {
-        (self.indicators.ema[bar + 1] - self.unchanged_ema(bar)) / self.bars.close[bar]
+        self.indicators.smoothing * (self.bars.close[bar + 1] - self.bars.close[bar]) / self.bars.close[bar]
     }
 
     pub(super) fn require_positive(&self, from: usize) -> Result<(), Refusal> {

@@ -32,9 +32,10 @@ impl Forecaster for DecisionStump {
             if bars.len() < LEAST_ROWS {
                 return fitting.unfitted();
             }
-            let targets: Vec<f64> = bars.clone().map(|bar| history.stump_target(bar)).collect();
-            let reach = targets.iter().fold(0.0, |reach, target| target.abs().max(reach));
-            let mut search = Search::new(targets.len(), reach, |row| [1.0, targets[row]]);
+            // Worked out each time, since a list of them would add a tenth to a long series' memory.
+            let target = |row: usize| history.stump_target(bars.start + row);
+            let reach = (0..bars.len()).fold(0.0, |reach, row| target(row).abs().max(reach));
+            let mut search = Search::new(bars.len(), reach, |row| [1.0, target(row)]);
             let mut sorted = Sorted::default();
             for feature in 0..STUMP_FEATURES {
                 sorted = sorted.refilled(bars.clone().map(|bar| history.feature(bar, feature) as f32));

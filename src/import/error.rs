@@ -20,7 +20,8 @@ pub enum Cause {
     #[error("there is a header, but no rows under it.")]
     HeaderOnly,
     #[error(
-        "no prices were found; it looks like a list of names or tickers. {WHAT_WORKS} Download each symbol's price history."
+        "no prices were found; it looks like a list of names or tickers. {WHAT_WORKS} Download each symbol's price history. \
+         Headlines and ratings need a date in each row too."
     )]
     NoPrices,
     #[error("no column holds dates; the first row begins “{0}”. {WHAT_WORKS} Dates such as 2024-12-31 work.")]

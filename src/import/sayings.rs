@@ -74,9 +74,12 @@ pub fn shape(sample: &Sample) -> Option<Shape> {
 /// Why a table that is headed as headlines or ratings has no [`shape`].
 pub fn why_not_found(sample: &Sample) -> Option<Cause> {
     let is_telling = |cell: &String| [&HEADLINE[..3], &GRADE, &FIRM[..2]].concat().contains(&&*key(cell));
-    let is_meant = sample.header.as_ref()?.cells.iter().any(is_telling)
-        && sample.headings.iter().all(|heading| heading.price().is_none());
-    is_meant.then_some(if sample.rows.is_empty() { Cause::HeaderOnly } else { Cause::NoSayings })
+    let header = sample.header.as_ref()?;
+    let is_meant =
+        header.cells.iter().any(is_telling) && sample.headings.iter().all(|heading| heading.price().is_none());
+    // Rows with no date or number pass for more lines of the header.
+    let is_alone = sample.rows.is_empty() && sample.data_start == header.number + 1;
+    is_meant.then_some(if is_alone { Cause::HeaderOnly } else { Cause::NoSayings })
 }
 
 /// `answered` is the date style that the user chose, if any.

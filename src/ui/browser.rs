@@ -2,9 +2,10 @@
 
 use gloo::file::{Blob, ObjectUrl};
 use gloo::utils::{body, document, window};
-use wasm_bindgen::JsCast;
 use wasm_bindgen::closure::Closure;
-use web_sys::{Element, HtmlAnchorElement, ResizeObserver};
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Element, HtmlAnchorElement, ResizeObserver, Response};
 
 pub fn set_body_state(state: &str) {
     if body().get_attribute("data-state").as_deref() != Some(state) {
@@ -27,6 +28,11 @@ pub fn show_panic(message: &str) {
         )));
         body().prepend_with_node_1(&alert).ok();
     }
+}
+
+pub async fn fetch(address: &str) -> Result<web_sys::Blob, JsValue> {
+    let response: Response = JsFuture::from(window().fetch_with_str(address)).await?.unchecked_into();
+    if response.ok() { Ok(JsFuture::from(response.blob()?).await?.unchecked_into()) } else { Err(JsValue::NULL) }
 }
 
 pub fn download(name: &str, content: impl Into<Blob>) {

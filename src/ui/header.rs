@@ -28,7 +28,7 @@ pub fn view(state: &State, store: &Store) -> Html {
                     {notes(state, store)}
                     <button class="link" hidden={state.symbols.len() < 2 || state.view.tab == Tab::Symbols}
                         onclick={store.on(|state| state.view.tab = Tab::Symbols)}>{format!("See all {}", grouped(state.symbols.len()))}</button>
-                    {state.analysis_progress().map(|share| analysing(share, store)).unwrap_or_default()}
+                    {state.analysis_progress().map(|share| analysing(share, state, store)).unwrap_or_default()}
                 }
             </div>
             <nav aria-label="Files">
@@ -41,11 +41,11 @@ pub fn view(state: &State, store: &Store) -> Html {
     }
 }
 
-fn analysing(share: f64, store: &Store) -> Html {
+fn analysing(share: f64, state: &State, store: &Store) -> Html {
     html! {
         <span class="analysing">
             <progress aria-label="Analysing" value={share.to_string()} />
-            <button class="link" aria-label="Stop the analysis" onclick={store.on(State::stop)}>{"Stop"}</button>
+            <button class="link" aria-label="Stop the analysis" disabled={state.stoppable().is_empty()} onclick={store.on(State::stop)}>{"Stop"}</button>
         </span>
     }
 }

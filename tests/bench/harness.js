@@ -45,12 +45,15 @@ function probes() {
     });
 }
 
+/** In megabytes. */
+const KIB = 1024 / 1e6;
+
 /** Megabytes that each tab's process, workers included, holds now or has held at most. Linux only. */
 async function memory(field) {
   const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
   const read = ({ id }) => {
     try {
-      return [id, Number(new RegExp(`${field}:\\s+(\\d+)`).exec(readFileSync(`/proc/${id}/status`, "utf8"))[1]) / 1024];
+      return [id, Number(new RegExp(`${field}:\\s+(\\d+)`).exec(readFileSync(`/proc/${id}/status`, "utf8"))[1]) * KIB];
     } catch {
       return [id, Number.NaN];
     }

@@ -114,6 +114,15 @@ for (const [name, fault] of Object.entries(FAULTS)) {
   });
 }
 
+test("a long symbol reaches a new worker whole", async ({ app, page }) => {
+  await app.start("", priceFile(600_000));
+  const before = await app.download("#export-bars");
+  app.expectsErrors = true;
+  const [old] = page.workers();
+  await Promise.all([old.waitForEvent("close"), old.evaluate(FAULTS.panics).catch(() => {})]);
+  expect((await app.download("#export-bars")).equals(before)).toBe(true);
+});
+
 test("whichever job a worker dies in, the page says so and can try again", async ({ app, page }) => {
   app.expectsErrors = true;
   await app.start();

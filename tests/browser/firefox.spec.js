@@ -54,7 +54,7 @@ test("the main job works in Firefox, and gives the same report as in Chromium", 
       await expect.poll(() => text(selector)).toContain(words);
     }
 
-    await page.waitForFunction(() => sessionStorage.getItem("wickwise.1.open"));
+    const firstKey = await (await page.waitForFunction(() => sessionStorage.getItem("wickwise.1.open"))).jsonValue();
     await page.reload();
     await ready();
     await page.$eval("#export-json", (button) => button.click());
@@ -71,10 +71,17 @@ test("the main job works in Firefox, and gives the same report as in Chromium", 
     await page.$eval("#open-files", (input) =>
       Object.assign(input, { files: held.files }).dispatchEvent(new Event("change", { bubbles: true })),
     );
-    await expect.poll(() => text("#summary")).toContain("600 1-minute bars");
-    await page.select("select[aria-label=Symbol]", "next");
-    await page.waitForSelector("#chart[aria-label^='Candles of next']");
-    expect([await text("#summary"), await text("#notes")].join()).toMatch(/^600 1-minute bars.*Every row became a bar/);
+    const expectBothWhole = async () => {
+      await expect.poll(() => text("#summary")).toContain("600 1-minute bars");
+      await page.select("select[aria-label=Symbol]", "next");
+      await page.waitForSelector("#chart[aria-label^='Candles of next']");
+      expect([await text("#summary"), await text("#notes")].join()).toMatch(/^600 1-minute.*Every row became a bar/);
+    };
+    await expectBothWhole();
+    await page.waitForFunction((old) => sessionStorage.getItem("wickwise.1.open") !== old, {}, firstKey);
+    await page.reload();
+    await ready();
+    await expectBothWhole();
     expect(errors).toEqual([]);
   } finally {
     await browser.close();

@@ -96,10 +96,19 @@ fn unknown_grades_are_listed_once_until_answered() {
 
 #[test]
 fn ratings_or_headlines_that_lack_a_part_are_not_taken_for_tickers() {
-    for text in ["Date,Grade\n2020-01-02,Buy\n", "Date,Firm\n2020-01-02,A\n", "Date,Headline\n2020-01-02,\n"] {
+    for text in [
+        "Date,Grade\n2020-01-02,Buy\n",
+        "Date,Firm\n2020-01-02,A\n",
+        "Date,Headline\n2020-01-02,\n",
+        "Firm,Grade\nA,Buy\n",
+    ] {
         assert!(crate::support::refusal(text).contains("it looks like headlines or ratings"), "{text}");
     }
     assert!(crate::support::refusal("Date,Firm,Grade\n").contains("no rows under it"));
+    assert!(
+        crate::support::refusal(&format!("Firm,Grade\n{}", "A,Buy\n".repeat(9)))
+            .contains("ratings need a date in each row")
+    );
 }
 
 #[test]

@@ -1,11 +1,9 @@
 //! Opening files that take a moment to get: samples, those that a link names, folders and workspaces.
 
-use gloo::utils::window;
-use wasm_bindgen::{JsCast, JsValue};
-use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::Response;
+use wasm_bindgen_futures::spawn_local;
 
 use super::{Dropped, Placement, Shared, State, Store};
+use crate::ui::browser::fetch;
 use crate::words::shortened;
 
 pub struct Sample {
@@ -60,9 +58,4 @@ impl Store {
             });
         });
     }
-}
-
-async fn fetch(address: &str) -> Result<web_sys::Blob, JsValue> {
-    let response: Response = JsFuture::from(window().fetch_with_str(address)).await?.unchecked_into();
-    if response.ok() { Ok(JsFuture::from(response.blob()?).await?.unchecked_into()) } else { Err(JsValue::NULL) }
 }

@@ -64,6 +64,12 @@ impl State {
         reported().any(|progress| progress.is_some()).then_some(done)
     }
 
+    /// The running lanes of the analysis, apart from the one that the chart waits for.
+    pub fn stoppable(&self) -> Vec<Lane> {
+        let is_stoppable = |lane: &Lane| *lane != Lane::Bars && wants::is_reported(*lane) && self.is_busy(*lane);
+        self.tracks.keys().copied().filter(is_stoppable).collect()
+    }
+
     /// Asks again for all that was refused.
     pub fn retry(&mut self) {
         self.tracks.retain(|_, track| track.refusal.is_none());

@@ -145,8 +145,7 @@ impl State {
 
     /// Stops the analysis until the user asks for it again. The chart and every finished result stay.
     pub fn stop(&mut self) {
-        let is_stoppable = |lane: &Lane| *lane != Lane::Bars && super::wants::is_reported(*lane) && self.is_busy(*lane);
-        self.stopped = self.tracks.keys().copied().filter(is_stoppable).collect();
+        self.stopped = self.stoppable();
         self.stopped.clone().into_iter().for_each(|lane| self.refuse(lane, super::lanes::STOPPED.into()));
         self.exports.clear();
         self.wants_printed = false;

@@ -7,7 +7,7 @@ use wasm_bindgen::JsValue;
 use super::{State, Store};
 use crate::worker::client::Client;
 use crate::worker::protocol::{Job, Lane, Request, SymbolId};
-use crate::worker::wire::Attachments;
+use crate::worker::wire::{self, Attachments};
 
 struct Briefed {
     client: Client,
@@ -84,8 +84,7 @@ impl Briefed {
         let missing: FxHashSet<SymbolId> =
             subjects.iter().map(|subject| subject.symbol).filter(|&id| self.symbols.insert(id)).collect();
         for symbol in state.symbols.iter().filter(|symbol| missing.contains(&symbol.head.id)) {
-            let arrays: Attachments =
-                symbol.columns.each().into_iter().chain([&symbol.factors]).map(JsValue::from).collect();
+            let arrays = wire::in_stretches(&[&symbol.columns.each()[..], &[&symbol.factors]].concat());
             self.client.send(&Request::Restore(symbol.head.clone()), &arrays);
         }
         if self.revision.replace(state.evidence.revision) != Some(state.evidence.revision) {

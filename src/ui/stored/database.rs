@@ -1,13 +1,14 @@
 //! The desks in IndexedDB. Each is one record, so two tabs never write over each other's files.
 
+use gloo::file::ObjectUrl;
 use idb::{Database, DatabaseEvent, Factory, ObjectStore, ObjectStoreParams, TransactionMode};
 use js_sys::Array;
 use wasm_bindgen::{JsCast, JsValue};
-use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, Response};
+use web_sys::Blob;
 
 use super::desk::{Desk, FORMAT, cut};
 use crate::order::sorted;
+use crate::ui::browser::fetch;
 
 const NAME: &str = "wickwise";
 const DESKS: &str = "desks";
@@ -50,15 +51,11 @@ fn reason(error: &idb::Error) -> Failure {
 }
 
 /// A chosen file may be stored as a mere reference, and would then be lost when it is deleted or overwritten on disk.
-/// All are copied as one, since each stream is slow to start.
+/// All are copied as one, by a download, which keeps their bytes out of the page's memory.
 async fn copies(files: &[Option<Blob>]) -> Result<Array, JsValue> {
     let joined = Blob::new_with_blob_sequence(&files.iter().flatten().collect::<Array>())?;
-    let copy: Blob =
-        JsFuture::from(Response::new_with_opt_readable_stream(Some(&joined.stream()))?.blob()?).await?.unchecked_into();
-    // Firefox gives a file that has changed as it is now, so the copy could not be cut apart.
-    if copy.size() != joined.size() {
-        return Err(JsValue::NULL);
-    }
+    let address = ObjectUrl::from(gloo::file::Blob::from(joined));
+    let copy = fetch(&address).await?;
     let parts = cut(&copy, 0.0, files.iter().map(|file| file.as_ref().map(Blob::size))).await;
     Ok(parts.into_iter().map(|part| part.map_or(JsValue::NULL, JsValue::from)).collect())
 }
