@@ -30,6 +30,13 @@ pub fn show_panic(message: &str) {
     }
 }
 
+/// Goes on in another task. A hidden page has no frames to keep up, and its timers are slowed.
+pub async fn breathe() {
+    if !document().hidden() {
+        gloo::timers::future::TimeoutFuture::new(0).await;
+    }
+}
+
 pub async fn fetch(address: &str) -> Result<web_sys::Blob, JsValue> {
     let response: Response = JsFuture::from(window().fetch_with_str(address)).await?.unchecked_into();
     if response.ok() { Ok(JsFuture::from(response.blob()?).await?.unchecked_into()) } else { Err(JsValue::NULL) }

@@ -46,7 +46,7 @@ impl Store {
         let store = self.clone();
         spawn_local(async move {
             // In a task of its own, apart from the redraw that this follows.
-            gloo::timers::future::TimeoutFuture::new(0).await;
+            crate::ui::browser::breathe().await;
             match database::save(&key, &desk, &superseded).await {
                 Ok(()) => local::save_open_desk(Some(&key).filter(|_| !store.state().symbols.is_empty())),
                 Err(reason) => store.update(|state| complain(state, "keep these files for your next visit", &reason)),

@@ -8,10 +8,11 @@ use web_sys::Blob;
 
 use super::desk::{Desk, FORMAT, cut};
 use crate::order::sorted;
-use crate::ui::browser::fetch;
+use crate::ui::browser::{breathe, fetch};
 
 const NAME: &str = "wickwise";
 const DESKS: &str = "desks";
+const FILES_JOINED_AT_ONCE: usize = 100;
 
 /// Why storage failed, in the browser's words.
 pub type Failure = String;
@@ -53,8 +54,12 @@ fn reason(error: &idb::Error) -> Failure {
 /// A chosen file may be stored as a mere reference, and would then be lost when it is deleted or overwritten on disk.
 /// All are copied as one, by a download, which keeps their bytes out of the page's memory.
 async fn copies(files: &[Option<Blob>]) -> Result<Array, JsValue> {
-    let joined = Blob::new_with_blob_sequence(&files.iter().flatten().collect::<Array>())?;
-    let address = ObjectUrl::from(gloo::file::Blob::from(joined));
+    let groups = Array::new();
+    for group in files.chunks(FILES_JOINED_AT_ONCE) {
+        groups.push(&Blob::new_with_blob_sequence(&group.iter().flatten().collect::<Array>())?.into());
+        breathe().await;
+    }
+    let address = ObjectUrl::from(gloo::file::Blob::from(Blob::new_with_blob_sequence(&groups)?));
     let copy = fetch(&address).await?;
     let parts = cut(&copy, 0.0, files.iter().map(|file| file.as_ref().map(Blob::size))).await;
     Ok(parts.into_iter().map(|part| part.map_or(JsValue::NULL, JsValue::from)).collect())

@@ -8,6 +8,7 @@ use web_sys::Blob;
 
 use crate::analysis::evidence::Preferences;
 use crate::import::{Answer, Succession};
+use crate::ui::browser::breathe;
 
 pub const FORMAT: u32 = 1;
 
@@ -87,8 +88,8 @@ pub async fn cut(joined: &Blob, mut start: f64, sizes: impl Iterator<Item = Opti
         files.push(size.and_then(|size| joined.slice_with_f64_and_f64(start, start + size).ok()));
         start += size.unwrap_or(0.0);
         // Each slice is a round trip to the browser's main process.
-        if files.len().is_multiple_of(25) && !gloo::utils::document().hidden() {
-            gloo::timers::future::TimeoutFuture::new(0).await;
+        if files.len().is_multiple_of(25) {
+            breathe().await;
         }
     }
     files
