@@ -30,7 +30,8 @@ pub fn fixed(value: impl Into<Option<f64>>, decimals: usize) -> String {
 
 /// As [`fixed`], with a plus before a gain.
 pub fn signed(value: f64, decimals: usize) -> String {
-    format!("{}{}", if value > 0.0 { "+" } else { "" }, fixed(value, decimals))
+    let text = fixed(value, decimals);
+    if value > 0.0 && text.contains(|digit| matches!(digit, '1'..='9')) { format!("+{text}") } else { text }
 }
 
 /// A share as a percentage, or a dash where there is none.
@@ -105,6 +106,7 @@ mod tests {
         assert_eq!(price(-650_000.5, 2), "−650,000.50");
         assert_eq!(price(0.000_009_12, 8), "0.00000912");
         assert_eq!(fixed(-0.0001, 2), "0.00");
+        assert_eq!([signed(0.01, 1), signed(0.1, 1)], ["0.0", "+0.1"]);
         assert_eq!(percent(None, 0), "–");
         assert_eq!(compact(1_250_000.0), "1.25M");
         assert_eq!(shortened("größer", 3), "grö…");

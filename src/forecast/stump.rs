@@ -32,7 +32,7 @@ impl Forecaster for DecisionStump {
             if bars.len() < LEAST_ROWS {
                 return fitting.unfitted();
             }
-            // Worked out each time, since a list of them would add a tenth to a long series' memory.
+            // Worked out each time, since a list of them would raise a long series' peak memory.
             let target = |row: usize| history.stump_target(bars.start + row);
             let reach = (0..bars.len()).fold(0.0, |reach, row| target(row).abs().max(reach));
             let mut search = Search::new(bars.len(), reach, |row| [1.0, target(row)]);

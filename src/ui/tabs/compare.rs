@@ -73,10 +73,10 @@ fn example(table: &PatternTable, state: &State, store: &Store) -> Html {
                     counted(perfect().count(), "record"), grouped(rare),
                 )}
             }
-            {"Weighting counts rare, scattered and early matches for less. It lowers most "}
+            {"Weighting counts rare, scattered and early matches for less. The record that it lowers most is "}
             <button class="chip" aria-pressed={is_selected.to_string()} title="Show its arithmetic"
                 onclick={store.on(move |state| state.select_letters(pattern.clone(), trend, false))}>{glyph::record(&row.pattern, trend)}</button>
-            {format!(", found in {}, from {} to {}.", counted(row.onum as usize, "segment"), fixed(row.pacc, 2), fixed(row.weighted_pacc, 2))}
+            {format!(", found in {}: from {} to {}.", counted(row.onum as usize, "segment"), fixed(row.pacc, 2), fixed(row.weighted_pacc, 2))}
         </p>
     }
 }

@@ -76,7 +76,7 @@ fn placement(page: &NewsPage) -> String {
         (summary.of_others, "about other symbols"),
     ];
     format!(
-        "{} on these bars, of which {} vote.{}",
+        "{} on these bars, {} with a vote.{}",
         counted(summary.stories as usize, "headline"),
         count(summary.voting),
         left_out(&others)
