@@ -106,7 +106,7 @@ fn ratings_or_headlines_that_lack_a_part_are_not_taken_for_tickers() {
     }
     assert!(crate::support::refusal("Date,Firm,Grade\n").contains("no rows under it"));
     assert!(
-        crate::support::refusal(&format!("Firm,Grade\n{}", "A,Buy\n".repeat(9)))
+        crate::support::refusal(format!("Firm,Grade\n{}", "A,Buy\n".repeat(9)))
             .contains("ratings need a date in each row")
     );
 }
