@@ -61,9 +61,10 @@ impl Evidence {
 }
 
 impl State {
-    /// Changes the user's own too, while those in use are a workspace's.
+    /// The stored ones are changed apart, since those in use may be a workspace's, or behind another tab's.
     pub fn change_preferences(&mut self, change: impl Fn(&mut Preferences)) {
-        self.evidence.set_aside.iter_mut().chain([&mut self.evidence.preferences]).for_each(change);
+        let mut stored = local::preferences();
+        self.evidence.set_aside.iter_mut().chain([&mut self.evidence.preferences, &mut stored]).for_each(change);
         self.library.is_changed |= self.evidence.set_aside.is_some();
         let tested = self
             .symbols
@@ -74,7 +75,7 @@ impl State {
             .filter(|(_, changed)| !changed.contains(&PREFERENCES))
             .for_each(|(_, changed)| changed.push(PREFERENCES));
         self.evidence.revision += 1;
-        if !local::save_preferences(self.evidence.own_preferences()) {
+        if !local::save_preferences(&stored) {
             self.notice = Some("The browser would not store that, so it lasts only until you leave the page.".into());
         }
         self.find_unknown_grades();
