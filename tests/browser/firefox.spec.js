@@ -75,7 +75,9 @@ test("the main job works in Firefox, and gives the same report as in Chromium", 
       await expect.poll(() => text("#summary")).toContain("600 1-minute bars");
       await page.select("select[aria-label=Symbol]", "next");
       await page.waitForSelector("#chart[aria-label^='Candles of next']");
-      expect([await text("#summary"), await text("#notes")].join()).toMatch(/^600 1-minute.*Every row became a bar/);
+      expect([await text("#summary"), await text("#notes")].join()).toMatch(
+        /^600 1-minute bars.*Every row became a bar/,
+      );
     };
     await expectBothWhole();
     await page.waitForFunction((old) => sessionStorage.getItem("wickwise.1.open") !== old, {}, firstKey);
