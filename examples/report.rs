@@ -7,16 +7,16 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::rc::Rc;
 
-use wickwise::analysis::evidence::Evidence;
 use wickwise::analysis::report::Report;
-use wickwise::analysis::{Analysis, Recipe};
+use wickwise::analysis::{Analysis, ArticlesAndRatings, Preprocessing};
+use wickwise::dated::Dated;
 use wickwise::export::{Sheet, csv};
-use wickwise::import::grades::key;
-use wickwise::import::{Bytes, Imported, Input, Options, import, is_hidden};
-use wickwise::job::{Progress, block_on};
+use wickwise::import::{Bytes, ImportOptions, Imported, Input, import, is_hidden};
 use wickwise::news::lexicon::TermList;
 use wickwise::series::time;
 use wickwise::settings::{Declared, Settings};
+use wickwise::task::{Progress, block_on};
+use wickwise::words::name_key;
 
 const USAGE: &str =
     "Usage: report [--settings 'train=0.96&folds=1'] [--answer N]... [--grade WORD=up]... [--svm] [--csv NAME] FILE_OR_FOLDER...
@@ -60,7 +60,7 @@ fn add_inputs(path: &Path, inputs: &mut Vec<Input>) -> io::Result<()> {
 
 async fn import_answering(inputs: &[Input], answers: &[usize]) -> Result<Imported, String> {
     let today = time::civil(jiff::Timestamp::now().as_millisecond() as f64);
-    let mut options = Options { this_year: today.year(), ..Options::default() };
+    let mut options = ImportOptions { this_year: today.year(), ..ImportOptions::default() };
     loop {
         let question = match import(inputs, &options, &Progress::default()).await {
             Ok(imported) => return Ok(imported),
@@ -68,13 +68,13 @@ async fn import_answering(inputs: &[Input], answers: &[usize]) -> Result<Importe
         };
         let choice = answers.get(options.answers.len()).and_then(|number| question.choices.get(number.checked_sub(1)?));
         let choice = choice.ok_or_else(|| format!("{question}\nChoose with --answer N."))?;
-        options.answers.push(question.answer(choice.reading.clone()));
+        options.answers.push(question.answer(choice.parse_options.clone()));
     }
 }
 
 async fn run() -> Result<(), String> {
     let (mut settings, mut answers, mut inputs) = (Settings::default(), Vec::new(), Vec::new());
-    let (mut evidence, mut runs_svms, mut sheet) = (Evidence::default(), false, None);
+    let (mut evidence, mut runs_svms, mut sheet) = (ArticlesAndRatings::default(), false, None);
     let mut arguments = std::env::args_os().skip(1);
     while let Some(argument) = arguments.next() {
         let mut value = || arguments.next().and_then(|value| value.into_string().ok()).ok_or(USAGE);
@@ -92,7 +92,7 @@ async fn run() -> Result<(), String> {
                     .rsplit_once('=')
                     .and_then(|(word, meaning)| Some((word, grades.call(meaning)?)))
                     .ok_or(USAGE)?;
-                grades.answer(&key(word), call);
+                grades.answer(&name_key(word), call);
             }
             Some(option) if option.starts_with("--") => return Err(USAGE.into()),
             _ => add_inputs(argument.as_ref(), &mut inputs)
@@ -103,8 +103,9 @@ async fn run() -> Result<(), String> {
         return Err(USAGE.into());
     }
 
-    let Imported { sources, sayings, terms, failures, .. } = import_answering(&inputs, &answers).await?;
-    let unknown = evidence.preferences.grades.unknown(sayings.ratings.rows.iter().map(|rating| &*rating.grade));
+    let Imported { sources, articles, ratings, terms, failures, .. } = import_answering(&inputs, &answers).await?;
+    (evidence.articles, evidence.ratings) = (Rc::new(Dated::merged(articles)), Rc::new(Dated::merged(ratings)));
+    let unknown = evidence.preferences.grades.unknown(evidence.ratings.rows.iter().map(|rating| &*rating.grade));
     if !unknown.is_empty() {
         return Err(format!(
             "What do these grades mean: {}?\nSay with --grade 'WORD=up', hold or down.",
@@ -114,20 +115,20 @@ async fn run() -> Result<(), String> {
     if sources.is_empty() && failures.is_empty() {
         return Err("These files hold no prices. Give a price file too.".into());
     }
-    let mut report = Report::new(settings, failures, &sayings);
-    evidence.sayings = Rc::new(sayings);
+    let mut report = Report::new(settings, failures, &evidence);
+
     evidence.preferences.terms = TermList::from_terms(&terms);
     let evidence = Rc::new(evidence);
     for source in sources {
         let origin = source.about.origin.clone();
-        let analysis = Analysis::new(Rc::new(source), &Recipe::new(&settings, &[])).map(Rc::new);
+        let analysis = Analysis::new(Rc::new(source), &Preprocessing::new(&settings, &[])).map(Rc::new);
         if let Ok(analysis) = &analysis {
-            analysis.inform(evidence.clone());
+            analysis.set_articles_and_ratings(evidence.clone());
             let mut slow = Vec::new();
             while runs_svms && let Some(run) = analysis.run_slow(slow.len(), &settings, &Progress::default()).await {
                 slow.push(run);
             }
-            analysis.lend(slow);
+            analysis.set_precomputed(slow);
             if let Some(sheet) = sheet {
                 return print(&csv(sheet, analysis, &settings, &Progress::default()).await?);
             }

@@ -4,20 +4,24 @@
 
 use std::rc::Rc;
 
-use wickwise::analysis::{Analysis, Recipe};
-use wickwise::import::{Input, Options, import};
-use wickwise::job::{Progress, block_on};
+use wickwise::analysis::{Analysis, Preprocessing};
+use wickwise::import::{ImportOptions, Input, import};
 use wickwise::settings::{Settings, Timeframe};
+use wickwise::task::{Progress, block_on};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let inputs = [Input::new("fuzz", bytes.to_vec())];
-    let mut options = Options { this_year: 2027, ..Options::default() };
+    let mut options = ImportOptions { this_year: 2027, ..ImportOptions::default() };
     for _ in 0..3 {
         match block_on(import(&inputs, &options, &Progress::default())) {
-            Err(question) => options.answers.push(question.answer(question.choices[0].reading.clone())),
+            Err(question) => options.answers.push(question.answer(question.choices[0].parse_options.clone())),
             Ok(imported) => {
-                let recipe = Recipe::new(&Settings { timeframe: Timeframe::Month, ..Settings::default() }, &[]);
-                return imported.sources.into_iter().for_each(|source| drop(Analysis::new(Rc::new(source), &recipe)));
+                let preprocessing =
+                    Preprocessing::new(&Settings { timeframe: Timeframe::Month, ..Settings::default() }, &[]);
+                return imported
+                    .sources
+                    .into_iter()
+                    .for_each(|source| drop(Analysis::new(Rc::new(source), &preprocessing)));
             }
         }
     }

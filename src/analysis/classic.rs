@@ -5,14 +5,14 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::{Analysis, Memo};
-use crate::job::pause;
 use crate::patterns::classic::{CATALOGUE, Hit, Kind, Signal};
 use crate::patterns::live::Live;
 use crate::settings::Settings;
 use crate::stats::SIGNIFICANCE;
+use crate::task::yield_now;
 
 /// A browser optimises only the later calls of a function, so a long series is preceded by a short run.
-const REHEARSED_BARS: usize = 40_000;
+const WARM_UP_BARS: usize = 40_000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Side {
@@ -80,11 +80,11 @@ impl Analysis {
 
     async fn classic_rows(&self, settings: &Settings) -> Vec<ClassicRow> {
         let outcomes = self.outcomes(settings).await;
-        if self.series.len() > 10 * REHEARSED_BARS && self.classic.hits.get(&0).is_none() {
-            let start = self.series.bars().take(REHEARSED_BARS).collect();
+        if self.series.len() > 10 * WARM_UP_BARS && self.classic.hits.get(&0).is_none() {
+            let start = self.series.bars().take(WARM_UP_BARS).collect();
             for classic in &CATALOGUE {
                 classic.results(&start);
-                pause().await;
+                yield_now().await;
             }
         }
         let mut rows = Vec::new();
@@ -106,7 +106,7 @@ impl Analysis {
                 drawing: classic.candles(),
                 sides,
             });
-            pause().await;
+            yield_now().await;
         }
         let rates: Vec<Live> = rows.iter().flat_map(|row| &row.sides).map(|side| side.live).collect();
         rows.iter_mut().flat_map(|row| &mut row.sides).zip(outcomes.q_values(&rates)).for_each(|(side, q)| side.q = q);

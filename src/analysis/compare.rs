@@ -5,11 +5,11 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::Analysis;
-use crate::job::pause;
 use crate::patterns::mine::{Mined, TooMuchWork};
 use crate::patterns::score::{Weighting, kept, rank};
 use crate::settings::Settings;
 use crate::stats::Rate;
+use crate::task::yield_now;
 
 pub const TOP: usize = 10;
 /// The rankings whose top ten is followed from the first half of the bars to the second.
@@ -77,7 +77,7 @@ impl Analysis {
             let later = top(&late, ranking, settings.min);
             *survivors =
                 top(&early, ranking, settings.min).iter().filter(|record| later.contains(record)).count() as u32;
-            pause().await;
+            yield_now().await;
         }
         Ok(Comparison {
             top_by_pacc: by_pacc.order.iter().take(TOP).map(leader).collect(),

@@ -5,7 +5,6 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::Analysis;
-use crate::job::{Progress, pause};
 use crate::patterns::chance::{Chance, chance};
 use crate::patterns::classic::Signal;
 use crate::patterns::live::{Live, sightings};
@@ -14,6 +13,7 @@ use crate::patterns::paths::{Paths, paths};
 use crate::patterns::score::Weighting;
 use crate::settings::Settings;
 use crate::stats::Rate;
+use crate::task::{Progress, yield_now};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Selection {
@@ -55,7 +55,7 @@ pub struct Detail {
 impl Analysis {
     pub async fn detail(&self, selection: &Selection, settings: &Settings) -> Detail {
         let train_bars = self.train_bars(settings);
-        let (training, weighting) = (self.tape().slice(0..train_bars), Weighting::of(settings));
+        let (training, weighting) = (self.encoded().slice(0..train_bars), Weighting::of(settings));
         let whole = |first: u32, last: u32, trend: i8| Match { first, last, end: last, weight: 1.0, trend };
         let (sighted, q, arithmetic, in_segments) = match selection {
             Selection::Letters { pattern, trend, unbroken } => {
@@ -67,10 +67,11 @@ impl Analysis {
                     Ok(mined) => self.significance(&mined, settings).await.q_value(pattern),
                     Err(_) => None,
                 };
-                pause().await;
+                yield_now().await;
                 let arithmetic = arithmetic(&Sums::of(training, letters, weighting.steps()), *trend);
-                pause().await;
-                let in_segments = if *unbroken { Vec::new() } else { matches(self.tape(), letters, weighting.decay) };
+                yield_now().await;
+                let in_segments =
+                    if *unbroken { Vec::new() } else { matches(self.encoded(), letters, weighting.decay) };
                 (sighted.collect(), q, Some(arithmetic), in_segments)
             }
             Selection::Classic { index, signal } => {
@@ -85,7 +86,7 @@ impl Analysis {
                 )
             }
         };
-        pause().await;
+        yield_now().await;
         let outcomes = self.outcomes(settings).await;
         let (closes, ends) = (&self.series.close[..train_bars], sighted.iter().map(|found| found.last as usize));
         Detail {
@@ -102,7 +103,7 @@ impl Analysis {
 
     pub async fn chance(&self, pattern: &str, trend: i8, settings: &Settings, progress: &Progress) -> Chance {
         chance(
-            self.tape().slice(0..self.train_bars(settings)),
+            self.encoded().slice(0..self.train_bars(settings)),
             pattern.as_bytes(),
             trend,
             Weighting::of(settings),

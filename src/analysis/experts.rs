@@ -6,19 +6,19 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::Analysis;
-use crate::evaluate::leaderboard::Entrant;
+use crate::evaluate::leaderboard::ForecasterRun;
 use crate::evaluate::walk::{Explained, Run, Tested};
 use crate::experts::analysts::Analysts;
-use crate::experts::panel::{Opinion, Panel, RULES, stars};
+use crate::experts::panel::{Opinion, Panel, VOTING_RULES, stars};
 use crate::forecast::{Call, Description};
-use crate::import::grades::key;
-use crate::job::{Progress, pause};
 use crate::patterns::letters;
 use crate::settings::Settings;
 use crate::stats::Rate;
+use crate::task::{Progress, yield_now};
+use crate::words::name_key;
 
 const TIMELINE_POINTS: usize = 200;
-/// In the order of [`RULES`].
+/// In the order of [`VOTING_RULES`].
 pub const VOTES: [Description; 3] = [
     Description {
         id: "experts",
@@ -78,18 +78,18 @@ impl Weighing {
 /// A forecaster's name and calls, from the first test bar to the last bar.
 type Member = (&'static str, Vec<i8>);
 
-pub(super) type Weighed = Rc<(Weighing, Vec<Entrant>)>;
+pub(super) type Weighed = Rc<(Weighing, Vec<ForecasterRun>)>;
 
 impl Analysis {
     /// The weighing, and its votes as forecasters.
     pub async fn experts(&self, settings: &Settings, progress: &Progress) -> Weighed {
-        let evidence = self.evidence();
+        let inputs = self.articles_and_ratings();
         let make = async {
             let (placed, tested) = (self.placed(settings).await, self.tested_bars(settings));
-            let member = |entrant: Entrant| {
-                let outcome = entrant.outcome.ok()?;
+            let member = |forecaster_run: ForecasterRun| {
+                let outcome = forecaster_run.outcome.ok()?;
                 Some((
-                    entrant.description.name,
+                    forecaster_run.description.name,
                     outcome.run.directions.iter().copied().chain([outcome.next.call.direction]).collect(),
                 ))
             };
@@ -103,31 +103,31 @@ impl Analysis {
                 let [weighted, ..] = self.weigh(&placed.analysts, &members, tested.clone()).await.1;
                 votes.push((HYBRID, weighted));
             }
-            let ratings = &evidence.sayings.ratings;
+            let ratings = &inputs.ratings;
             weighing.ratings_of_others = (ratings.rows.len() - ratings.about(&self.source.about.name).count()) as u32;
 
-            let entrant = |(description, mut directions): (Description, Vec<i8>)| {
+            let forecaster_run = |(description, mut directions): (Description, Vec<i8>)| {
                 let call = Call::plain(directions.pop().unwrap_or(0));
                 let window =
                     letters::text(&self.letters[self.letters.len().saturating_sub(settings.window as usize)..]);
                 let (run, next) =
                     (Run { directions, ..Run::default() }, Explained { window, call, candidates: Vec::new() });
-                Entrant { description, outcome: Ok(Rc::new(Tested { run, next, lesson: None })) }
+                ForecasterRun { description, outcome: Ok(Rc::new(Tested { run, next, model_summary: None })) }
             };
-            Rc::new((weighing, votes.into_iter().map(entrant).collect()))
+            Rc::new((weighing, votes.into_iter().map(forecaster_run).collect()))
         };
-        self.weighed.get_or((settings.for_calls(), evidence.revision), make).await
+        self.weighed.get_or((settings.for_calls(), inputs.revision), make).await
     }
 
     async fn weigh(&self, analysts: &Analysts, members: &[Member], tested: Range<usize>) -> (Weighing, [Vec<i8>; 3]) {
-        let (evidence, first_member) = (self.evidence(), analysts.names.len());
+        let (inputs, first_member) = (self.articles_and_ratings(), analysts.names.len());
         let count = first_member + members.len();
         let bars = if first_member > 0 { 0 } else { tested.start }..self.series.len();
         let (mut panel, mut on_test, mut opinions) =
             (Panel::new(count), vec![Rate::default(); count], Vec::<Opinion>::new());
-        let (mut votes, mut timeline) = (RULES.map(|_| Vec::new()), Vec::new());
+        let (mut votes, mut timeline) = (VOTING_RULES.map(|_| Vec::new()), Vec::new());
         for bar in bars.clone() {
-            self.judge_analysts(&mut panel, analysts, evidence.preferences.saved_weights.as_ref(), bar);
+            self.judge_analysts(&mut panel, analysts, inputs.preferences.saved_weights.as_ref(), bar);
             if bar > tested.start {
                 let outcome = self.moves[bar - 1];
                 opinions
@@ -145,11 +145,11 @@ impl Analysis {
                         .standing(bar)
                         .chain((first_member..).zip(members.iter().map(|(_, calls)| calls[bar - tested.start]))),
                 );
-                votes.iter_mut().zip(RULES).for_each(|(votes, rule)| votes.push(panel.call(rule, &opinions)));
+                votes.iter_mut().zip(VOTING_RULES).for_each(|(votes, rule)| votes.push(panel.call(rule, &opinions)));
             }
             if (bars.end - 1 - bar).is_multiple_of(bars.len().div_ceil(TIMELINE_POINTS)) {
                 timeline.push((bar as u32, panel.exponents.clone()));
-                pause().await;
+                yield_now().await;
             }
         }
         let unmoved =
@@ -158,7 +158,7 @@ impl Analysis {
         let names = analysts.names.iter().map(String::as_str).chain(members.iter().map(|member| member.0));
         let expert = |(number, name): (usize, &str)| Expert {
             name: name.into(),
-            key: key(name),
+            key: name_key(name),
             record: panel.records[number],
             stars: stars(panel.records[number]),
             exponent: panel.exponents[number],

@@ -6,14 +6,14 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::evidence::Placed;
+use super::articles_and_ratings::PlacedOnBars;
 use super::{Analysis, Memo};
-use crate::evaluate::leaderboard::{Entrant, Leaderboard, leaderboard};
-use crate::evaluate::walk::{Explained, Outcome, Run, Tested, explain, folds};
+use crate::evaluate::leaderboard::{ForecasterRun, Leaderboard, leaderboard};
+use crate::evaluate::walk::{Explained, Run, RunResult, Tested, explain, folds};
 use crate::forecast::features::Indicators;
 use crate::forecast::{FORECASTERS, Fitting, History, Model, Needs, Refusal};
-use crate::job::{Progress, pause};
 use crate::settings::Settings;
+use crate::task::{Progress, yield_now};
 
 /// A forecaster's place in [`FORECASTERS`], and all that its run depends on.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,25 +24,25 @@ pub struct RunKey {
 }
 
 /// A slow forecaster's run, made in another worker.
-pub type Lent = (RunKey, Outcome);
+pub type Precomputed = (RunKey, RunResult);
 
-pub(super) type RunMemo = Memo<RunKey, Outcome>;
+pub(super) type RunMemo = Memo<RunKey, RunResult>;
 /// By run and fitted bars.
 pub(super) type ModelMemo = Memo<(RunKey, usize), Option<Rc<RefCell<Box<dyn Model>>>>>;
 
 /// What histories are cut from.
-pub struct Known<'a> {
+pub struct HistorySource<'a> {
     analysis: &'a Analysis,
     indicators: Rc<Indicators<Vec<f64>>>,
-    placed: Rc<Placed>,
+    placed: Rc<PlacedOnBars>,
 }
 
-impl Known<'_> {
+impl HistorySource<'_> {
     pub fn history(&self) -> History<'_> {
-        let (series, tape) = (&self.analysis.series, self.analysis.tape());
+        let (series, encoded) = (&self.analysis.series, self.analysis.encoded());
         History {
             bars: series.slice(0..series.len()),
-            tape,
+            encoded,
             indicators: self.indicators.all(),
             news: &self.placed.news.stories,
         }
@@ -69,17 +69,17 @@ impl Analysis {
         self.train_bars(settings).min(self.moves.len())..self.moves.len()
     }
 
-    pub async fn known(&self, settings: &Settings) -> Known<'_> {
+    pub async fn known(&self, settings: &Settings) -> HistorySource<'_> {
         let (period, first) =
             (settings.ema_period, self.tested_bars(settings).start.saturating_sub(settings.model_rows as usize));
         let make = async { Rc::new(Indicators::of(&self.series.close, period, first)) };
         let indicators = self.indicators.get_or((period, first), make).await;
-        Known { analysis: self, indicators, placed: self.placed(settings).await }
+        HistorySource { analysis: self, indicators, placed: self.placed(settings).await }
     }
 
     fn key(&self, index: usize, settings: &Settings) -> RunKey {
         let forecaster = FORECASTERS[index];
-        let revision = if forecaster.needs() == Needs::News { self.evidence().revision } else { 0 };
+        let revision = if forecaster.needs() == Needs::News { self.articles_and_ratings().revision } else { 0 };
         RunKey {
             index,
             settings: Settings { train: settings.train, folds: settings.folds, ..forecaster.relevant(settings) },
@@ -88,30 +88,40 @@ impl Analysis {
     }
 
     /// Runs one of the slow forecasters, counted among those.
-    pub async fn run_slow(&self, number: usize, settings: &Settings, progress: &Progress) -> Option<Lent> {
+    pub async fn run_slow(&self, number: usize, settings: &Settings, progress: &Progress) -> Option<Precomputed> {
         let index = (0..FORECASTERS.len()).filter(|&index| FORECASTERS[index].is_slow()).nth(number)?;
         Some((self.key(index, settings), self.run(&[index], settings, progress).await.pop()?))
     }
 
-    pub fn lend(&self, runs: Vec<Lent>) {
-        self.lent.replace(runs);
+    pub fn set_precomputed(&self, runs: Vec<Precomputed>) {
+        self.precomputed.replace(runs);
     }
 
     /// The calls of each quick forecaster that has what it needs, in the order of [`FORECASTERS`], and of the slow ones
     /// that were lent for these settings.
-    pub(super) async fn runs(&self, settings: &Settings, with_lent: bool, progress: &Progress) -> Vec<Entrant> {
+    pub(super) async fn runs(
+        &self,
+        settings: &Settings,
+        with_precomputed: bool,
+        progress: &Progress,
+    ) -> Vec<ForecasterRun> {
         let has_news = !self.placed(settings).await.news.stories.is_empty();
-        let lent =
-            |key: RunKey| self.lent.borrow().iter().find(|lent| with_lent && lent.0 == key).map(|lent| lent.1.clone());
+        let precomputed = |key: RunKey| {
+            self.precomputed
+                .borrow()
+                .iter()
+                .find(|precomputed| with_precomputed && precomputed.0 == key)
+                .map(|precomputed| precomputed.1.clone())
+        };
         let known = |index: usize| {
             if FORECASTERS[index].is_slow() {
-                lent(self.key(index, settings))
+                precomputed(self.key(index, settings))
             } else {
                 self.runs.get(&self.key(index, settings))
             }
         };
         let indices = (0..FORECASTERS.len()).filter(|&index| has_news || FORECASTERS[index].needs() != Needs::News);
-        let mut outcomes: Vec<(usize, Option<Outcome>)> = indices.map(|index| (index, known(index))).collect();
+        let mut outcomes: Vec<(usize, Option<RunResult>)> = indices.map(|index| (index, known(index))).collect();
         let mut missing: Vec<_> = outcomes
             .iter_mut()
             .filter(|(index, outcome)| outcome.is_none() && !FORECASTERS[*index].is_slow())
@@ -125,13 +135,13 @@ impl Analysis {
         outcomes
             .into_iter()
             .filter_map(|(index, outcome)| {
-                Some(Entrant { description: FORECASTERS[index].describe(), outcome: outcome? })
+                Some(ForecasterRun { description: FORECASTERS[index].describe(), outcome: outcome? })
             })
             .collect()
     }
 
     /// Fold by fold, so that each fold is mined once.
-    async fn run(&self, indices: &[usize], settings: &Settings, progress: &Progress) -> Vec<Outcome> {
+    async fn run(&self, indices: &[usize], settings: &Settings, progress: &Progress) -> Vec<RunResult> {
         if indices.is_empty() {
             return Vec::new();
         }
@@ -153,33 +163,37 @@ impl Analysis {
         for (&index, run) in indices.iter().zip(runs) {
             let finish = async {
                 let (run, mut model) = (run?, FORECASTERS[index].fit(&fitting).await?);
-                Ok(Rc::new(Tested { run, next: explain(&mut *model, &all, settings.window)?, lesson: model.lesson() }))
+                Ok(Rc::new(Tested {
+                    run,
+                    next: explain(&mut *model, &all, settings.window)?,
+                    model_summary: model.model_summary(),
+                }))
             };
             outcomes.push(finish.await);
-            pause().await;
+            yield_now().await;
         }
         outcomes
     }
 
     /// Everything on the leaderboard: the forecasters, then the experts' votes.
-    pub async fn entrants(&self, settings: &Settings, progress: &Progress) -> Vec<Entrant> {
-        self.entrants_with(true, settings, progress).await
+    pub async fn forecaster_runs(&self, settings: &Settings, progress: &Progress) -> Vec<ForecasterRun> {
+        self.runs_and_votes(true, settings, progress).await
     }
 
-    pub(super) async fn entrants_with(
+    pub(super) async fn runs_and_votes(
         &self,
-        with_lent: bool,
+        with_precomputed: bool,
         settings: &Settings,
         progress: &Progress,
-    ) -> Vec<Entrant> {
-        let mut entrants = self.runs(settings, with_lent, progress).await;
-        entrants.extend(self.experts(settings, progress).await.1.iter().cloned());
-        entrants
+    ) -> Vec<ForecasterRun> {
+        let mut forecaster_runs = self.runs(settings, with_precomputed, progress).await;
+        forecaster_runs.extend(self.experts(settings, progress).await.1.iter().cloned());
+        forecaster_runs
     }
 
     pub async fn forecasts(&self, settings: &Settings, progress: &Progress) -> Leaderboard {
-        let (entrants, known) = (self.entrants(settings, progress).await, self.known(settings).await);
-        leaderboard(&entrants, &self.series, &known.history(), &self.folds(settings), settings).await
+        let (forecaster_runs, known) = (self.forecaster_runs(settings, progress).await, self.known(settings).await);
+        leaderboard(&forecaster_runs, &self.series, &known.history(), &self.folds(settings), settings).await
     }
 
     /// The reasons for the call that a quick forecaster made at the close of a test bar.

@@ -6,15 +6,14 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::Analysis;
-use crate::import::dated::Stamp;
-use crate::import::grades::key;
+use crate::dated::Stamp;
 use crate::news::effect;
 use crate::news::lexicon::{Found, TermList, words};
 use crate::news::stories::Story;
 use crate::order::sorted;
 use crate::settings::Settings;
 use crate::stats::Rate;
-use crate::words::shortened;
+use crate::words::{name_key, shortened};
 
 pub const PAGE: usize = 20;
 const BODY_SHOWN: usize = 400;
@@ -83,17 +82,17 @@ fn sign(vote: f64) -> i8 {
 
 impl Analysis {
     pub async fn news(&self, start: Start, settings: &Settings) -> NewsPage {
-        let (evidence, placed) = (self.evidence(), self.placed(settings).await);
-        let (articles, stories, lexicon) = (&evidence.sayings.articles.rows, &placed.news.stories, evidence.lexicon());
+        let (inputs, placed) = (self.articles_and_ratings(), self.placed(settings).await);
+        let (articles, stories, lexicon) = (&inputs.articles.rows, &placed.news.stories, inputs.lexicon());
         let effect = |story: &Story| effect(&self.series.close, story.bar, settings);
-        let firms: Vec<String> = placed.analysts.names.iter().map(|name| key(name)).collect();
+        let firms: Vec<String> = placed.analysts.names.iter().map(|name| name_key(name)).collect();
         let mut sources = FxHashMap::default();
         for story in stories {
             let source = sources.entry(&story.source).or_insert_with(|| NewsSource {
                 name: story.source.clone(),
                 stories: 0,
                 agreement: Rate::default(),
-                is_expert: firms.contains(&key(&story.source)),
+                is_expert: firms.contains(&name_key(&story.source)),
             });
             source.stories += 1;
             if let Some(agreement @ (1 | -1)) = effect(story).map(|effect| effect * sign(story.vote)) {

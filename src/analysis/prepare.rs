@@ -12,7 +12,7 @@ use crate::words::{counted, listed};
 
 /// All that decides which bars are analysed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Recipe {
+pub struct Preprocessing {
     adjust: Adjust,
     timeframe: Timeframe,
     from: Option<Day>,
@@ -21,7 +21,7 @@ pub struct Recipe {
     accepted_splits: Vec<u32>,
 }
 
-impl Recipe {
+impl Preprocessing {
     pub fn new(&Settings { adjust, timeframe, from, to, .. }: &Settings, accepted_splits: &[u32]) -> Self {
         Self { adjust, timeframe, from, to, accepted_splits: accepted_splits.into() }
     }
@@ -33,11 +33,12 @@ pub struct Prepared {
     pub notes: Vec<Note>,
 }
 
-pub fn prepare(source: &Source, recipe: &Recipe) -> Result<Prepared, String> {
+pub fn prepare(source: &Source, preprocessing: &Preprocessing) -> Result<Prepared, String> {
     let (plain, splits) = (&source.series, &source.about.splits);
     let midnight = |day: Day| time::midnight(day.0);
-    let start = recipe.from.map_or(0, |day| plain.time.partition_point(|&time| time < midnight(day)));
-    let end = recipe.to.map_or(plain.len(), |day| plain.time.partition_point(|&time| time < midnight(day) + DAY));
+    let start = preprocessing.from.map_or(0, |day| plain.time.partition_point(|&time| time < midnight(day)));
+    let end =
+        preprocessing.to.map_or(plain.len(), |day| plain.time.partition_point(|&time| time < midnight(day) + DAY));
     if start >= end {
         let [first, last] = [0, plain.len() - 1].map(|bar| time::date_text(plain.time[bar]));
         return Err(format!(
@@ -47,10 +48,10 @@ pub fn prepare(source: &Source, recipe: &Recipe) -> Result<Prepared, String> {
     }
 
     let has_adjusted = !source.factors.is_empty();
-    let uses_adjusted =
-        has_adjusted && (recipe.adjust == Adjust::On || (recipe.adjust == Adjust::Auto && !splits.is_empty()));
+    let uses_adjusted = has_adjusted
+        && (preprocessing.adjust == Adjust::On || (preprocessing.adjust == Adjust::Auto && !splits.is_empty()));
     let accepted: Vec<&Split> =
-        splits.iter().filter(|split| !has_adjusted && recipe.accepted_splits.contains(&split.bar)).collect();
+        splits.iter().filter(|split| !has_adjusted && preprocessing.accepted_splits.contains(&split.bar)).collect();
     let later_splits =
         |bar: usize| accepted.iter().filter(|split| bar < split.bar as usize).map(|split| split.ratio).product::<f64>();
     let mut series = if uses_adjusted || !accepted.is_empty() || end - start < plain.len() {
@@ -71,14 +72,14 @@ pub fn prepare(source: &Source, recipe: &Recipe) -> Result<Prepared, String> {
             counted(plain.len() - (end - start), "bar")
         )));
     }
-    if recipe.timeframe != Timeframe::File {
-        if nominal_length(recipe.timeframe) < 0.9 * plain.spacing() {
+    if preprocessing.timeframe != Timeframe::File {
+        if nominal_length(preprocessing.timeframe) < 0.9 * plain.spacing() {
             notes.push(Note::general(format!(
                 "The file's bars are longer than {}, so they were not resampled.",
-                recipe.timeframe.label()
+                preprocessing.timeframe.label()
             )));
         } else {
-            series = Rc::new(resample(&series, recipe.timeframe));
+            series = Rc::new(resample(&series, preprocessing.timeframe));
         }
     }
     Ok(Prepared { series, notes })

@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use serde::Serialize;
 
-use super::Analysis;
 use super::classic::ClassicRow;
 use super::compare::Comparison;
 use super::experts::Expert;
@@ -12,12 +11,12 @@ use super::news::{NewsSummary, Start};
 use super::scan::Pools;
 use super::study::{Study, study};
 use super::table::{Finding, Row};
+use super::{Analysis, ArticlesAndRatings};
 use crate::evaluate::leaderboard::{Standing, Summary};
-use crate::import::dated::Sayings;
 use crate::import::{Failure, Note, Origin};
-use crate::job::Progress;
 use crate::patterns::letters;
 use crate::settings::Settings;
+use crate::task::Progress;
 
 const FORMAT: u32 = 1;
 
@@ -70,8 +69,8 @@ pub struct SymbolReport {
 }
 
 impl Report {
-    pub fn new(settings: Settings, failures: Vec<Failure>, sayings: &Sayings) -> Self {
-        let other_files = [&sayings.articles.files[..], &sayings.ratings.files].concat();
+    pub fn new(settings: Settings, failures: Vec<Failure>, inputs: &ArticlesAndRatings) -> Self {
+        let other_files = [&inputs.articles.files[..], &inputs.ratings.files].concat();
         Self {
             format: FORMAT,
             settings,
@@ -143,7 +142,7 @@ impl Analysis {
             forecasters: forecasts.standings,
             forecast: forecasts.summary,
             classic: self.classic(settings).await,
-            news: if self.evidence().sayings.articles.rows.is_empty() {
+            news: if self.articles_and_ratings().articles.rows.is_empty() {
                 None
             } else {
                 Some(self.news(Start::AfterNewest(0), settings).await.summary)

@@ -6,13 +6,13 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::Analysis;
-use crate::job::Progress;
 use crate::order::sorted;
 use crate::patterns::letters;
 use crate::patterns::live::Live;
 use crate::series::time::{DAY, MINUTE};
 use crate::settings::Settings;
 use crate::stats::{Rate, benjamini_hochberg, binomial_test};
+use crate::task::Progress;
 
 const LATEST_CANDLES: usize = 8;
 
@@ -91,9 +91,10 @@ impl Pools {
 impl Analysis {
     /// Adds the quick forecasters' calls to the pools.
     pub async fn pool(&self, pools: &mut Pools, settings: &Settings, progress: &Progress) {
-        let entrants = self.entrants_with(false, settings, progress).await;
-        for (description, tested) in
-            entrants.iter().filter_map(|entrant| Some((entrant.description, entrant.outcome.as_ref().ok()?)))
+        let forecaster_runs = self.runs_and_votes(false, settings, progress).await;
+        for (description, tested) in forecaster_runs
+            .iter()
+            .filter_map(|forecaster_run| Some((forecaster_run.description, forecaster_run.outcome.as_ref().ok()?)))
         {
             let pool = pools
                 .0
@@ -139,15 +140,16 @@ impl Analysis {
         }
         let formed = sorted(formed, |a, b| a.p_value.total_cmp(&b.p_value));
 
-        let (board, entrants) = (self.forecasts(settings, progress).await, self.entrants(settings, progress).await);
+        let (board, forecaster_runs) =
+            (self.forecasts(settings, progress).await, self.forecaster_runs(settings, progress).await);
         let judged = board.standings.iter().filter_map(|standing| Some((standing, standing.p_value?)));
         let best =
             judged.min_by(|a, b| a.1.total_cmp(&b.1).then((b.0.hits + a.0.misses).cmp(&(a.0.hits + b.0.misses))));
         let favourite = best.map(|(standing, _)| standing).or_else(|| board.standing("live")).map(|standing| {
-            let run = entrants
+            let run = forecaster_runs
                 .iter()
-                .find(|entrant| entrant.description.id == standing.id)
-                .and_then(|entrant| entrant.outcome.as_ref().ok());
+                .find(|forecaster_run| forecaster_run.description.id == standing.id)
+                .and_then(|forecaster_run| forecaster_run.outcome.as_ref().ok());
             let earlier = run.filter(|_| finished < last).and_then(|tested| tested.run.directions.last().copied());
             Favourite {
                 name: standing.name.clone(),
@@ -170,7 +172,7 @@ impl Analysis {
 }
 
 /// For each scan, the q-values of its favourite and of its strongest pattern, corrected over every test of every symbol.
-pub fn evidence(scans: &[&Scan]) -> Vec<[Option<f64>; 2]> {
+pub fn q_values_across_symbols(scans: &[&Scan]) -> Vec<[Option<f64>; 2]> {
     let p_values = scans
         .iter()
         .flat_map(|scan| scan.call_p_value().into_iter().chain(scan.formed.iter().map(|formed| formed.p_value)));

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::scan::{Pool, Pools};
 use crate::forecast::BASELINE;
-use crate::job::pause;
 use crate::settings::Settings;
 use crate::stats::{Rate, quantiles, ratio};
+use crate::task::yield_now;
 
 const ROUNDS: usize = 2000;
 /// With fewer dates than this, resampling them says nothing.
@@ -68,7 +68,7 @@ pub async fn study(Pools(pools): &Pools, settings: &Settings) -> Study {
     let (totals, mut random, mut rounds) = (accuracies(&mut by_date.iter()), fastrand::Rng::with_seed(1), Vec::new());
     while rounds.len() < ROUNDS && dates.len() >= LEAST_DATES {
         rounds.push(accuracies(&mut (0..dates.len()).map(|_| &by_date[random.u32(..dates.len() as u32) as usize])));
-        pause().await;
+        yield_now().await;
     }
     let estimate = |figure: &dyn Fn(&[Rate]) -> Option<f64>| Difference {
         value: figure(&totals),

@@ -24,9 +24,10 @@ impl Together {
         let cut = (train_bars < times.len()).then(|| *times.select_nth_unstable_by(train_bars, f64::total_cmp).1);
         let before_cut =
             |analysis: &Analysis| analysis.series.time.partition_point(|&time| cut.is_none_or(|cut| time < cut));
-        let mined =
-            mine(&analyses.iter().map(|analysis| analysis.tape().slice(0..before_cut(analysis))).collect::<Vec<_>>())
-                .await?;
+        let mined = mine(
+            &analyses.iter().map(|analysis| analysis.encoded().slice(0..before_cut(analysis))).collect::<Vec<_>>(),
+        )
+        .await?;
 
         let sequences: Vec<Rc<str>> = mined.patterns.iter().map(|pattern| pattern.letters.clone()).collect();
         let (finder, mut rates, mut base) = (

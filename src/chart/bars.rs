@@ -73,7 +73,7 @@ pub struct Bars {
 
 /// What one pixel column shows, or one bar where there is room.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Stick {
+pub struct VisibleBar {
     pub x: i32,
     pub bars: Range<usize>,
     pub bar: Bar,
@@ -103,27 +103,27 @@ impl Bars {
     }
 
     /// The visible bars across `width` pixels. Merging loses no high and no low.
-    pub fn sticks(&self, viewport: Viewport, width: i32) -> Vec<Stick> {
+    pub fn visible_bars(&self, viewport: Viewport, width: i32) -> Vec<VisibleBar> {
         let pixels_per_bar = f64::from(width) / viewport.span;
         let level =
             (1..self.levels.len()).take_while(|&level| FAN.pow(level as u32) as f64 * pixels_per_bar <= 1.0).count();
         let (group, visible) = (FAN.pow(level as u32), viewport.visible(self.count()));
         let items = visible.start / group..visible.end.div_ceil(group);
         let columns = self.levels[level].map(|column| column.read(items.clone()));
-        let mut sticks: Vec<Stick> = Vec::with_capacity(items.len().min(width as usize + 2));
+        let mut visible_bars: Vec<VisibleBar> = Vec::with_capacity(items.len().min(width as usize + 2));
         for (item, bar) in items.zip(columns.bars()) {
             let bars = item * group..self.count().min((item + 1) * group);
             let x = (((bars.start + bars.end) as f64 / 2.0 - viewport.first) * pixels_per_bar).floor() as i32;
             let x = if pixels_per_bar < 1.0 { x.clamp(0, width - 1) } else { x };
-            match sticks.last_mut() {
+            match visible_bars.last_mut() {
                 Some(last) if last.x == x => {
                     last.bar.absorb(&bar);
                     last.bars.end = bars.end;
                 }
-                _ => sticks.push(Stick { x, bars, bar }),
+                _ => visible_bars.push(VisibleBar { x, bars, bar }),
             }
         }
-        sticks
+        visible_bars
     }
 }
 

@@ -4,7 +4,7 @@ use plotters::element::{Drawable, PointCollection};
 use plotters::prelude::{Color, DrawingBackend};
 use plotters_backend::DrawingErrorKind;
 
-use super::pen::{Colour, Point, Size};
+use super::painter::{Colour, Point, Size};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Widths {
@@ -15,7 +15,7 @@ pub struct Widths {
 
 impl Widths {
     pub fn new(pixels_per_bar: f64, size: Size) -> Self {
-        let wick = size.hair().min(pixels_per_bar as i32).max(1);
+        let wick = size.hairline().min(pixels_per_bar as i32).max(1);
         let body = ((pixels_per_bar * 0.76) as i32).clamp(wick, size.px(40.0));
         Self { wick, body: body - (body - wick) % 2 }
     }

@@ -1,7 +1,7 @@
 //! Turning pointers into pans, pinches, clicks and selections.
 
 use super::frame::Frame;
-use super::pen::Point;
+use super::painter::Point;
 use super::viewport::Viewport;
 
 /// A press that moves less than this many CSS pixels is a click.

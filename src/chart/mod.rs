@@ -10,7 +10,7 @@ pub mod gestures;
 mod lines;
 mod overlays;
 pub mod paint;
-pub mod pen;
+pub mod painter;
 pub mod plot;
 pub mod scale;
 pub mod scene;

@@ -8,22 +8,22 @@ use super::backtest::{Backtest, backtest};
 use super::regression::{Regression, regression};
 use super::scores::{Confusion, Duel, accuracy};
 use super::verdict::{LEAST_MOVES, against_baselines, bars_needed};
-use super::walk::{ClaimBin, Explained, Outcome, Tested};
-use crate::forecast::{BASELINE, Description, History, Lesson, Refusal};
-use crate::job::pause;
+use super::walk::{Explained, ProbabilityBin, RunResult, Tested};
+use crate::forecast::{BASELINE, Description, History, ModelSummary, Refusal};
 use crate::patterns::live::rises;
 use crate::series::Series;
 use crate::settings::Settings;
 use crate::stats::{Rate, SIGNIFICANCE, detectable_edge, deviation, holm, ratio};
+use crate::task::yield_now;
 
 /// Accuracy over time is counted in at most this many periods, of at least this many bars.
 const MOST_PERIODS: usize = 20;
 const LEAST_PERIOD_BARS: usize = 25;
 
 #[derive(Clone)]
-pub struct Entrant {
+pub struct ForecasterRun {
     pub description: Description,
-    pub outcome: Outcome,
+    pub outcome: RunResult,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -43,7 +43,7 @@ pub struct Standing {
     /// The majority rule's accuracy on the bars that this one called.
     pub baseline: Rate,
     pub confusion: Confusion,
-    pub calibration: Vec<ClaimBin>,
+    pub calibration: Vec<ProbabilityBin>,
     /// Of its calls that rested on a pattern, those that rested on a rare one.
     pub rare: Rate,
     pub by_fold: Vec<Rate>,
@@ -52,7 +52,8 @@ pub struct Standing {
     /// Of its calls against the moves, both as 0 or 1.
     pub call_rmse: Option<f64>,
     pub regression: Option<Regression>,
-    pub lesson: Option<Lesson>,
+    #[serde(rename = "lesson")]
+    pub model_summary: Option<ModelSummary>,
     /// The first bar of each period, and the accuracy in it.
     pub by_period: Vec<(u32, Rate)>,
     pub backtest: Option<Backtest>,
@@ -107,19 +108,21 @@ impl Leaderboard {
 }
 
 pub async fn leaderboard(
-    entrants: &[Entrant],
+    forecaster_runs: &[ForecasterRun],
     series: &Series,
     all: &History<'_>,
     folds: &[Range<usize>],
     settings: &Settings,
 ) -> Leaderboard {
-    let moves = all.tape.moves;
+    let moves = all.encoded.moves;
     let first = folds.first().map_or(moves.len(), |fold| fold.start);
     let outcomes = &moves[first..];
     let (test_rises, all_rises) = (rises(outcomes), rises(moves));
     let is_enough = test_rises.seen >= LEAST_MOVES;
-    let ran: Vec<_> =
-        entrants.iter().filter_map(|entrant| Some((&entrant.description, entrant.outcome.as_ref().ok()?))).collect();
+    let ran: Vec<_> = forecaster_runs
+        .iter()
+        .filter_map(|forecaster_run| Some((&forecaster_run.description, forecaster_run.outcome.as_ref().ok()?)))
+        .collect();
     let calls_of = |id: &str| {
         ran.iter().find(|(description, _)| description.id == id).map(|(_, outcome)| &outcome.run.directions[..])
     };
@@ -135,7 +138,7 @@ pub async fn leaderboard(
         super::walk::folds(series.len(), first, (outcomes.len() / LEAST_PERIOD_BARS).clamp(1, MOST_PERIODS) as u32);
     let mut standings = Vec::new();
     for ((description, outcome), p_value) in ran.iter().zip(holm(&p_values)) {
-        let Tested { run, next, lesson } = &***outcome;
+        let Tested { run, next, model_summary } = &***outcome;
         let within =
             |bars: &Range<usize>| accuracy(&run.directions[bars.start - first..bars.end - first], &moves[bars.clone()]);
         let confusion = Confusion::of(&run.directions, outcomes);
@@ -164,12 +167,12 @@ pub async fn leaderboard(
             by_fold,
             call_rmse: ratio((seen - hits).into(), seen.into()).map(f64::sqrt),
             regression: regression(&run.estimates, first, all),
-            lesson: lesson.clone(),
+            model_summary: model_summary.clone(),
             by_period: periods.iter().map(|period| (period.start as u32, within(period))).collect(),
             backtest: trade(&mut run.directions.iter().copied()),
             next: next.clone(),
         });
-        pause().await;
+        yield_now().await;
     }
 
     let best = standings
@@ -191,7 +194,9 @@ pub async fn leaderboard(
         let (plain, weighted) = (calls_of(&format!("{rule}_pacc"))?, calls_of(&format!("{rule}_weighted"))?);
         Some((rule.into(), Duel::of(plain, weighted.iter().copied(), outcomes)))
     };
-    let refusal = |entrant: &Entrant| Some((entrant.description.name.into(), entrant.outcome.clone().err()?));
+    let refusal = |forecaster_run: &ForecasterRun| {
+        Some((forecaster_run.description.name.into(), forecaster_run.outcome.clone().err()?))
+    };
     let summary = Summary {
         verdict,
         test_rises,
@@ -199,7 +204,7 @@ pub async fn leaderboard(
         detectable_edge: detectable_edge(test_rises.seen, standings.len()).filter(|_| is_enough),
         duels: ["subsequence", "similarity"].into_iter().filter_map(duel).collect(),
         buy_and_hold: trade(&mut std::iter::repeat(1)),
-        refused: entrants.iter().filter_map(refusal).collect(),
+        refused: forecaster_runs.iter().filter_map(refusal).collect(),
     };
     Leaderboard { standings, summary }
 }

@@ -4,15 +4,15 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::forecast::{Call, Candidate, Fitting, Forecaster, History, Lesson, Refusal};
-use crate::job::Progress;
+use crate::forecast::{Call, Candidate, Fitting, Forecaster, History, ModelSummary, Refusal};
 use crate::patterns::letters;
 use crate::stats::Rate;
+use crate::task::Progress;
 
 /// A pattern found in no more segments than this is rare.
 pub const RARE_ONUM: u32 = 3;
-pub const CLAIM_BINS: usize = 20;
-const BARS_BETWEEN_PAUSES: usize = 128;
+pub const PROBABILITY_BINS: usize = 20;
+const BARS_BETWEEN_YIELDS: usize = 128;
 
 /// The bars of each fold that is not empty. Every test bar but the last gets a forecast.
 pub fn folds(bars: usize, train_bars: usize, count: u32) -> Vec<Range<usize>> {
@@ -23,8 +23,9 @@ pub fn folds(bars: usize, train_bars: usize, count: u32) -> Vec<Range<usize>> {
 
 /// The calls of one band of claimed probability.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct ClaimBin {
-    pub claims: f64,
+pub struct ProbabilityBin {
+    #[serde(rename = "claims")]
+    pub probability_sum: f64,
     pub right: Rate,
 }
 
@@ -43,7 +44,7 @@ pub struct Run {
     /// The next EMA at each, from a model that predicts it; NaN where it did not.
     pub estimates: Vec<f64>,
     pub squared_errors: f64,
-    pub calibration: [ClaimBin; CLAIM_BINS],
+    pub calibration: [ProbabilityBin; PROBABILITY_BINS],
     /// Of the calls that rested on a pattern, those that rested on a rare one.
     pub rare: Rate,
 }
@@ -53,10 +54,10 @@ pub struct Tested {
     pub run: Run,
     /// The call for the bar after the last and what was learned, both from all bars.
     pub next: Explained,
-    pub lesson: Option<Lesson>,
+    pub model_summary: Option<ModelSummary>,
 }
 
-pub type Outcome = Result<std::rc::Rc<Tested>, Refusal>;
+pub type RunResult = Result<std::rc::Rc<Tested>, Refusal>;
 
 impl Run {
     fn record(&mut self, call: Call, outcome: i8) {
@@ -69,11 +70,12 @@ impl Run {
         if let Some(support) = call.support {
             self.rare.count(support <= RARE_ONUM);
         }
-        if let Some(claim) = call.claim.filter(|_| outcome != 0) {
+        if let Some(probability) = call.probability.filter(|_| outcome != 0) {
             let is_right = call.direction == outcome;
-            self.squared_errors += (claim - f64::from(is_right)).powi(2);
-            let bin = &mut self.calibration[((claim * CLAIM_BINS as f64) as usize).min(CLAIM_BINS - 1)];
-            bin.claims += claim;
+            self.squared_errors += (probability - f64::from(is_right)).powi(2);
+            let bin =
+                &mut self.calibration[((probability * PROBABILITY_BINS as f64) as usize).min(PROBABILITY_BINS - 1)];
+            bin.probability_sum += probability;
             bin.right.count(is_right);
         }
     }
@@ -89,10 +91,10 @@ impl Run {
     ) -> Result<(), Refusal> {
         let mut model = forecaster.fit(fitting).await?;
         self.directions.reserve_exact(all.bars.len() - fold.start);
-        for start in fold.clone().step_by(BARS_BETWEEN_PAUSES) {
+        for start in fold.clone().step_by(BARS_BETWEEN_YIELDS) {
             progress.reach((start - fold.start) as f64 / fold.len() as f64).await;
-            (start..fold.end.min(start + BARS_BETWEEN_PAUSES)).try_for_each(|bar| {
-                model.call(&all.until(bar + 1)).map(|call| self.record(call, all.tape.moves[bar]))
+            (start..fold.end.min(start + BARS_BETWEEN_YIELDS)).try_for_each(|bar| {
+                model.call(&all.until(bar + 1)).map(|call| self.record(call, all.encoded.moves[bar]))
             })?;
         }
         Ok(())

@@ -3,10 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use super::panel::Opinion;
-use crate::import::dated::Rating;
-use crate::import::grades::{Grades, key};
+use super::{Grades, Rating};
+
 use crate::order::sorted_by_key;
 use crate::series::{Series, direction};
+use crate::words::name_key;
 
 #[derive(Clone, Copy)]
 struct Stance {
@@ -39,7 +40,7 @@ impl Analysts {
                 analysts.outside += 1;
                 continue;
             };
-            let expert = *numbers.entry(key(&rating.firm)).or_insert_with(|| {
+            let expert = *numbers.entry(name_key(&rating.firm)).or_insert_with(|| {
                 analysts.names.push(rating.firm.clone());
                 analysts.names.len() - 1
             });

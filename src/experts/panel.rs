@@ -6,13 +6,13 @@ use crate::stats::Rate;
 pub type Opinion = (usize, i8);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Rule {
+pub enum VotingRule {
     Weighted,
     Halving,
     PlainVote,
 }
 
-pub const RULES: [Rule; 3] = [Rule::Weighted, Rule::Halving, Rule::PlainVote];
+pub const VOTING_RULES: [VotingRule; 3] = [VotingRule::Weighted, VotingRule::Halving, VotingRule::PlainVote];
 
 #[derive(Clone)]
 pub struct Panel {
@@ -40,13 +40,16 @@ impl Panel {
     }
 
     /// Up on a tie, and no call if nobody who counts has one.
-    pub fn call(&self, rule: Rule, opinions: &[Opinion]) -> i8 {
+    pub fn call(&self, rule: VotingRule, opinions: &[Opinion]) -> i8 {
         let counting = || {
-            opinions.iter().filter(|&&(expert, call)| call != 0 && (rule != Rule::Halving || self.is_unbeaten[expert]))
+            opinions
+                .iter()
+                .filter(|&&(expert, call)| call != 0 && (rule != VotingRule::Halving || self.is_unbeaten[expert]))
         };
         let Some(top) = counting().map(|&(expert, _)| self.exponents[expert]).max() else { return 0 };
-        let say = |expert: usize| if rule == Rule::Weighted { weight(self.exponents[expert] - top) } else { 1.0 };
-        if counting().map(|&(expert, call)| say(expert) * f64::from(call)).sum::<f64>() >= 0.0 { 1 } else { -1 }
+        let vote_weight =
+            |expert: usize| if rule == VotingRule::Weighted { weight(self.exponents[expert] - top) } else { 1.0 };
+        if counting().map(|&(expert, call)| vote_weight(expert) * f64::from(call)).sum::<f64>() >= 0.0 { 1 } else { -1 }
     }
 
     /// Doubles the weights of the right and halves those of the wrong. Each call comes with its outcome.

@@ -53,10 +53,10 @@ struct LatestMove {
 
 impl Model for LatestMove {
     fn call(&mut self, history: &History<'_>) -> Result<Call, Refusal> {
-        if history.tape.moves.len() < self.moves_seen {
+        if history.encoded.moves.len() < self.moves_seen {
             (self.latest, self.moves_seen) = (1, 0);
         }
-        let new = &history.tape.moves[self.moves_seen..];
+        let new = &history.encoded.moves[self.moves_seen..];
         self.latest = new.iter().copied().rfind(|&step| step != 0).unwrap_or(self.latest);
         self.moves_seen += new.len();
         Ok(Call::plain(self.sign * self.latest))

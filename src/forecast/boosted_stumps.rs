@@ -1,13 +1,13 @@
 //! AdaBoost over decision stumps.
 
 use super::features::{Examples, FEATURE_NAMES, FEATURES, LEAST_ROWS};
-use super::{Call, Curve, Description, Fit, Fitting, Forecaster, History, Lesson, Model, Refusal, fitted};
-use crate::job::pause;
+use super::{Call, Curve, Description, Fit, Fitting, Forecaster, History, Model, ModelSummary, Refusal, fitted};
 use crate::learn::boost::{Booster, Round, side};
 use crate::learn::narrowed;
 use crate::learn::stump::{Search, Sorted, Stump};
 use crate::order::sorted;
 use crate::settings::Settings;
+use crate::task::yield_now;
 use crate::words::counted;
 
 const ROUNDS: usize = 50;
@@ -56,7 +56,7 @@ pub async fn boost_stumps(Examples { rows, labels }: &Examples) -> Vec<(Stump, R
             break;
         }
         if stumps.len().is_multiple_of(10) {
-            pause().await;
+            yield_now().await;
         }
     }
     stumps.into_iter().zip(booster.rounds).collect()
@@ -71,22 +71,24 @@ struct Committee(Vec<(Stump, Round)>);
 
 impl Model for Committee {
     fn call(&mut self, history: &History<'_>) -> Result<Call, Refusal> {
-        let vote =
-            |row: [f32; FEATURES]| self.0.iter().map(|(stump, round)| round.say * side(stump.predict(&row))).sum();
+        let vote = |row: [f32; FEATURES]| {
+            self.0.iter().map(|(stump, round)| round.vote_weight * side(stump.predict(&row))).sum()
+        };
         Ok(Call::by_sign(history.latest_features()?.map(narrowed).map_or(0.0, vote)))
     }
 
-    fn lesson(&self) -> Option<Lesson> {
-        let say = |feature: usize| {
-            self.0.iter().filter(|(stump, _)| stump.feature == feature).map(|(_, round)| round.say).sum::<f64>()
+    fn model_summary(&self) -> Option<ModelSummary> {
+        let vote_weight = |feature: usize| {
+            self.0.iter().filter(|(stump, _)| stump.feature == feature).map(|(_, round)| round.vote_weight).sum::<f64>()
         };
-        let figures = (0..FEATURES).map(|feature| (format!("Say of {}", FEATURE_NAMES[feature].1), say(feature)));
+        let figures =
+            (0..FEATURES).map(|feature| (format!("Say of {}", FEATURE_NAMES[feature].1), vote_weight(feature)));
         let mut figures = sorted(figures, |a, b| b.1.total_cmp(&a.1));
         figures.truncate(5);
         let text = format!(
             "It has {}. Error on the fitted bars falls with each even on noise; only the test part counts.",
             counted(self.0.len(), "round")
         );
-        Some(Lesson { text, figures, curve: Some(error_by_round(self.0.iter().map(|(_, round)| *round))) })
+        Some(ModelSummary { text, figures, curve: Some(error_by_round(self.0.iter().map(|(_, round)| *round))) })
     }
 }

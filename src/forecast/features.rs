@@ -118,7 +118,7 @@ pub struct Examples {
 
 impl Fitting<'_> {
     pub fn examples(&self) -> Result<Examples, Refusal> {
-        let (history, moves) = (&self.history, self.history.tape.moves);
+        let (history, moves) = (&self.history, self.history.encoded.moves);
         history.require_positive(0)?;
         let latest = history.bars.len().saturating_sub(self.settings.model_rows as usize)..moves.len();
         let (rows, labels) = latest

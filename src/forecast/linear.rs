@@ -1,7 +1,7 @@
 //! Linear regression of the next EMA on the latest three closes and the latest EMA.
 
 use super::features::LEAST_ROWS;
-use super::{Call, Description, Fit, Fitting, Forecaster, History, Lesson, Model, Refusal, fitted};
+use super::{Call, Description, Fit, Fitting, Forecaster, History, Model, ModelSummary, Refusal, fitted};
 use crate::learn::least_squares::least_squares;
 use crate::series::direction;
 use crate::settings::Settings;
@@ -32,7 +32,7 @@ impl Forecaster for Linear {
         Box::pin(async {
             let history = &fitting.history;
             history.require_positive(0)?;
-            let bars = (fitting.settings.ema_period as usize - 1).max(2)..history.tape.moves.len();
+            let bars = (fitting.settings.ema_period as usize - 1).max(2)..history.encoded.moves.len();
             if bars.len() < LEAST_ROWS {
                 return fitting.unfitted();
             }
@@ -56,9 +56,9 @@ impl Model for Weights {
         })
     }
 
-    fn lesson(&self) -> Option<Lesson> {
+    fn model_summary(&self) -> Option<ModelSummary> {
         let text = "Its weights. An unchanged close would give the close the EMA's smoothing factor, the EMA the rest, and the others nothing.";
-        Some(Lesson {
+        Some(ModelSummary {
             text: text.into(),
             figures: INPUTS.into_iter().map(String::from).zip(self.0.iter().copied()).collect(),
             curve: None,

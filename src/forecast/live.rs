@@ -2,16 +2,16 @@
 //! shrunk towards the shorter one.
 
 use super::{Call, Description, Fit, Fitting, Forecaster, History, Model, Refusal, fitted};
-use crate::patterns::Tape;
+use crate::patterns::EncodedBars;
 use crate::patterns::contexts::{Contexts, Window};
 use crate::settings::Settings;
 use crate::stats::Rate;
 
 const STRENGTHS: [f64; 6] = [4.0, 16.0, 64.0, 256.0, 1024.0, 4096.0];
 
-pub struct Live;
+pub struct LiveRates;
 
-impl Forecaster for Live {
+impl Forecaster for LiveRates {
     fn describe(&self) -> Description {
         Description {
             id: "live",
@@ -26,10 +26,10 @@ impl Forecaster for Live {
 
     fn fit<'a>(&'a self, fitting: &'a Fitting<'_>) -> Fit<'a> {
         Box::pin(async {
-            let (tape, length) = (fitting.history.tape, fitting.settings.window as usize);
+            let (encoded, length) = (fitting.history.encoded, fitting.settings.window as usize);
             fitted(Smoothed {
-                contexts: Contexts::count(tape.letters, tape.moves, 0, length),
-                strength: best_strength(tape, length),
+                contexts: Contexts::count(encoded.letters, encoded.moves, 0, length),
+                strength: best_strength(encoded, length),
                 length,
             })
         })
@@ -44,12 +44,12 @@ fn chance_of_rise(overall: Rate, rates: impl Iterator<Item = Rate>, strength: f6
 }
 
 /// The strength with the lowest Brier score on the last fifth of the bars, counted on the rest.
-fn best_strength(tape: Tape<'_>, length: usize) -> f64 {
-    let split = tape.letters.len() * 4 / 5;
-    let early = tape.slice(0..split);
+fn best_strength(encoded: EncodedBars<'_>, length: usize) -> f64 {
+    let split = encoded.letters.len() * 4 / 5;
+    let early = encoded.slice(0..split);
     let counted = Contexts::count(early.letters, early.moves, 0, length);
     let mut errors = [0.0; STRENGTHS.len()];
-    for (window, Rate { hits, seen }) in Contexts::count(tape.letters, tape.moves, split, length).windows() {
+    for (window, Rate { hits, seen }) in Contexts::count(encoded.letters, encoded.moves, split, length).windows() {
         let rates: Vec<Rate> = counted.rates(window).collect();
         for (error, strength) in errors.iter_mut().zip(STRENGTHS) {
             let chance = chance_of_rise(counted.overall(), rates.iter().copied(), strength);
@@ -67,7 +67,7 @@ struct Smoothed {
 
 impl Model for Smoothed {
     fn call(&mut self, history: &History<'_>) -> Result<Call, Refusal> {
-        let rates = self.contexts.rates(Window::ending(history.tape.letters, self.length));
+        let rates = self.contexts.rates(Window::ending(history.encoded.letters, self.length));
         Ok(Call::from_chance_of_rise(chance_of_rise(self.contexts.overall(), rates, self.strength)))
     }
 }

@@ -19,7 +19,7 @@ const CANDIDATES_SHOWN: usize = 4;
 const STEPS_ALLOWED: u64 = 1_500_000_000;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Rule {
+pub enum MatchingRule {
     Subsequence,
     Similarity,
 }
@@ -30,19 +30,19 @@ pub enum Metric {
     Weighted,
 }
 
-pub struct Matching(pub Rule, pub Metric);
+pub struct Matching(pub MatchingRule, pub Metric);
 
 impl Forecaster for Matching {
     fn describe(&self) -> Description {
         let (id, name) = match (self.0, self.1) {
-            (Rule::Subsequence, Metric::Pacc) => ("subsequence_pacc", "PACC, by subsequence"),
-            (Rule::Subsequence, Metric::Weighted) => ("subsequence_weighted", "Weighted PACC, by subsequence"),
-            (Rule::Similarity, Metric::Pacc) => ("similarity_pacc", "PACC, by similarity"),
-            (Rule::Similarity, Metric::Weighted) => ("similarity_weighted", "Weighted PACC, by similarity"),
+            (MatchingRule::Subsequence, Metric::Pacc) => ("subsequence_pacc", "PACC, by subsequence"),
+            (MatchingRule::Subsequence, Metric::Weighted) => ("subsequence_weighted", "Weighted PACC, by subsequence"),
+            (MatchingRule::Similarity, Metric::Pacc) => ("similarity_pacc", "PACC, by similarity"),
+            (MatchingRule::Similarity, Metric::Weighted) => ("similarity_weighted", "Weighted PACC, by similarity"),
         };
         let rule = match self.0 {
-            Rule::Subsequence => "The trend of the best-scoring record that the latest candles contain.",
-            Rule::Similarity => {
+            MatchingRule::Subsequence => "The trend of the best-scoring record that the latest candles contain.",
+            MatchingRule::Similarity => {
                 "The trend of the record with the best mix of score and likeness to the latest candles."
             }
         };
@@ -66,9 +66,9 @@ impl Forecaster for Matching {
             scores.truncate(kept(&mined, settings.min));
             let length = settings.window as usize;
             let search: Box<dyn Search> = match self.0 {
-                Rule::Subsequence => Box::new(BySubsequence::new(mined.clone(), &scores)),
-                Rule::Similarity => {
-                    Box::new(BySimilarity::new(mined.clone(), &scores, fitting.history.tape.moves, length))
+                MatchingRule::Subsequence => Box::new(BySubsequence::new(mined.clone(), &scores)),
+                MatchingRule::Similarity => {
+                    Box::new(BySimilarity::new(mined.clone(), &scores, fitting.history.encoded.moves, length))
                 }
             };
             let steps_left = STEPS_ALLOWED / u64::from(settings.folds);
@@ -143,7 +143,7 @@ impl Matcher {
 
 impl Model for Matcher {
     fn call(&mut self, history: &History<'_>) -> Result<Call, Refusal> {
-        let key = Window::ending(history.tape.letters, self.length);
+        let key = Window::ending(history.encoded.letters, self.length);
         if let Some(&call) = self.calls.get(&key) {
             return Ok(call);
         }
@@ -156,7 +156,7 @@ impl Model for Matcher {
             let record = self.mined.records[index];
             Call {
                 direction: record.trend,
-                claim: Some(self.scores[index]),
+                probability: Some(self.scores[index]),
                 support: Some(self.mined.pattern(record).onum.total()),
                 estimate: None,
             }
@@ -172,7 +172,7 @@ impl Model for Matcher {
         let letters = |index: usize| self.mined.pattern(self.mined.records[index]).letters.as_bytes();
         let finder = Finder::new(leaders.iter().map(|&(_, index)| letters(index)));
         let (mut search, mut rises) = (finder.search(), [Rate::default(); CANDIDATES_SHOWN]);
-        for (&letter, &step) in history.tape.letters.iter().zip(history.tape.moves) {
+        for (&letter, &step) in history.encoded.letters.iter().zip(history.encoded.moves) {
             search.read(letter).filter(|_| step != 0).for_each(|place| rises[place].count(step > 0));
         }
         let candidate = |(&(merit, index), rises): (&(f64, usize), Rate)| {

@@ -1,6 +1,6 @@
 //! The news forecasters: the sign of the recent articles' votes, by a term list or by terms that were learned.
 
-use super::{Call, Description, Fit, Fitting, Forecaster, History, Lesson, Model, Needs, Refusal, fitted};
+use super::{Call, Description, Fit, Fitting, Forecaster, History, Model, ModelSummary, Needs, Refusal, fitted};
 use crate::news::learned::Learned;
 use crate::settings::Settings;
 use crate::words::counted;
@@ -62,12 +62,12 @@ impl Model for Votes {
         Ok(if sum.abs() < 1e-12 { Call::plain(0) } else { Call::by_sign(sum) })
     }
 
-    fn lesson(&self) -> Option<Lesson> {
+    fn model_summary(&self) -> Option<ModelSummary> {
         let terms = self.learned.as_ref()?.terms();
         let text = format!(
             "It learned {}. The figure is how many standard errors a word's effects lay from the usual; among thousands of words, some get there by luck.",
             counted(terms.len(), "word")
         );
-        Some(Lesson { text, figures: terms.into_iter().take(TERMS_SHOWN).collect(), curve: None })
+        Some(ModelSummary { text, figures: terms.into_iter().take(TERMS_SHOWN).collect(), curve: None })
     }
 }

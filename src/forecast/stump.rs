@@ -1,11 +1,11 @@
 //! One learned threshold, predicting how far the next EMA will be from the one that an unchanged close would give.
 
 use super::features::{FEATURE_NAMES, LEAST_ROWS, STUMP_FEATURES};
-use super::{Call, Description, Fit, Fitting, Forecaster, History, Lesson, Model, Refusal, fitted};
-use crate::job::pause;
+use super::{Call, Description, Fit, Fitting, Forecaster, History, Model, ModelSummary, Refusal, fitted};
 use crate::learn::narrowed;
 use crate::learn::stump::{Search, Sorted, Stump};
 use crate::settings::Settings;
+use crate::task::yield_now;
 use crate::words::percent;
 
 pub struct DecisionStump;
@@ -27,7 +27,7 @@ impl Forecaster for DecisionStump {
         Box::pin(async {
             let history = &fitting.history;
             history.require_positive(0)?;
-            let end = history.tape.moves.len();
+            let end = history.encoded.moves.len();
             let bars = (0..end).find(|&bar| history.features::<STUMP_FEATURES>(bar).is_some()).unwrap_or(end)..end;
             if bars.len() < LEAST_ROWS {
                 return fitting.unfitted();
@@ -39,9 +39,9 @@ impl Forecaster for DecisionStump {
             let mut sorted = Sorted::default();
             for feature in 0..STUMP_FEATURES {
                 sorted = sorted.refilled(bars.clone().map(|bar| history.feature(bar, feature) as f32));
-                pause().await;
+                yield_now().await;
                 search.try_feature(feature, &sorted);
-                pause().await;
+                yield_now().await;
             }
             fitted(search.best)
         })
@@ -55,7 +55,7 @@ impl Model for Stump {
         Ok(Call { estimate: Some(estimate), ..Call::by_sign(change) })
     }
 
-    fn lesson(&self) -> Option<Lesson> {
+    fn model_summary(&self) -> Option<ModelSummary> {
         let [below, above] = self.means.map(|mean| if mean > 0.0 { "up" } else { "down" });
         let text = match self.threshold {
             f64::MAX => format!("No threshold helps, so it always calls {below}."),
@@ -72,6 +72,6 @@ impl Model for Stump {
         ];
         let figures =
             figures.into_iter().filter(|figure| figure.1 != f64::MAX).map(|(name, value)| (name.into(), value));
-        Some(Lesson { text, figures: figures.collect(), curve: None })
+        Some(ModelSummary { text, figures: figures.collect(), curve: None })
     }
 }

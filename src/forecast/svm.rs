@@ -2,7 +2,7 @@
 
 use super::boosted_stumps::error_by_round;
 use super::features::{Examples, FEATURES, LEAST_ROWS};
-use super::{Call, Curve, Description, Fit, Fitting, Forecaster, History, Lesson, Model, Refusal, fitted};
+use super::{Call, Curve, Description, Fit, Fitting, Forecaster, History, Model, ModelSummary, Refusal, fitted};
 use crate::learn::boost::{Booster, Round, side};
 use crate::learn::kernel::Kernel;
 use crate::learn::svm::{self, Svm};
@@ -93,12 +93,13 @@ struct Machines {
 
 impl Model for Machines {
     fn call(&mut self, history: &History<'_>) -> Result<Call, Refusal> {
-        let vote =
-            |near: Vec<f32>| self.voters.iter().map(|(machine, round)| round.say * side(machine.decide(&near))).sum();
+        let vote = |near: Vec<f32>| {
+            self.voters.iter().map(|(machine, round)| round.vote_weight * side(machine.decide(&near))).sum()
+        };
         Ok(Call::by_sign(history.latest_features()?.map(|row| self.kernel.against(&row)).map_or(0.0, vote)))
     }
 
-    fn lesson(&self) -> Option<Lesson> {
+    fn model_summary(&self) -> Option<ModelSummary> {
         let first = &self.voters.first()?.0;
         let vectors = first.coefficients.iter().filter(|&&coefficient| coefficient != 0.0).count();
         let stopped = if self.voters.iter().all(|(machine, _)| machine.is_converged) {
@@ -124,6 +125,6 @@ impl Model for Machines {
             )
         };
         let text = format!("C = {} did best on the last fifth of the fitted rows. {what}.{stopped}", self.chosen);
-        Some(Lesson { text, figures: vec![("C".into(), self.chosen)], curve: Some(curve) })
+        Some(ModelSummary { text, figures: vec![("C".into(), self.chosen)], curve: Some(curve) })
     }
 }

@@ -1,10 +1,11 @@
 //! Putting a question together, with a preview of each reading.
 
 use super::error::Fault;
+use super::parse_options::ParseOptions;
+use super::prices::repair;
+use super::prices::scan::{Scanned, scan};
 use super::question::{Choice, FileKey, Preview, Question};
-use super::reading::Reading;
-use super::scan::{Scanned, scan};
-use super::{Options, Table, repair};
+use super::{ImportOptions, Table};
 use crate::series::time;
 use crate::words::{counted, shortened};
 
@@ -14,14 +15,14 @@ const COLUMNS_SHOWN: usize = 200;
 pub async fn ask(
     table: &mut Table<'_>,
     text: String,
-    readings: Vec<(String, Reading)>,
-    options: &Options,
+    alternatives: Vec<(String, ParseOptions)>,
+    options: &ImportOptions,
 ) -> Result<Question, Fault> {
     let mut choices = Vec::new();
-    for (label, reading) in readings {
+    for (label, parse_options) in alternatives {
         let preview =
-            scan(table, &reading).await.map(preview).map_err(|fault| fault.in_file(&table.document.path).message);
-        choices.push(Choice { label, reading, preview });
+            scan(table, &parse_options).await.map(preview).map_err(|fault| fault.in_file(&table.document.path).message);
+        choices.push(Choice { label, parse_options, preview });
     }
     with_choices(table, text, choices, options).await
 }
@@ -30,7 +31,7 @@ pub async fn with_choices(
     table: &mut Table<'_>,
     text: String,
     choices: Vec<Choice>,
-    options: &Options,
+    options: &ImportOptions,
 ) -> Result<Question, Fault> {
     let sample = &table.sample;
     let file = FileKey {
@@ -40,7 +41,8 @@ pub async fn with_choices(
     };
     // American and European files share headers, so an earlier answer is only a suggestion here.
     let mut earlier = options.remembered.iter().rev().filter(|answer| answer.file.signature == file.signature);
-    let preselected = earlier.find_map(|answer| choices.iter().position(|choice| choice.reading == answer.reading));
+    let preselected =
+        earlier.find_map(|answer| choices.iter().position(|choice| choice.parse_options == answer.parse_options));
 
     let width =
         sample.rows.iter().map(|row| row.cells.len()).fold(sample.headings.len(), usize::max).min(COLUMNS_SHOWN);

@@ -78,12 +78,12 @@ pub enum Cause {
     #[error(
         "it looks like headlines or ratings, but no row has both a usable date and a headline, or a firm and a grade."
     )]
-    NoSayings,
+    NoDatedRows,
     #[error(
         "it has more than the limit of {} headlines or ratings. Export a shorter period or fewer symbols.",
-        grouped(limits::SAYINGS)
+        grouped(limits::DATED_ROWS)
     )]
-    ManySayings,
+    ManyDatedRows,
     #[error("“{0}” is not a term's sign. Write positive, negative, neutral or a number.")]
     BadSign(String),
     #[error("it has more than the limit of {} terms.", grouped(limits::TERMS))]

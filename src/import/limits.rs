@@ -11,8 +11,8 @@ pub const LINE_BYTES: usize = 1_000_000;
 /// Archives inside archives.
 pub const NESTING: usize = 3;
 /// One file of headlines or ratings, which the page holds as text.
-pub const SAYINGS_BYTES: u64 = 100_000_000;
-pub const SAYINGS: usize = 500_000;
+pub const DATED_FILE_BYTES: u64 = 100_000_000;
+pub const DATED_ROWS: usize = 500_000;
 /// An article's body is read up to here.
 pub const BODY_LETTERS: usize = 5000;
 pub const TERMS: usize = 100_000;

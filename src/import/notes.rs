@@ -1,30 +1,14 @@
 //! What the importer left out or changed, grouped by cause.
 
-use serde::{Deserialize, Serialize};
-
+pub use crate::note::Note;
 use crate::order::sorted;
 use crate::words::{counted, grouped};
 
 const MOST_LINES_KEPT: usize = 1000;
 const MOST_RUNS_NAMED: usize = 8;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Note {
-    /// The first line concerned, if any line is.
-    pub line: Option<u32>,
-    pub text: String,
-    /// The lines concerned, up to a thousand.
-    pub lines: Vec<u32>,
-}
-
-impl Note {
-    pub fn general(text: String) -> Self {
-        Self { line: None, text, lines: Vec::new() }
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Remark {
+pub enum NoteKind {
     Title,
     Text,
     NoDate,
@@ -40,7 +24,7 @@ pub enum Remark {
     Blank,
 }
 
-impl Remark {
+impl NoteKind {
     fn describe(self, count: usize) -> String {
         let (lines, rows, bars) = (counted(count, "line"), counted(count, "row"), counted(count, "bar"));
         match self {
@@ -62,12 +46,12 @@ impl Remark {
 }
 
 #[derive(Clone, Default)]
-pub struct Remarks(Vec<(Remark, usize, Vec<u32>)>);
+pub struct NoteCollector(Vec<(NoteKind, usize, Vec<u32>)>);
 
-impl Remarks {
-    pub fn add(&mut self, remark: Remark, line: u32) {
-        let index = self.0.iter().position(|group| group.0 == remark).unwrap_or_else(|| {
-            self.0.push((remark, 0, Vec::new()));
+impl NoteCollector {
+    pub fn add(&mut self, kind: NoteKind, line: u32) {
+        let index = self.0.iter().position(|group| group.0 == kind).unwrap_or_else(|| {
+            self.0.push((kind, 0, Vec::new()));
             self.0.len() - 1
         });
         let (_, count, lines) = &mut self.0[index];
@@ -77,14 +61,14 @@ impl Remarks {
         }
     }
 
-    pub fn count(&self, remark: Remark) -> usize {
-        self.0.iter().find(|group| group.0 == remark).map_or(0, |group| group.1)
+    pub fn count(&self, kind: NoteKind) -> usize {
+        self.0.iter().find(|group| group.0 == kind).map_or(0, |group| group.1)
     }
 
-    pub fn notes(&self) -> impl Iterator<Item = Note> {
-        self.0.iter().map(|(remark, count, lines)| {
+    pub fn to_notes(&self) -> impl Iterator<Item = Note> {
+        self.0.iter().map(|(kind, count, lines)| {
             let lines = sorted(lines.iter().copied(), u32::cmp);
-            let text = format!("{}: {}.", remark.describe(*count), line_list(&lines, *count));
+            let text = format!("{}: {}.", kind.describe(*count), line_list(&lines, *count));
             Note { line: lines.first().copied(), text, lines }
         })
     }

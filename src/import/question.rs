@@ -2,14 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::reading::Reading;
+use super::parse_options::ParseOptions;
 use crate::words::listed;
 
 /// The user's reading of one file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Answer {
     pub file: FileKey,
-    pub reading: Reading,
+    #[serde(rename = "reading")]
+    pub parse_options: ParseOptions,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,7 +34,8 @@ pub struct Preview {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Choice {
     pub label: String,
-    pub reading: Reading,
+    #[serde(rename = "reading")]
+    pub parse_options: ParseOptions,
     /// Or why the file cannot be read this way.
     pub preview: Result<Preview, String>,
 }
@@ -51,8 +53,8 @@ pub struct Question {
 }
 
 impl Question {
-    pub fn answer(&self, reading: Reading) -> Answer {
-        Answer { file: self.file.clone(), reading }
+    pub fn answer(&self, parse_options: ParseOptions) -> Answer {
+        Answer { file: self.file.clone(), parse_options }
     }
 }
 

@@ -5,14 +5,15 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::notes::Note;
-use super::reading::Reading;
-use super::splits::{self, Split};
+use super::parse_options::ParseOptions;
+use super::prices::splits::{self, Split};
 use crate::series::Series;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Origin {
     pub path: String,
-    pub reading: Reading,
+    #[serde(rename = "reading")]
+    pub parse_options: ParseOptions,
     /// Whether the reading is the user's.
     pub is_answer: bool,
 }

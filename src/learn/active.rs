@@ -14,8 +14,8 @@ struct Group {
     residuals: f32x4,
     /// 0 where a coefficient can rise, else −∞; and 0 where it can fall, else +∞. Added to the residuals, these leave
     /// the loops no branch.
-    rise_bars: f32x4,
-    fall_bars: f32x4,
+    rise_barriers: f32x4,
+    fall_barriers: f32x4,
 }
 
 /// The largest residual that can rise, with its place, and the smallest that can fall.
@@ -42,7 +42,8 @@ pub struct Active {
 impl Active {
     /// From each row's number, residual and room, and the number of all rows.
     pub fn new(entries: impl Iterator<Item = (usize, f32, [f64; 2])>, all: usize) -> Self {
-        let unused = Group { residuals: f32x4::ZERO, rise_bars: f32x4::NEG_INFINITY, fall_bars: f32x4::INFINITY };
+        let unused =
+            Group { residuals: f32x4::ZERO, rise_barriers: f32x4::NEG_INFINITY, fall_barriers: f32x4::INFINITY };
         let mut active = Self { rows: Vec::new(), groups: Vec::new(), near: Vec::new() };
         for (place, (row, residual, room)) in entries.enumerate() {
             active.rows.push(row);
@@ -60,14 +61,14 @@ impl Active {
 
     pub fn set_room(&mut self, place: usize, [to_rise, to_fall]: [f64; 2]) {
         let group = &mut self.groups[place / LANES];
-        group.rise_bars.as_mut_array()[place % LANES] = if to_rise > 0.0 { 0.0 } else { f32::NEG_INFINITY };
-        group.fall_bars.as_mut_array()[place % LANES] = if to_fall > 0.0 { 0.0 } else { f32::INFINITY };
+        group.rise_barriers.as_mut_array()[place % LANES] = if to_rise > 0.0 { 0.0 } else { f32::NEG_INFINITY };
+        group.fall_barriers.as_mut_array()[place % LANES] = if to_fall > 0.0 { 0.0 } else { f32::INFINITY };
     }
 
     /// A place's residual, and its bars to rising and falling.
     fn at(&self, place: usize) -> [f32; 3] {
-        let Group { residuals, rise_bars, fall_bars } = &self.groups[place / LANES];
-        [residuals, rise_bars, fall_bars].map(|lanes| lanes.as_array()[place % LANES])
+        let Group { residuals, rise_barriers, fall_barriers } = &self.groups[place / LANES];
+        [residuals, rise_barriers, fall_barriers].map(|lanes| lanes.as_array()[place % LANES])
     }
 
     pub fn extremes(&self) -> Extremes {
@@ -79,7 +80,7 @@ impl Active {
         let near = near(&self.near, &self.rows, extremes.rising, kernel);
         let (highest, two, least) = (f32x4::splat(extremes.highest), f32x4::splat(2.0), f32x4::splat(LEAST_CURVATURE));
         let (place, _) = largest(self.groups.iter().zip(near).map(|(group, &near)| {
-            let slopes = highest - group.residuals - group.fall_bars;
+            let slopes = highest - group.residuals - group.fall_barriers;
             slopes * slopes.abs() / (two - two * f32x4::from(near)).fast_max(least)
         }));
         let curvature = (2.0 - 2.0 * near.as_flattened()[place]).max(LEAST_CURVATURE);
@@ -105,8 +106,9 @@ impl Active {
     pub fn movable(&self) -> Option<Vec<(usize, f32)>> {
         let Extremes { highest, lowest, .. } = self.extremes();
         let entry = |place: usize| {
-            let [residual, rise_bar, fall_bar] = self.at(place);
-            (residual + rise_bar >= lowest || residual + fall_bar <= highest).then_some((self.rows[place], residual))
+            let [residual, rise_barrier, fall_barrier] = self.at(place);
+            (residual + rise_barrier >= lowest || residual + fall_barrier <= highest)
+                .then_some((self.rows[place], residual))
         };
         let movable: Vec<_> = (0..self.rows.len()).filter_map(entry).collect();
         (movable.len() * 10 < self.rows.len() * 8).then_some(movable)
@@ -114,8 +116,9 @@ impl Active {
 
     /// The mean residual of the rows between their bounds or, with none, the middle of what the others allow.
     pub fn bias(&self) -> f64 {
-        let free =
-            (0..self.rows.len()).map(|place| self.at(place)).filter(|[_, rise_bar, fall_bar]| rise_bar == fall_bar);
+        let free = (0..self.rows.len())
+            .map(|place| self.at(place))
+            .filter(|[_, rise_barrier, fall_barrier]| rise_barrier == fall_barrier);
         let mut values: Vec<f32> = free.map(|[residual, ..]| residual).collect();
         if values.is_empty() {
             let Extremes { highest, lowest, .. } = self.extremes();
@@ -141,8 +144,8 @@ fn near<'a, const N: usize>(
 fn extremes(groups: impl Iterator<Item = Group>) -> Extremes {
     let mut lowest = f32x4::INFINITY;
     let (rising, highest) = largest(groups.map(|group| {
-        lowest = lowest.fast_min(group.residuals + group.fall_bars);
-        group.residuals + group.rise_bars
+        lowest = lowest.fast_min(group.residuals + group.fall_barriers);
+        group.residuals + group.rise_barriers
     }));
     Extremes { rising, highest, lowest: lowest.to_array().into_iter().fold(f32::INFINITY, f32::min) }
 }

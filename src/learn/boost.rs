@@ -4,7 +4,7 @@
 pub struct Round {
     /// Its learner's weighted error, and its say in the vote.
     pub error: f64,
-    pub say: f64,
+    pub vote_weight: f64,
     /// The share of rows that the vote so far gets wrong.
     pub vote_error: f64,
 }
@@ -45,9 +45,10 @@ impl<'a> Booster<'a> {
         }
         let odds = (1.0 - error) / error;
         // A faultless learner outvotes all before it.
-        let say = if is_useful { odds.ln() } else { 1.0 + self.rounds.iter().map(|round| round.say).sum::<f64>() };
+        let vote_weight =
+            if is_useful { odds.ln() } else { 1.0 + self.rounds.iter().map(|round| round.vote_weight).sum::<f64>() };
         let [if_right, if_wrong] = [1.0, odds].map(|factor| factor / (2.0 * (1.0 - error)));
-        self.votes.iter_mut().zip(&calls).for_each(|(vote, call)| *vote += say * call);
+        self.votes.iter_mut().zip(&calls).for_each(|(vote, call)| *vote += vote_weight * call);
         if is_useful {
             self.weights
                 .iter_mut()
@@ -56,7 +57,7 @@ impl<'a> Booster<'a> {
         }
         let wrong_votes =
             self.votes.iter().zip(self.labels).filter(|(vote, label)| (**vote > 0.0) != (**label > 0.0)).count();
-        self.rounds.push(Round { error, say, vote_error: wrong_votes as f64 / calls.len() as f64 });
+        self.rounds.push(Round { error, vote_weight, vote_error: wrong_votes as f64 / calls.len() as f64 });
         is_useful
     }
 }

@@ -80,8 +80,8 @@ impl<F: Fn(usize) -> [f64; 2]> Search<F> {
         // A split's gain grows with excess² ÷ spread, so passing over one takes no division.
         let excess = |[weight, sum]: [f64; 2]| sum - weight * mean;
         let spread = |[weight, _]: [f64; 2]| weight * (all_weight - weight);
-        let bar_of = |best: &Stump| (best.gain - all_sum * mean) / all_weight * (1.0 - 1e-9);
-        let (mut below, mut bar) = ([0.0; 2], bar_of(&self.best));
+        let ratio_of = |best: &Stump| (best.gain - all_sum * mean) / all_weight * (1.0 - 1e-9);
+        let (mut below, mut to_beat) = ([0.0; 2], ratio_of(&self.best));
 
         let (blocks, _) = sorted.as_chunks::<BLOCK>();
         for start in (0..sorted.len()).step_by(BLOCK) {
@@ -90,16 +90,16 @@ impl<F: Fn(usize) -> [f64; 2]> Search<F> {
                 // Within a block the excess can stray only so far from its values at the two ends.
                 let most =
                     ((excess(below) + excess(after)).abs() + (after[0] - below[0]) * (self.reach + mean.abs())) / 2.0;
-                if most * most < bar * spread(below) && most * most < bar * spread(after) {
+                if most * most < to_beat * spread(below) && most * most < to_beat * spread(after) {
                     below = after;
                     continue;
                 }
             }
             for pair in sorted[start..].windows(2).take(BLOCK) {
                 below = add(below, (self.sample)(row(pair[0])));
-                if excess(below).powi(2) > bar * spread(below) && value(pair[1]) > value(pair[0]) {
+                if excess(below).powi(2) > to_beat * spread(below) && value(pair[1]) > value(pair[0]) {
                     self.offer(feature, (f64::from(value(pair[0])) + f64::from(value(pair[1]))) / 2.0, below);
-                    bar = bar_of(&self.best);
+                    to_beat = ratio_of(&self.best);
                 }
             }
         }

@@ -3,7 +3,7 @@
 
 use super::active::Active;
 use super::kernel::Kernel;
-use crate::job::pause;
+use crate::task::yield_now;
 
 const STEPS_BETWEEN_SHRINKS: usize = 200;
 /// For each row. A very large C on noise would otherwise take minutes.
@@ -66,7 +66,7 @@ pub async fn fit<const N: usize>(kernel: &Kernel<N>, labels: &[f64], limit: impl
         } else if let Some(movable) = active.movable() {
             active = solver.activate(movable.into_iter());
         }
-        pause().await;
+        yield_now().await;
     }
     Svm { bias: active.bias(), coefficients: solver.coefficients, is_converged }
 }

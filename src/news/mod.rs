@@ -1,10 +1,13 @@
 //! Articles as votes on the next move, and what the price did after them.
 
+mod article;
 pub mod learned;
 pub mod lexicon;
 pub mod stories;
 
 use std::cmp::Ordering;
+
+pub use article::Article;
 
 use crate::settings::Settings;
 

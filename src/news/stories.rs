@@ -4,12 +4,12 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::Article;
 use super::lexicon::{Lexicon, words};
-use crate::import::dated::Article;
-use crate::job::pause;
 use crate::order::{sorted, sorted_by_key};
 use crate::series::Series;
 use crate::series::time::WEEK;
+use crate::task::yield_now;
 
 pub const HEADLINE_WEIGHT: i32 = 2;
 /// The same headline after longer than this is a new story.
@@ -54,7 +54,7 @@ pub async fn place<'a>(
     };
     for (count, (index, article)) in articles.enumerate() {
         if count.is_multiple_of(500) {
-            pause().await;
+            yield_now().await;
         }
         // Aggregators add " - Source" to a headline.
         let own =

@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::letters::Tape;
+use super::letters::EncodedBars;
 use super::matches::Sums;
 use super::score::Weighting;
-use crate::job::Progress;
 use crate::stats::quantiles;
+use crate::task::Progress;
 
 const SEED: u64 = 0x57_1c_4b;
 
@@ -26,14 +26,20 @@ fn rounds(bars: usize) -> usize {
 }
 
 /// Shuffles the bars after the first, each with its letter and the move that led to it, and scores the record again.
-pub async fn chance(tape: Tape<'_>, pattern: &[u8], trend: i8, weighting: Weighting, progress: &Progress) -> Chance {
-    let (mut letters, mut moves) = (tape.letters.to_vec(), tape.moves.to_vec());
+pub async fn chance(
+    encoded: EncodedBars<'_>,
+    pattern: &[u8],
+    trend: i8,
+    weighting: Weighting,
+    progress: &Progress,
+) -> Chance {
+    let (mut letters, mut moves) = (encoded.letters.to_vec(), encoded.moves.to_vec());
     let mut random = fastrand::Rng::with_seed(SEED);
     let rounds = rounds(letters.len());
     let (mut plain, mut weighted) = (Vec::new(), Vec::new());
     for round in 0..rounds {
         shuffle(&mut letters, &mut moves, &mut random);
-        let sums = Sums::of(Tape { letters: &letters, moves: &moves }, pattern, [Weighting::PACC, weighting]);
+        let sums = Sums::of(EncodedBars { letters: &letters, moves: &moves }, pattern, [Weighting::PACC, weighting]);
         if let [Some(pacc), weighted_pacc] = sums.scores(trend) {
             plain.push(pacc);
             weighted.extend(weighted_pacc);

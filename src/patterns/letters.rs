@@ -69,12 +69,12 @@ pub fn text(letters: &[u8]) -> String {
 
 /// A run of bars: their letters, and the moves between them (one fewer).
 #[derive(Clone, Copy, Debug)]
-pub struct Tape<'a> {
+pub struct EncodedBars<'a> {
     pub letters: &'a [u8],
     pub moves: &'a [i8],
 }
 
-impl Tape<'_> {
+impl EncodedBars<'_> {
     /// These bars alone: the move out of the last of them is not included.
     pub fn slice(self, bars: Range<usize>) -> Self {
         let moves = if bars.is_empty() { &[] } else { &self.moves[bars.start..bars.end - 1] };

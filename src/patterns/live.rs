@@ -6,12 +6,12 @@ use aho_corasick::nfa::contiguous::NFA;
 use serde::{Deserialize, Serialize};
 
 use super::letters;
-use crate::job::pause;
 use crate::stats::{Rate, benjamini_hochberg, binomial_test};
+use crate::task::yield_now;
 
 /// With fewer sightings than this a pattern is not tested.
 pub const LEAST_TESTED: u32 = 20;
-const BARS_BETWEEN_PAUSES: usize = 1 << 15;
+const BARS_BETWEEN_YIELDS: usize = 1 << 15;
 
 /// Rates of rises in the training part and in the test part.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -78,11 +78,11 @@ impl Outcomes {
     pub async fn after_each(&self, letters: &[u8], finder: &Finder) -> Vec<Live> {
         let mut counters = vec![Counter::default(); finder.0.patterns_len()];
         let mut search = finder.search();
-        for (first, some) in (0..).step_by(BARS_BETWEEN_PAUSES).zip(letters.chunks(BARS_BETWEEN_PAUSES)) {
+        for (first, some) in (0..).step_by(BARS_BETWEEN_YIELDS).zip(letters.chunks(BARS_BETWEEN_YIELDS)) {
             for (bar, &letter) in (first..).zip(some) {
                 search.read(letter).for_each(|sequence| self.count(&mut counters[sequence], bar));
             }
-            pause().await;
+            yield_now().await;
         }
         counters.into_iter().map(|counter| counter.live).collect()
     }

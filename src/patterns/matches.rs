@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::letters::Tape;
+use super::letters::EncodedBars;
 use super::mine::{ByTrend, distinct_segments};
 use super::placement::{Decay, Placer, contains};
 use super::score::Weighting;
@@ -20,13 +20,14 @@ pub struct Match {
 }
 
 /// The best placement in each segment that contains the pattern.
-pub fn matches(tape: Tape<'_>, pattern: &[u8], decay: Decay) -> Vec<Match> {
+pub fn matches(encoded: EncodedBars<'_>, pattern: &[u8], decay: Decay) -> Vec<Match> {
     let (mut placer, mut spans) = (Placer::default(), Vec::new());
-    let containing = segments(tape.moves).filter(|segment| contains(&tape.letters[segment.bars.clone()], pattern));
+    let containing =
+        segments(encoded.moves).filter(|segment| contains(&encoded.letters[segment.bars.clone()], pattern));
     containing
         .filter_map(|segment| {
             let (start, end) = (segment.bars.start as u32, segment.bars.end as u32 - 1);
-            placer.load(&tape.letters[segment.bars]);
+            placer.load(&encoded.letters[segment.bars]);
             let (span, weight) = placer.best(pattern, decay, &mut spans)?;
             Some(Match {
                 first: start + span.first,
@@ -49,11 +50,11 @@ pub struct Sums<const N: usize> {
 }
 
 impl<const N: usize> Sums<N> {
-    pub fn of(tape: Tape<'_>, pattern: &[u8], weightings: [Weighting; N]) -> Self {
+    pub fn of(encoded: EncodedBars<'_>, pattern: &[u8], weightings: [Weighting; N]) -> Self {
         let none = ByTrend::default();
         let mut sums = Self { weightings, segments: none, count: none, onum: none, weights: [ByTrend::default(); N] };
         let (mut placer, mut spans) = (Placer::default(), Vec::new());
-        for (segment, count) in distinct_segments(&[tape]) {
+        for (segment, count) in distinct_segments(&[encoded]) {
             sums.segments.merge(count);
             if segment == pattern {
                 sums.count = count;

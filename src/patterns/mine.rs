@@ -6,15 +6,15 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::letters::{self, Tape};
+use super::letters::{self, EncodedBars};
 use super::placement::{Decay, Slack};
 use super::segments::segments;
 use super::trie::{Trie, Walk};
-use crate::job::pause;
 use crate::order::sorted_by_key;
+use crate::task::yield_now;
 use crate::words::grouped;
 
-const STEPS_BETWEEN_PAUSES: u64 = 200_000;
+const STEPS_BETWEEN_YIELDS: u64 = 200_000;
 /// A test holds real series to a fiftieth of this.
 const STEPS_ALLOWED: u64 = 200_000_000;
 const STEPS_ALLOWED_PER_BAR: u64 = 100;
@@ -136,36 +136,38 @@ impl Mined {
 }
 
 /// The distinct segments in alphabetical order, each with how often it occurs.
-pub fn distinct_segments<'a>(tapes: &[Tape<'a>]) -> Vec<(&'a [u8], ByTrend<u32>)> {
+pub fn distinct_segments<'a>(encoded_series: &[EncodedBars<'a>]) -> Vec<(&'a [u8], ByTrend<u32>)> {
     let mut counts: FxHashMap<&[u8], ByTrend<u32>> = FxHashMap::default();
-    for (tape, segment) in tapes.iter().flat_map(|tape| segments(tape.moves).map(move |segment| (tape, segment))) {
-        counts.entry(&tape.letters[segment.bars]).or_default().add(segment.trend, 1);
+    for (encoded, segment) in
+        encoded_series.iter().flat_map(|encoded| segments(encoded.moves).map(move |segment| (encoded, segment)))
+    {
+        counts.entry(&encoded.letters[segment.bars]).or_default().add(segment.trend, 1);
     }
     let mut distinct: Vec<_> = counts.into_iter().collect();
     distinct.sort_unstable_by_key(|(letters, _)| *letters);
     distinct
 }
 
-pub async fn mine(tapes: &[Tape<'_>]) -> Result<Mined, TooMuchWork> {
-    let distinct = distinct_segments(tapes);
+pub async fn mine(encoded_series: &[EncodedBars<'_>]) -> Result<Mined, TooMuchWork> {
+    let distinct = distinct_segments(encoded_series);
     let trie = Trie::new(distinct.iter().map(|(letters, _)| *letters));
-    let allowed =
-        STEPS_ALLOWED + STEPS_ALLOWED_PER_BAR * tapes.iter().map(|tape| tape.letters.len() as u64).sum::<u64>();
+    let allowed = STEPS_ALLOWED
+        + STEPS_ALLOWED_PER_BAR * encoded_series.iter().map(|encoded| encoded.letters.len() as u64).sum::<u64>();
     let (mut walk, mut tallies) = (Walk::default(), Tallies::default());
-    let (mut steps, mut next_pause) = (0, 0);
+    let (mut steps, mut next_yield) = (0, 0);
     for &(segment, count) in &distinct {
         walk.start(&trie, segment);
         while !walk.is_done() {
             let tallied = tallies.tallies.len();
-            steps += walk.advance(&trie, STEPS_BETWEEN_PAUSES, |pattern, front| tallies.add(pattern, front, count));
+            steps += walk.advance(&trie, STEPS_BETWEEN_YIELDS, |pattern, front| tallies.add(pattern, front, count));
             steps += STEPS_PER_TALLY * (tallies.tallies.len() - tallied) as u64;
             if steps > allowed {
                 let longest = distinct.iter().map(|(letters, _)| letters.len()).max().unwrap_or(0);
                 return Err(TooMuchWork { longest, allowed });
             }
-            if steps >= next_pause {
-                next_pause = steps + STEPS_BETWEEN_PAUSES;
-                pause().await;
+            if steps >= next_yield {
+                next_yield = steps + STEPS_BETWEEN_YIELDS;
+                yield_now().await;
             }
         }
     }

@@ -47,7 +47,7 @@ impl Component for App {
         // A hidden page paints nothing, so work that waits for a paint must go on without it.
         let wake = store.on(|_| {});
         listeners.push(EventListener::new(&document(), "visibilitychange", move |_| wake.emit(())));
-        super::rehearsal::chart(&store);
+        super::warm_up::chart(&store);
         Self { store, _listeners: listeners }
     }
 

@@ -10,7 +10,7 @@ use plotters_backend::{BackendColor, BackendCoord, BackendStyle, BackendTextStyl
 use wasm_bindgen::JsCast;
 use web_sys::{CanvasRenderingContext2d, Element, HtmlCanvasElement, MouseEvent};
 
-use crate::chart::pen::{LINE_HEIGHT, Pen, Point, Size};
+use crate::chart::painter::{LINE_HEIGHT, Painter, Point, Size};
 
 type Drawn = Result<(), DrawingErrorKind<Infallible>>;
 type Paint = ((u8, u8, u8), f64);
@@ -32,7 +32,7 @@ pub fn point_of(event: &MouseEvent, element: &Element) -> Point {
 }
 
 /// Clears the canvas, at this size, and draws on it.
-pub fn draw_on(canvas: &HtmlCanvasElement, size: Size, draw: impl FnOnce(&dyn Pen)) {
+pub fn draw_on(canvas: &HtmlCanvasElement, size: Size, draw: impl FnOnce(&dyn Painter)) {
     let pixels = (size.width.max(1) as u32, size.height.max(1) as u32);
     if (canvas.width(), canvas.height()) != pixels {
         canvas.set_width(pixels.0);

@@ -69,7 +69,7 @@ fn notes(state: &State, store: &Store) -> Html {
     let (batch, origin) = (symbol.batch.clone(), symbol.head.about.origin.clone());
     let path = origin.path.clone();
     let correct =
-        store.on(move |state| state.correct(batch.clone(), origin.path.clone(), Some(origin.reading.clone())));
+        store.on(move |state| state.correct(batch.clone(), origin.path.clone(), Some(origin.parse_options.clone())));
     let label = match (notes.len(), state.failures.len()) {
         (0, 0) => "No notes".into(),
         (notes, 0) => counted(notes, "note"),

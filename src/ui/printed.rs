@@ -7,7 +7,7 @@ use wasm_bindgen::JsCast;
 use web_sys::CssStyleSheet;
 use yew::prelude::*;
 
-use crate::chart::pen::{Palette, Size};
+use crate::chart::painter::{Palette, Size};
 use crate::settings::{Declaration, Declared, Settings, Tab};
 use crate::ui::parts::figures::facts;
 use crate::ui::parts::plot::{Printing, svg};

@@ -5,8 +5,7 @@ use yew::prelude::*;
 use super::parts::dialog::Dialog;
 use super::parts::{select, table};
 use super::state::{Shared, State, Store};
-use crate::import::reading::{DateStyle, Decimal, Reading, SEPARATORS};
-use crate::import::{Choice, Question};
+use crate::import::{Choice, DateStyle, Decimal, ParseOptions, Question, SEPARATORS};
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -31,20 +30,20 @@ pub fn QuestionPanel(Props { question, is_busy, store }: &Props) -> Html {
             </div>
         }
     };
-    let reading = choice.reading.clone();
+    let parse_options = choice.parse_options.clone();
     let is_unchanged = question.choices.len() > 1;
     html! {
         <Dialog title={question.path.clone()} on_close={store.on(State::cancel_import)}>
             <p id="question">{&question.text}</p>
             <div class="choices" aria-busy={is_busy.to_string()}>{ for question.choices.iter().enumerate().map(card) }</div>
-            <details open={!is_unchanged} hidden={question.choices.len() > 1 && !choice.reading.has_prices()}>
+            <details open={!is_unchanged} hidden={question.choices.len() > 1 && !choice.parse_options.has_prices()}>
                 <summary>{"Set the columns yourself"}</summary>
                 {table("The file's first rows", &question.headers, question.rows.iter().map(|row| row.iter().map(Html::from).collect()))}
-                {editor(question, &choice.reading, store)}
+                {editor(question, &choice.parse_options, store)}
             </details>
             <footer>
                 <button onclick={store.on(State::cancel_import)}>{"Cancel"}</button>
-                <button class="primary" disabled={*is_busy || choice.preview.is_err()} onclick={store.on(move |state| state.answer(reading.clone()))}>
+                <button class="primary" disabled={*is_busy || choice.preview.is_err()} onclick={store.on(move |state| state.answer(parse_options.clone()))}>
                     {"Open it this way"}
                 </button>
             </footer>
@@ -65,13 +64,13 @@ fn preview(choice: &Choice) -> Html {
 }
 
 /// Puts the option with this index into a reading.
-type Change = Box<dyn Fn(&mut Reading, usize)>;
+type Change = Box<dyn Fn(&mut ParseOptions, usize)>;
 
-fn editor(question: &Question, reading: &Reading, store: &Store) -> Html {
+fn editor(question: &Question, parse_options: &ParseOptions, store: &Store) -> Html {
     let field = |label: &str, options: Vec<String>, chosen: Option<usize>, change: Change| {
-        let (path, reading) = (question.path.clone(), reading.clone());
+        let (path, parse_options) = (question.path.clone(), parse_options.clone());
         let onchange = store.with(move |state, index| {
-            let mut changed = reading.clone();
+            let mut changed = parse_options.clone();
             change(&mut changed, index);
             state.preview(path.clone(), Some(changed));
         });
@@ -79,44 +78,44 @@ fn editor(question: &Question, reading: &Reading, store: &Store) -> Html {
     };
     let column =
         |label: &str, chosen: Option<usize>, change: Change| field(label, question.headers.clone(), chosen, change);
-    let optional = |label: &str, chosen: Option<usize>, change: fn(&mut Reading, Option<usize>)| {
+    let optional = |label: &str, chosen: Option<usize>, change: fn(&mut ParseOptions, Option<usize>)| {
         let options = std::iter::once("None".into()).chain(question.headers.iter().cloned()).collect();
         field(
             label,
             options,
             chosen.map(|column| column + 1),
-            Box::new(move |reading, index| change(reading, index.checked_sub(1))),
+            Box::new(move |parse_options, index| change(parse_options, index.checked_sub(1))),
         )
     };
-    let layout = &reading.layouts[0];
+    let layout = &parse_options.layouts[0];
     let price = |(price, label): (usize, &str)| {
         column(
             label,
             Some(layout.prices[price]),
-            Box::new(move |reading, column| reading.layouts[0].prices[price] = column),
+            Box::new(move |parse_options, column| parse_options.layouts[0].prices[price] = column),
         )
     };
-    let separator = SEPARATORS.iter().position(|entry| entry.0 == reading.dialect.separator);
+    let separator = SEPARATORS.iter().position(|entry| entry.0 == parse_options.dialect.separator);
     let styles = DateStyle::ALL.iter().map(|style| style.label().into()).collect();
     let marks = Decimal::ALL.iter().map(|mark| mark.label().into()).collect();
     html! {
         <div class="editor">
-            {column("Date", layout.time.columns.first().copied(), Box::new(|reading, column| {
-                reading.layouts.iter_mut().for_each(|layout| layout.time.columns[0] = column);
+            {column("Date", layout.time.columns.first().copied(), Box::new(|parse_options, column| {
+                parse_options.layouts.iter_mut().for_each(|layout| layout.time.columns[0] = column);
             }))}
-            {optional("Time of day", layout.time.columns.get(1).copied(), |reading, column| {
-                reading.layouts.iter_mut().for_each(|layout| drop(layout.time.columns.splice(1.., column)));
+            {optional("Time of day", layout.time.columns.get(1).copied(), |parse_options, column| {
+                parse_options.layouts.iter_mut().for_each(|layout| drop(layout.time.columns.splice(1.., column)));
             })}
             // A wide file's columns are one set for each symbol, which its header has already named.
-            if reading.layouts.len() == 1 {
+            if parse_options.layouts.len() == 1 {
                 { for ["Open", "High", "Low", "Close"].into_iter().enumerate().map(price) }
-                {optional("Volume", layout.volume, |reading, column| reading.layouts[0].volume = column)}
-                {optional("Adjusted close", layout.adjusted_close, |reading, column| reading.layouts[0].adjusted_close = column)}
-                {optional("Symbol", reading.symbol, |reading, column| reading.symbol = column)}
+                {optional("Volume", layout.volume, |parse_options, column| parse_options.layouts[0].volume = column)}
+                {optional("Adjusted close", layout.adjusted_close, |parse_options, column| parse_options.layouts[0].adjusted_close = column)}
+                {optional("Symbol", parse_options.symbol, |parse_options, column| parse_options.symbol = column)}
             }
-            {field("Dates", styles, DateStyle::ALL.iter().position(|style| *style == reading.dates), Box::new(|reading, index| reading.dates = DateStyle::ALL[index]))}
-            {field("Numbers", marks, Some(usize::from(reading.decimal == Decimal::Comma)), Box::new(|reading, index| reading.decimal = Decimal::ALL[index]))}
-            {field("Separator", SEPARATORS.map(|entry| entry.1.into()).into(), separator, Box::new(|reading, index| reading.dialect.separator = SEPARATORS[index].0))}
+            {field("Dates", styles, DateStyle::ALL.iter().position(|style| *style == parse_options.dates), Box::new(|parse_options, index| parse_options.dates = DateStyle::ALL[index]))}
+            {field("Numbers", marks, Some(usize::from(parse_options.decimal == Decimal::Comma)), Box::new(|parse_options, index| parse_options.decimal = Decimal::ALL[index]))}
+            {field("Separator", SEPARATORS.map(|entry| entry.1.into()).into(), separator, Box::new(|parse_options, index| parse_options.dialect.separator = SEPARATORS[index].0))}
         </div>
     }
 }

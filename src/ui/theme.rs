@@ -4,7 +4,7 @@ use gloo::utils::{document_element, window};
 use web_sys::MediaQueryList;
 
 use super::stored::local;
-use crate::chart::pen::Palette;
+use crate::chart::painter::Palette;
 
 pub fn system() -> Option<MediaQueryList> {
     window().match_media("(prefers-color-scheme: dark)").ok()?

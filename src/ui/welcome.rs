@@ -38,7 +38,7 @@ pub fn view(state: &State, store: &Store) -> Html {
                 {", or in Python:"}
             </p>
             <code>{r#"import yfinance; yfinance.download("AAPL", period="max").to_csv("AAPL.csv")"#}</code>
-            {super::rehearsal::fonts_and_controls()}
+            {super::warm_up::fonts_and_controls()}
         </main>
     }
 }

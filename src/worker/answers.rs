@@ -11,8 +11,8 @@ use crate::analysis::Analysis;
 use crate::analysis::lines::Indicator;
 use crate::chart::bars::Facts;
 use crate::export;
-use crate::job::{Progress, pause};
 use crate::series::{Columns, pyramid};
+use crate::task::{Progress, yield_now};
 
 pub fn floats(values: &[f64]) -> JsValue {
     Float64Array::from(values).into()
@@ -30,9 +30,9 @@ pub async fn answer(analysis: &Analysis, query: Query, progress: &Progress) -> R
     let mut attachments = Vec::new();
     let outcome = match query {
         Query::Bars => {
-            let (series, tape) = (&analysis.series, analysis.tape());
+            let (series, encoded) = (&analysis.series, analysis.encoded());
             let is_as_imported = Rc::ptr_eq(series, &analysis.source.series);
-            attachments.extend([Uint8Array::from(tape.letters).into(), Int8Array::from(tape.moves).into()]);
+            attachments.extend([Uint8Array::from(encoded.letters).into(), Int8Array::from(encoded.moves).into()]);
             attachments.extend((!is_as_imported).then(|| attach(series)).into_iter().flatten());
             attachments.extend(pyramid::levels(series).iter().flat_map(attach));
             Outcome::Bars { facts: Facts::of(series), is_as_imported, notes: analysis.notes.clone() }
@@ -43,7 +43,7 @@ pub async fn answer(analysis: &Analysis, query: Query, progress: &Progress) -> R
                 let lines = analysis.lines(indicator);
                 counts.push((indicator, lines.len()));
                 attachments.extend(lines.iter().map(|line| floats(line)));
-                pause().await;
+                yield_now().await;
             }
             Outcome::Lines(counts)
         }
@@ -58,9 +58,12 @@ pub async fn answer(analysis: &Analysis, query: Query, progress: &Progress) -> R
             Outcome::Chance(analysis.chance(&pattern, trend, &settings, progress).await)
         }
         Query::Calls(id, settings) => {
-            let entrant =
-                analysis.entrants(&settings, progress).await.into_iter().find(|entrant| entrant.description.id == id);
-            let tested = entrant.and_then(|entrant| entrant.outcome.ok());
+            let forecaster_run = analysis
+                .forecaster_runs(&settings, progress)
+                .await
+                .into_iter()
+                .find(|forecaster_run| forecaster_run.description.id == id);
+            let tested = forecaster_run.and_then(|forecaster_run| forecaster_run.outcome.ok());
             let (directions, estimates) =
                 tested.as_ref().map_or((&[][..], &[][..]), |tested| (&tested.run.directions, &tested.run.estimates));
             attachments.push(Int8Array::from(directions).into());

@@ -2,10 +2,10 @@
 
 use wasm_bindgen::prelude::wasm_bindgen;
 use wickwise::forecast::features::FEATURES;
-use wickwise::job::block_on;
 use wickwise::learn::boost::side;
 use wickwise::learn::kernel::Kernel;
 use wickwise::learn::svm::{self, Svm};
+use wickwise::task::block_on;
 
 #[wasm_bindgen]
 pub struct Machine(Kernel<FEATURES>, Svm);

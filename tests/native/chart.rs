@@ -6,7 +6,7 @@ use wickwise::chart::bars::{Bars, Column, Facts};
 use wickwise::chart::frame::Frame;
 use wickwise::chart::gestures::{Finish, Gestures};
 use wickwise::chart::paint::paint;
-use wickwise::chart::pen::{Palette, Size, svg};
+use wickwise::chart::painter::{Palette, Size, svg};
 use wickwise::chart::scale::{Scale, extent};
 use wickwise::chart::scene::Scene;
 use wickwise::chart::time_ticks::time_ticks;
@@ -51,17 +51,19 @@ fn merging_loses_no_high_and_no_low() {
     let series = daily(coarse_walk(1, 60_000));
     let bars = bars(&series);
     for (first, span) in [(-500.0, 62_000.0), (123.4, 30_000.0), (59_000.0, 1500.0), (77.7, 300.0)] {
-        let (viewport, sticks) = (Viewport { first, span }, bars.sticks(Viewport { first, span }, 700));
+        let (viewport, visible_bars) = (Viewport { first, span }, bars.visible_bars(Viewport { first, span }, 700));
         assert!(
-            sticks.len() <= 702
-                && sticks.windows(2).all(|pair| pair[0].x < pair[1].x && pair[0].bars.end == pair[1].bars.start)
+            visible_bars.len() <= 702
+                && visible_bars.windows(2).all(|pair| pair[0].x < pair[1].x && pair[0].bars.end == pair[1].bars.start)
         );
         let visible = viewport.visible(series.len());
-        assert!(sticks[0].bars.start <= visible.start && sticks[sticks.len() - 1].bars.end >= visible.end);
-        for stick in sticks {
-            let own = series.slice(stick.bars.clone());
-            assert_eq!((stick.bar.low, stick.bar.high), extent(own.low.iter().chain(own.high).copied()));
-            assert_eq!((stick.bar.open, stick.bar.close), (own.open[0], own.close[own.len() - 1]));
+        assert!(
+            visible_bars[0].bars.start <= visible.start && visible_bars[visible_bars.len() - 1].bars.end >= visible.end
+        );
+        for visible_bar in visible_bars {
+            let own = series.slice(visible_bar.bars.clone());
+            assert_eq!((visible_bar.bar.low, visible_bar.bar.high), extent(own.low.iter().chain(own.high).copied()));
+            assert_eq!((visible_bar.bar.open, visible_bar.bar.close), (own.open[0], own.close[own.len() - 1]));
         }
     }
 }
@@ -70,8 +72,8 @@ fn merging_loses_no_high_and_no_low() {
 fn each_candle_is_hit_where_it_is_drawn() {
     with_scene(coarse_walk(1, 500), "", |scene| {
         let frame = Frame::new(scene, Viewport { first: 430.3, span: 90.0 }, SIZE);
-        for stick in frame.sticks.iter().filter(|stick| stick.x >= 0) {
-            assert_eq!(frame.bar_at((stick.x, 100)), Some(stick.bars.start));
+        for visible_bar in frame.visible_bars.iter().filter(|visible_bar| visible_bar.x >= 0) {
+            assert_eq!(frame.bar_at((visible_bar.x, 100)), Some(visible_bar.bars.start));
         }
         assert_eq!(
             [(frame.plot().right - 1, 100), (100, frame.overview.top)].map(|point| frame.bar_at(point)),
@@ -86,12 +88,12 @@ fn one_bar_a_flat_series_and_negative_prices_stay_inside_the_pane() {
     for prices in [vec![[5.0, 6.0, 4.0, 5.5]], vec![[0.0; 4]; 30], vec![[7.0; 4]; 3000], negative] {
         with_scene(prices, "log=on&segments=on&change_points=on", |scene| {
             let frame = Frame::new(scene, Viewport::all(scene.bars.count()), SIZE);
-            let prices = frame.sticks.iter().flat_map(|stick| {
-                [stick.bar.low, stick.bar.high].map(|price| (stick.x, frame.price.scale.pixel(price)))
+            let prices = frame.visible_bars.iter().flat_map(|visible_bar| {
+                [visible_bar.bar.low, visible_bar.bar.high].map(|price| (visible_bar.x, frame.price.scale.pixel(price)))
             });
             assert!(prices.clone().count() > 0 && prices.into_iter().all(|point| frame.price.area.contains(point)));
             assert!(frame.price.scale.ticks((0, frame.price.area.bottom), 60).len() >= 3);
-            assert!(!svg(SIZE, |pen| paint(pen, scene, &frame)).contains("NaN"));
+            assert!(!svg(SIZE, |painter| paint(painter, scene, &frame)).contains("NaN"));
         });
     }
 }
@@ -99,7 +101,7 @@ fn one_bar_a_flat_series_and_negative_prices_stay_inside_the_pane() {
 #[test]
 fn a_doji_is_a_visible_line_wider_than_its_wick() {
     let drawn = with_scene(vec![[5.0, 6.0, 4.0, 5.0]; 2], "volume=off", |scene| {
-        svg(SIZE, |pen| paint(pen, scene, &Frame::new(scene, Viewport::all(2), SIZE)))
+        svg(SIZE, |painter| paint(painter, scene, &Frame::new(scene, Viewport::all(2), SIZE)))
     });
     assert_eq!(drawn.matches(r##"width="80" height="2" opacity="1" fill="#123456""##).count(), 2);
 }

@@ -3,8 +3,8 @@
 use serde_json::Value;
 use wickwise::evaluate::leaderboard::Leaderboard;
 use wickwise::import::{Input, Source};
-use wickwise::job::{Progress, block_on};
 use wickwise::settings::Settings;
+use wickwise::task::{Progress, block_on};
 
 use crate::support::{
     analyse_source, assert_close, bytes, corpus, json, options, read_with, report, settings, source, sources,
@@ -59,7 +59,7 @@ fn every_export_has_its_outcome_and_figures() {
         let (inputs, mut options) = ([Input::new(name, bytes(corpus("exports").join(name)))], options());
         if expected["outcome"] == "asks" {
             let question = read_with(&inputs, &options).unwrap_err();
-            options.answers.push(question.answer(question.choices[question.preselected].reading.clone()));
+            options.answers.push(question.answer(question.choices[question.preselected].parse_options.clone()));
         }
         let imported = read_with(&inputs, &options).unwrap_or_else(|question| panic!("{question}"));
         let symbols = expected["symbols"]
@@ -111,7 +111,7 @@ fn the_papers_protocol_gives_the_reference_hits_on_200_stocks() {
 fn real_series_need_a_small_part_of_the_work_that_mining_allows() {
     for file in ["daily", "intraday"].into_iter().flat_map(|folder| corpus(folder).read_dir().unwrap()) {
         let analysis = analyse_source(source(bytes(file.unwrap().path())), &Settings::default());
-        let steps = block_on(wickwise::patterns::mine::mine(&[analysis.tape()])).unwrap().steps;
+        let steps = block_on(wickwise::patterns::mine::mine(&[analysis.encoded()])).unwrap().steps;
         assert!(steps < 4_000_000, "{steps} steps for {} bars", analysis.series.len());
     }
 }

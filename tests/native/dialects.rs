@@ -1,7 +1,7 @@
 //! Random series, written in random dialects, must read back as they were or raise a question that can give them.
 
 use fastrand::Rng;
-use wickwise::import::{Input, Options};
+use wickwise::import::{ImportOptions, Input};
 use wickwise::series::time::{self, DAY, HOUR, MINUTE};
 
 use crate::support::{options, read_with};
@@ -99,13 +99,16 @@ fn random_dialects_read_back() {
         let text = format!("{title}{}{footer}", lines.join("\n")).replace('\n', pick(random, &["\n", "\r\n"]));
 
         let inputs = [Input::new("random.csv", text.clone().into_bytes())];
-        let readings = match read_with(&inputs, &options()) {
+        let alternatives = match read_with(&inputs, &options()) {
             Ok(imported) => vec![imported],
             Err(question) => {
                 questions += 1;
                 let answered = |choice: &wickwise::import::Choice| {
-                    read_with(&inputs, &Options { answers: vec![question.answer(choice.reading.clone())], ..options() })
-                        .ok()
+                    read_with(
+                        &inputs,
+                        &ImportOptions { answers: vec![question.answer(choice.parse_options.clone())], ..options() },
+                    )
+                    .ok()
                 };
                 question.choices.iter().filter_map(answered).collect()
             }
@@ -122,11 +125,11 @@ fn random_dialects_read_back() {
                     .map(|bar| (bar.time, [bar.open, bar.high, bar.low, bar.close]))
                     .eq(expected.iter().copied())
         };
-        let first = readings.first().map(|imported| {
+        let first = alternatives.first().map(|imported| {
             (&imported.failures, imported.sources.first().map(|source| (&source.about, source.series.bar(0))))
         });
         assert!(
-            readings.iter().any(is_right),
+            alternatives.iter().any(is_right),
             "seed {seed}:\n{}\n{first:?}",
             text.lines().take(6).collect::<Vec<_>>().join("\n")
         );

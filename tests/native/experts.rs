@@ -1,12 +1,12 @@
-use wickwise::analysis::evidence::{Preferences, SavedWeights};
-use wickwise::experts::panel::{Panel, Rule, stars};
+use wickwise::analysis::preferences::{Preferences, SavedWeights};
+use wickwise::experts::Grades;
+use wickwise::experts::panel::{Panel, VotingRule, stars};
 use wickwise::export::{Sheet, csv};
-use wickwise::import::grades::Grades;
-use wickwise::job::{Progress, block_on};
 use wickwise::series::time::DAY;
 use wickwise::stats::Rate;
+use wickwise::task::{Progress, block_on};
 
-use crate::support::{analyse, analyse_source, bytes, corpus, daily, informed, read, settings, sources};
+use crate::support::{analyse, analyse_source, bytes, corpus, daily, read, settings, sources, with_news};
 
 /// The majority's mistakes and the best expert's. An adversary makes the majority wrong whenever the experts differ.
 fn mistakes(experts: usize, rounds: usize, seed: u64, is_adversarial: bool) -> (u32, u32) {
@@ -15,7 +15,7 @@ fn mistakes(experts: usize, rounds: usize, seed: u64, is_adversarial: bool) -> (
     for _ in 0..rounds {
         let opinions: Vec<(usize, i8)> =
             skills.iter().map(|&skill| if random.f64() < skill.sqrt() { 1 } else { -1 }).enumerate().collect();
-        let call = panel.call(Rule::Weighted, &opinions);
+        let call = panel.call(VotingRule::Weighted, &opinions);
         let outcome = if is_adversarial && opinions.iter().any(|opinion| opinion.1 != call) { -call } else { 1 };
         wrong += u32::from(call != outcome);
         panel.judge(opinions.iter().map(|&opinion| (opinion, outcome)));
@@ -41,9 +41,12 @@ fn the_mistake_bound_holds_and_100_000_rounds_do_not_overflow() {
 fn halving_drops_the_wrong_until_none_remain() {
     let (mut panel, opinions) = (Panel::new(3), [(0, 1), (1, 1), (2, -1)]);
     panel.judge(opinions.into_iter().map(|opinion| (opinion, -1)));
-    assert_eq!([Rule::Weighted, Rule::Halving, Rule::PlainVote].map(|rule| panel.call(rule, &opinions)), [-1, -1, 1]);
+    assert_eq!(
+        [VotingRule::Weighted, VotingRule::Halving, VotingRule::PlainVote].map(|rule| panel.call(rule, &opinions)),
+        [-1, -1, 1]
+    );
     panel.judge([((2, -1), 1), ((0, 0), 1), ((1, 1), 0)].into_iter());
-    assert_eq!((panel.call(Rule::Halving, &opinions), &panel.exponents[..]), (1, &[-1, -1, 0][..]));
+    assert_eq!((panel.call(VotingRule::Halving, &opinions), &panel.exponents[..]), (1, &[-1, -1, 0][..]));
     assert_eq!(
         [(0, 4), (0, 20), (8, 20), (10, 20), (12, 20), (19, 20)].map(|(hits, seen)| stars(Rate { hits, seen })),
         [None, Some(1), Some(2), Some(3), Some(4), Some(5)]
@@ -55,7 +58,7 @@ fn a_rating_stands_for_its_horizon_and_changes_a_weight_only_then() {
     let ratings = "GradeDate,Firm,ToGrade,FromGrade,Action,currentPriceTarget\n2020-01-02 08:00:00,=Bull,Overweight,Hold,up,9.0\n\
                    2020-01-03 08:00:00,Bear,Under-perform,,init,0.0\n2020-01-08 08:00:00,Bear,Sell,,main,0.0\n";
     let weighed = |saved_weights| {
-        let analysis = informed(
+        let analysis = with_news(
             analyse(daily((0..10).map(|day| [f64::from(10 + day); 4]))),
             &[ratings],
             Preferences { saved_weights, ..Preferences::default() },
@@ -85,8 +88,8 @@ fn a_rating_stands_for_its_horizon_and_changes_a_weight_only_then() {
 fn unknown_grades_are_listed_once_until_answered() {
     let ratings = read("Date,Firm,Grade\n2020-01-02,A,Strong Buy\n2020-01-03,A,Moonshot\n2020-01-04,A,MOONSHOT")
         .unwrap()
-        .sayings
         .ratings
+        .remove(0)
         .rows;
     let mut grades = Grades::default();
     assert_eq!(grades.unknown(ratings.iter().map(|rating| &*rating.grade)), [("moonshot".into(), "Moonshot".into())]);
@@ -116,7 +119,7 @@ fn spaces_in_times_and_names_are_not_taken_for_the_separator() {
     for separator in [",", ";", "\t"] {
         for firm in ["Firm 12", "Morgan Stanley", "Jefferies"] {
             let text = format!("Date,Firm,Grade\n2020-01-02 09:30:00,{firm},Buy\n2020-01-03 10:00:00,{firm},Sell\n");
-            let ratings = read(text.replace(',', separator)).unwrap().sayings.ratings.rows;
+            let ratings = read(text.replace(',', separator)).unwrap().ratings.remove(0).rows;
             assert_eq!(ratings.iter().map(|rating| &*rating.firm).collect::<Vec<_>>(), [firm; 2], "{separator:?}");
         }
     }
@@ -134,7 +137,7 @@ fn real_ratings_open_as_they_are() {
             (sources(bytes(corpus("experts").join(prices))).remove(0), bytes(corpus("experts").join(ratings)));
         let rows = ratings.iter().filter(|&&byte| byte == b'\n').count() as u32 - 1;
         let weighed = block_on(
-            informed(analyse_source(prices, &settings("")), &[ratings], Preferences::default())
+            with_news(analyse_source(prices, &settings("")), &[ratings], Preferences::default())
                 .experts(&settings(""), &Progress::default()),
         );
         let counted = weighed.0.ratings + weighed.0.ratings_outside + weighed.0.ratings_of_others;

@@ -1,14 +1,14 @@
 use wickwise::evaluate::leaderboard::Verdict;
 use wickwise::evaluate::walk::folds;
 use wickwise::forecast::FORECASTERS;
-use wickwise::job::{Progress, block_on};
 use wickwise::series::synthetic::{generate, sample_csv};
 use wickwise::series::time::{DAY, date_text};
 use wickwise::settings::Settings;
+use wickwise::task::{Progress, block_on};
 
 use crate::mining::random_settings;
 use crate::naive;
-use crate::support::{analyse, analyse_source, coarse_walk, daily, informed, settings, source, with_svms};
+use crate::support::{analyse, analyse_source, coarse_walk, daily, settings, source, with_news, with_svms};
 
 /// 5% of 200, plus two standard errors.
 const MOST_FALSE_ALARMS: usize = 16;
@@ -18,13 +18,18 @@ fn pruned_and_cached_matching_equals_trying_every_record() {
     for seed in 0..25 {
         let (analysis, settings) =
             (analyse(daily(coarse_walk(seed, 400))), Settings { folds: 2, ..random_settings(seed) });
-        let (entrants, tape) = (block_on(analysis.entrants(&settings, &Progress::default())), analysis.tape());
+        let (forecaster_runs, encoded) =
+            (block_on(analysis.forecaster_runs(&settings, &Progress::default())), analysis.encoded());
         for fold in folds(400, 320, 2) {
-            let fitted = tape.slice(0..fold.start);
+            let fitted = encoded.slice(0..fold.start);
             let records = naive::records(fitted.letters, fitted.moves, &settings);
-            for (entrant, bar) in entrants[..4].iter().flat_map(|entrant| fold.clone().map(move |bar| (entrant, bar))) {
-                let (id, window) = (entrant.description.id, &tape.letters[bar + 1 - settings.window as usize..=bar]);
-                let called = entrant.outcome.as_ref().unwrap().run.directions[bar - 320];
+            for (forecaster_run, bar) in forecaster_runs[..4]
+                .iter()
+                .flat_map(|forecaster_run| fold.clone().map(move |bar| (forecaster_run, bar)))
+            {
+                let (id, window) =
+                    (forecaster_run.description.id, &encoded.letters[bar + 1 - settings.window as usize..=bar]);
+                let called = forecaster_run.outcome.as_ref().unwrap().run.directions[bar - 320];
                 assert_eq!(called, naive::call(id, &records, fitted.moves, window), "{id}, seed {seed}, bar {bar}");
             }
         }
@@ -32,7 +37,7 @@ fn pruned_and_cached_matching_equals_trying_every_record() {
 }
 
 /// Headlines and ratings on every one of these days of the series, different for each seed.
-fn sayings(seed: u64, days: std::ops::Range<u32>) -> [String; 2] {
+fn headlines_and_ratings(seed: u64, days: std::ops::Range<u32>) -> [String; 2] {
     let mut random = fastrand::Rng::with_seed(seed);
     let rows = days.map(|day| {
         let (date, firm) = (date_text(f64::from(18_262 + day) * DAY), random.char('A'..='E'));
@@ -53,25 +58,28 @@ fn later_bars_news_and_ratings_change_no_earlier_forecast() {
         let (prices, other) = (coarse_walk(seed, 401), coarse_walk(seed + 100, 601));
         let kept = 301 + 12 * seed as usize;
         // Every series has its folds start at the same bars: 300, 350 and, in the longer one, more.
-        let entrants = |prices: Vec<[f64; 4]>, known_days: u32, train: f64, folds: u32| {
-            let (early, late) = (sayings(seed, 0..known_days), sayings(seed + 100, known_days..prices.len() as u32));
+        let forecaster_runs = |prices: Vec<[f64; 4]>, known_days: u32, train: f64, folds: u32| {
+            let (early, late) = (
+                headlines_and_ratings(seed, 0..known_days),
+                headlines_and_ratings(seed + 100, known_days..prices.len() as u32),
+            );
             let headlines = format!("Date,Source,Headline\n{}{}", early[0], late[0]);
             let ratings = format!("Date,Firm,Grade\n{}{}", early[1], late[1]);
             let analysis =
-                informed(analyse(daily(prices)), &[&headlines, &ratings][..1 + seed as usize % 2], Default::default());
+                with_news(analyse(daily(prices)), &[&headlines, &ratings][..1 + seed as usize % 2], Default::default());
             let settings =
                 Settings { train, folds, model_rows: 120, rating_horizon: 7, news_horizon: 3, ..random_settings(seed) };
             with_svms(&analysis, &settings)
         };
-        let original = entrants(prices.clone(), 401, 0.749, 2);
+        let original = forecaster_runs(prices.clone(), 401, 0.749, 2);
         // A date alone counts from the next bar, so the last kept day's news may change too.
-        let changed = entrants([&prices[..kept], &other[kept..401]].concat(), kept as u32 - 1, 0.749, 2);
-        let appended = entrants([&prices[..], &other[401..]].concat(), 401, 0.5, 6);
+        let changed = forecaster_runs([&prices[..kept], &other[kept..401]].concat(), kept as u32 - 1, 0.749, 2);
+        let appended = forecaster_runs([&prices[..], &other[401..]].concat(), 401, 0.5, 6);
         assert_eq!(original.len(), FORECASTERS.len() + 3 + seed as usize % 2);
         for ((original, changed), appended) in original.iter().zip(&changed).zip(&appended) {
             let id = original.description.id;
-            let [before, changed, appended] =
-                [original, changed, appended].map(|entrant| &entrant.outcome.as_ref().unwrap().run.directions);
+            let [before, changed, appended] = [original, changed, appended]
+                .map(|forecaster_run| &forecaster_run.outcome.as_ref().unwrap().run.directions);
             assert_eq!(before[..kept - 300], changed[..kept - 300], "{id}");
             assert_eq!(before[..], appended[..100], "{id}");
         }
@@ -81,11 +89,13 @@ fn later_bars_news_and_ratings_change_no_earlier_forecast() {
 #[test]
 fn an_explanation_gives_the_call_that_was_made() {
     let (analysis, settings) = (analyse(daily(coarse_walk(5, 600))), Settings::default());
-    let entrants = block_on(analysis.entrants(&settings, &Progress::default()));
-    for entrant in entrants.iter().filter(|entrant| !entrant.description.id.starts_with("experts")) {
+    let forecaster_runs = block_on(analysis.forecaster_runs(&settings, &Progress::default()));
+    for forecaster_run in
+        forecaster_runs.iter().filter(|forecaster_run| !forecaster_run.description.id.starts_with("experts"))
+    {
         for bar in [598, 580, 575, 480] {
-            let explained = block_on(analysis.explain_call(entrant.description.id, bar, &settings)).unwrap();
-            assert_eq!(explained.call.direction, entrant.outcome.as_ref().unwrap().run.directions[bar - 480]);
+            let explained = block_on(analysis.explain_call(forecaster_run.description.id, bar, &settings)).unwrap();
+            assert_eq!(explained.call.direction, forecaster_run.outcome.as_ref().unwrap().run.directions[bar - 480]);
             assert!(explained.candidates.first().is_none_or(|winner| winner.trend == explained.call.direction));
         }
     }

@@ -2,9 +2,8 @@
 
 use std::rc::Rc;
 
-use wickwise::analysis::{Analysis, Recipe};
-use wickwise::import::reading::DateStyle;
-use wickwise::import::{Input, Options, Source};
+use wickwise::analysis::{Analysis, Preprocessing};
+use wickwise::import::{DateStyle, ImportOptions, Input, Source};
 
 use crate::support::{analyse_source, options, read, read_with, refusal, settings, source, sources};
 
@@ -176,18 +175,19 @@ fn an_answer_holds_for_its_drop_and_its_bytes_and_is_only_suggested_for_others()
     };
     let (first, second) = (file("a.csv", 4), file("b.csv", 3));
     let question = read_with(std::slice::from_ref(&first), &options()).unwrap_err();
-    let day_first = question.choices.iter().position(|choice| choice.reading.dates == DateStyle::DayFirst).unwrap();
+    let day_first =
+        question.choices.iter().position(|choice| choice.parse_options.dates == DateStyle::DayFirst).unwrap();
     assert_ne!(question.preselected, day_first);
     assert_eq!(question.choices[day_first].preview.as_ref().unwrap().summary, "2 bars, 1 Feb 2024 to 1 Mar 2024");
-    let answers = vec![question.answer(question.choices[day_first].reading.clone())];
+    let answers = vec![question.answer(question.choices[day_first].parse_options.clone())];
 
     let dropped =
-        read_with(&[first.clone(), second.clone()], &Options { answers: answers.clone(), ..options() }).unwrap();
+        read_with(&[first.clone(), second.clone()], &ImportOptions { answers: answers.clone(), ..options() }).unwrap();
     assert_eq!(
         dropped.sources.iter().map(|source| source.series.iso_time(0)).collect::<Vec<_>>(),
         ["2024-02-01T00:00:00"; 2]
     );
-    let later = Options { remembered: answers, ..options() };
+    let later = ImportOptions { remembered: answers, ..options() };
     assert!(read_with(&[first], &later).unwrap().sources[0].about.origin.is_answer);
     assert_eq!(read_with(&[second], &later).unwrap_err().preselected, day_first);
 }
@@ -203,8 +203,8 @@ fn values_that_contradict_the_header_or_repeat_their_times_are_asked_about() {
         let inputs = [Input::new("test.csv", (HEADER.to_owned() + &rows).into_bytes())];
         let question = read_with(&inputs, &options()).unwrap_err();
         assert!(question.text.contains(doubt), "{question}");
-        let answers = vec![question.answer(question.choices[0].reading.clone())];
-        let opened = read_with(&inputs, &Options { answers, ..options() }).unwrap();
+        let answers = vec![question.answer(question.choices[0].parse_options.clone())];
+        let opened = read_with(&inputs, &ImportOptions { answers, ..options() }).unwrap();
         assert_eq!(bars(&opened.sources[0]).last().unwrap().1, [12.0, 12.5, 10.0, 10.5]);
     }
 }
@@ -263,7 +263,8 @@ fn adjusted_prices_are_used_when_they_show_a_split() {
 #[test]
 fn a_jump_with_no_adjusted_prices_is_noted_and_adjusted_only_on_request() {
     let source = Rc::new(source(format!("Date,Open,High,Low,Close,Other\n{BEFORE_AND_AFTER}")));
-    let prepared = |accepted: &[u32]| Analysis::new(source.clone(), &Recipe::new(&settings(""), accepted)).unwrap();
+    let prepared =
+        |accepted: &[u32]| Analysis::new(source.clone(), &Preprocessing::new(&settings(""), accepted)).unwrap();
     assert_eq!(
         prepared(&[]).notes[0].text,
         "The price jumps as in a split of 2:1 on 2024-05-14 (line 3). It has not been adjusted."
@@ -278,7 +279,7 @@ fn a_jump_with_no_adjusted_prices_is_noted_and_adjusted_only_on_request() {
 fn exported_bars_open_again_as_the_same_bars() {
     let original = source(HEADER.to_owned() + &rows("2024-05-{d}T00:00:00+09:00,{o},{h},{l},{c}"));
     let analysis = analyse_source(original.clone(), &settings(""));
-    let csv = wickwise::job::block_on(wickwise::export::csv(
+    let csv = wickwise::task::block_on(wickwise::export::csv(
         wickwise::export::Sheet::Bars,
         &analysis,
         &settings(""),

@@ -3,14 +3,14 @@
 use std::rc::Rc;
 
 use wickwise::analysis::Analysis;
-use wickwise::analysis::scan::{Now, Pools, Scan, evidence};
+use wickwise::analysis::scan::{Now, Pools, Scan, q_values_across_symbols};
 use wickwise::analysis::study::{Study, study};
 use wickwise::analysis::together::Together;
 use wickwise::import::{Input, Source, Succession};
-use wickwise::job::{Progress, block_on};
 use wickwise::series::synthetic::generate;
 use wickwise::series::time::{DAY, HOUR};
 use wickwise::settings::Settings;
+use wickwise::task::{Progress, block_on};
 
 use crate::support::{analyse, coarse_walk, daily, options, read_with, settings};
 
@@ -70,7 +70,7 @@ fn the_scanner_skips_an_unfinished_bar_flags_stale_data_and_ranks_a_real_edge_fi
 
     let noise: Vec<Scan> = (2..40).map(|seed| scan(&analyse(generate(1500, seed, |_| 0.5)), DAY)).collect();
     let is_finding = |q_values: &[Option<f64>; 2]| q_values.iter().flatten().any(|&q| q <= 0.05);
-    let q_values = evidence(&std::iter::once(&finished).chain(&noise).collect::<Vec<_>>());
+    let q_values = q_values_across_symbols(&std::iter::once(&finished).chain(&noise).collect::<Vec<_>>());
     assert!(is_finding(&q_values[0]) && q_values[1..].iter().filter(|q_values| is_finding(q_values)).count() <= 1);
 }
 

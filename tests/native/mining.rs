@@ -1,9 +1,9 @@
 use wickwise::analysis::detail::Selection;
 use wickwise::analysis::table::PatternTable;
-use wickwise::job::{Progress, block_on};
-use wickwise::patterns::Tape;
+use wickwise::patterns::EncodedBars;
 use wickwise::patterns::mine::mine;
 use wickwise::settings::Settings;
+use wickwise::task::{Progress, block_on};
 
 use crate::naive;
 use crate::support::{analyse, assert_close, coarse_walk, daily, report, settings};
@@ -39,9 +39,11 @@ fn the_miner_equals_all_pairs_and_all_placements() {
             .map(|bar| if seed % 2 == 0 { two_letters(bar) } else { bar });
         let (analysis, settings) = (analyse(daily(prices)), random_settings(seed));
         let train_bars = settings.train_bars(analysis.series.len());
-        let tape = analysis.tape().slice(0..train_bars);
-        let (rows, expected) =
-            (block_on(analysis.table(&settings)).unwrap().rows, naive::records(tape.letters, tape.moves, &settings));
+        let encoded = analysis.encoded().slice(0..train_bars);
+        let (rows, expected) = (
+            block_on(analysis.table(&settings)).unwrap().rows,
+            naive::records(encoded.letters, encoded.moves, &settings),
+        );
         assert_eq!(rows.len(), expected.len());
         assert!(rows.is_sorted_by(|a, b| a.weighted_pacc >= b.weighted_pacc - 1e-9));
         for record in &expected {
@@ -55,7 +57,7 @@ fn the_miner_equals_all_pairs_and_all_placements() {
             assert_close(row.weighted_pacc, record.weighted_pacc, 1e-12, "weighted_pacc");
             assert_eq!(
                 (row.live_hits, row.live_seen),
-                naive::live(tape.letters, &analysis.series.close[..train_bars], record, settings.horizon as usize)
+                naive::live(encoded.letters, &analysis.series.close[..train_bars], record, settings.horizon as usize)
             );
         }
     }
@@ -101,7 +103,7 @@ fn very_long_segments_take_little_work() {
     for (letters, moves) in
         [runs([3, 200_000, 2, 5].into_iter(), || b'e'), runs([3, 200_000, 2, 5].into_iter(), || b'a' + random.u8(..12))]
     {
-        let mined = block_on(mine(&[Tape { letters: &letters, moves: &moves }])).unwrap();
+        let mined = block_on(mine(&[EncodedBars { letters: &letters, moves: &moves }])).unwrap();
         assert!(mined.patterns.iter().any(|pattern| pattern.letters.len() == 200_000));
         assert!(mined.steps < 20 * letters.len() as u64, "{} steps", mined.steps);
     }
@@ -110,7 +112,7 @@ fn very_long_segments_take_little_work() {
 #[test]
 fn mining_refuses_work_past_its_cap() {
     let (letters, moves) = runs((1..=40).map(|run| run * 1000), || b'e');
-    let refusal = block_on(mine(&[Tape { letters: &letters, moves: &moves }])).err().unwrap().to_string();
+    let refusal = block_on(mine(&[EncodedBars { letters: &letters, moves: &moves }])).err().unwrap().to_string();
     assert!(refusal.contains("the longest has 39,000 bars"), "{refusal}");
 }
 

@@ -1,11 +1,11 @@
 use wickwise::evaluate::leaderboard::Leaderboard;
 use wickwise::forecast::Fitting;
 use wickwise::forecast::boosted_stumps::boost_stumps;
-use wickwise::job::{Progress, block_on};
 use wickwise::learn::kernel::Kernel;
 use wickwise::learn::svm;
 use wickwise::series::Series;
 use wickwise::series::synthetic::generate;
+use wickwise::task::{Progress, block_on};
 
 use crate::support::{
     analyse, analyse_source, assert_close, bytes, coarse_walk, daily, json, settings, source, with_svms,
@@ -22,10 +22,18 @@ fn agreement(ours: impl Iterator<Item = bool>, theirs: &serde_json::Value) -> f6
 fn the_models_agree_with_scikit_learn() {
     let (recorded, settings) = (json("tests/fixtures/sklearn.json"), settings("folds=1"));
     let analysis = analyse_source(source(bytes("static/samples/sp500.csv")), &settings);
-    let (entrants, known, tested) =
+    let (forecaster_runs, known, tested) =
         (with_svms(&analysis, &settings), block_on(analysis.known(&settings)), analysis.tested_bars(&settings));
-    let run =
-        |id: &str| &entrants.iter().find(|entrant| entrant.description.id == id).unwrap().outcome.as_ref().unwrap().run;
+    let run = |id: &str| {
+        &forecaster_runs
+            .iter()
+            .find(|forecaster_run| forecaster_run.description.id == id)
+            .unwrap()
+            .outcome
+            .as_ref()
+            .unwrap()
+            .run
+    };
     let all = known.history();
     for (index, bar) in tested.clone().enumerate().take(200) {
         let change = (run("stump").estimates[index] - all.unchanged_ema(bar)) / all.bars.close[bar];

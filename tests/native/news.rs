@@ -1,14 +1,14 @@
 use wickwise::analysis::Analysis;
-use wickwise::analysis::evidence::Preferences;
 use wickwise::analysis::news::{NewsPage, Start};
-use wickwise::import::{Input, Options};
-use wickwise::job::{Progress, block_on};
+use wickwise::analysis::preferences::Preferences;
+use wickwise::import::{ImportOptions, Input};
 use wickwise::news::lexicon::{Lexicon, TermList, words};
 use wickwise::series::time::{DAY, date_text, iso};
+use wickwise::task::{Progress, block_on};
 
 use crate::support::{
-    analyse, analyse_source, bytes, coarse_walk, corpus, daily, informed, options, read, read_with, refusal, settings,
-    source,
+    analyse, analyse_source, bytes, coarse_walk, corpus, daily, options, read, read_with, refusal, settings, source,
+    with_news,
 };
 
 fn page(analysis: &Analysis) -> NewsPage {
@@ -18,7 +18,7 @@ fn page(analysis: &Analysis) -> NewsPage {
 /// Each story's bar and vote, oldest first. The bars are daily from 2020-01-01.
 fn votes(files: &[&str], preferences: Preferences) -> Vec<(u32, f64)> {
     let rising = (0..12).map(|day| [f64::from(10 + day); 4]);
-    page(&informed(analyse(daily(rising)), files, preferences))
+    page(&with_news(analyse(daily(rising)), files, preferences))
         .listed
         .iter()
         .rev()
@@ -37,7 +37,7 @@ fn an_article_counts_from_the_first_close_that_is_surely_after_it() {
     );
     let hourly: String = (9..16).map(|hour| format!("2020-01-03 {hour}:00-05:00,1,1,1,1\n")).collect();
     let analysis = analyse_source(source(format!("Date,Open,High,Low,Close\n{hourly}")), &settings(""));
-    let stories = page(&informed(
+    let stories = page(&with_news(
         analysis,
         &["Time,Title\n2020-01-03T15:00:00Z,One\n2020-01-03T15:01:00Z,Two"],
         Preferences::default(),
@@ -64,7 +64,7 @@ fn feeds_are_read_without_their_markup() {
     let atom = "<feed xmlns=\"x\"><title>Wire &amp; Co</title><entry><title type=\"html\">AT&amp;amp;T – up</title><link href=\"y\"/>\
                 <published>2020-01-03T10:00:00+01:00</published><content type=\"xhtml\"><div>Sales <b>rose </b>, 1 &lt; 2</div></content></entry></feed>";
     for feed in [rss, atom] {
-        let [article] = &read(feed).unwrap().sayings.articles.rows[..] else { panic!("one article") };
+        let [article] = &read(feed).unwrap().articles[0].rows[..] else { panic!("one article") };
         let fields = [&iso(article.when.time, article.when.offset), &article.headline, &article.body, &article.source];
         assert_eq!(fields, ["2020-01-03T10:00:00+01:00", "AT&T – up", "Sales rose , 1 < 2", "Wire & Co"]);
     }
@@ -77,11 +77,11 @@ fn ambiguous_dates_are_asked_about_and_a_term_list_is_told_apart() {
     let question = read_with(&inputs, &options()).unwrap_err();
     let answered = read_with(
         &inputs,
-        &Options { answers: vec![question.answer(question.choices[1].reading.clone())], ..options() },
+        &ImportOptions { answers: vec![question.answer(question.choices[1].parse_options.clone())], ..options() },
     )
     .unwrap();
     assert_eq!(
-        (&*question.choices[1].label, date_text(answered.sayings.articles.rows[0].when.time)),
+        (&*question.choices[1].label, date_text(answered.articles[0].rows[0].when.time)),
         ("Day first", "2024-02-01".into())
     );
     assert_eq!(
@@ -99,7 +99,7 @@ fn planted_words_are_learned_while_the_term_list_abstains() {
     };
     let headlines: String = std::iter::once("Date,Headline\n".into()).chain((0..1998).step_by(2).map(story)).collect();
     let board = block_on(
-        informed(analyse(series), &[headlines], Preferences::default()).forecasts(&settings(""), &Progress::default()),
+        with_news(analyse(series), &[headlines], Preferences::default()).forecasts(&settings(""), &Progress::default()),
     );
     let (listed, learned) = (board.standing("news").unwrap(), board.standing("news_learned").unwrap());
     assert_eq!((listed.abstained, listed.p_value, learned.misses), (399, None, 0));
@@ -130,7 +130,7 @@ fn the_term_list_fires_on_most_tweets_with_the_right_sign() {
 #[ignore = "needs WICKWISE_CORPUS"]
 fn real_headlines_open_as_they_are() {
     let prices = analyse_source(source(bytes(corpus("news/SPX-prices.csv"))), &settings(""));
-    let analysis = informed(prices, &[bytes(corpus("news/SPX-headlines.csv"))], Preferences::default());
+    let analysis = with_news(prices, &[bytes(corpus("news/SPX-headlines.csv"))], Preferences::default());
     let (summary, rows) =
         (page(&analysis).summary, csv::Reader::from_path(corpus("news/SPX-headlines.csv")).unwrap().records().count());
     assert_eq!((summary.stories + summary.copies + summary.outside) as usize, rows);

@@ -2,21 +2,22 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use serde_json::Value;
-use wickwise::analysis::evidence::{Evidence, Preferences};
+use wickwise::analysis::preferences::Preferences;
 use wickwise::analysis::report::Report;
-use wickwise::analysis::{Analysis, Recipe};
-use wickwise::evaluate::leaderboard::Entrant;
-use wickwise::import::{Imported, Input, Options, Question, Source, import};
-use wickwise::job::{Progress, block_on};
+use wickwise::analysis::{Analysis, ArticlesAndRatings, Preprocessing};
+use wickwise::dated::Dated;
+use wickwise::evaluate::leaderboard::ForecasterRun;
+use wickwise::import::{ImportOptions, Imported, Input, Question, Source, import};
 use wickwise::series::time::{DAY, Offsets};
 use wickwise::series::{Bar, Series};
 use wickwise::settings::{Declared, Settings};
+use wickwise::task::{Progress, block_on};
 
-pub fn options() -> Options {
-    Options { this_year: 2027, ..Options::default() }
+pub fn options() -> ImportOptions {
+    ImportOptions { this_year: 2027, ..ImportOptions::default() }
 }
 
-pub fn read_with(inputs: &[Input], options: &Options) -> Result<Imported, Box<Question>> {
+pub fn read_with(inputs: &[Input], options: &ImportOptions) -> Result<Imported, Box<Question>> {
     block_on(import(inputs, options, &Progress::default()))
 }
 
@@ -62,7 +63,7 @@ pub fn settings(fragment: &str) -> Settings {
 }
 
 pub fn analyse_source(source: Source, settings: &Settings) -> Analysis {
-    Analysis::new(Rc::new(source), &Recipe::new(settings, &[])).unwrap()
+    Analysis::new(Rc::new(source), &Preprocessing::new(settings, &[])).unwrap()
 }
 
 pub fn analyse(series: Series) -> Analysis {
@@ -71,24 +72,30 @@ pub fn analyse(series: Series) -> Analysis {
 }
 
 /// With the headlines and ratings in these files.
-pub fn informed(analysis: Analysis, files: &[impl AsRef<[u8]>], preferences: Preferences) -> Analysis {
-    let inputs: Vec<Input> = files.iter().map(|file| Input::new("said.csv", file.as_ref().to_vec())).collect();
+pub fn with_news(analysis: Analysis, files: &[impl AsRef<[u8]>], preferences: Preferences) -> Analysis {
+    let inputs: Vec<Input> = files.iter().map(|file| Input::new("dated.csv", file.as_ref().to_vec())).collect();
     let imported = read_with(&inputs, &options()).unwrap();
     assert_eq!(imported.failures, []);
-    analysis.inform(Rc::new(Evidence { revision: 1, sayings: Rc::new(imported.sayings), preferences }));
+    analysis.set_articles_and_ratings(Rc::new(ArticlesAndRatings {
+        revision: 1,
+        articles: Rc::new(Dated::merged(imported.articles)),
+        ratings: Rc::new(Dated::merged(imported.ratings)),
+        preferences,
+    }));
     analysis
 }
 
 /// Every forecaster, the slow ones too.
-pub fn with_svms(analysis: &Analysis, settings: &Settings) -> Vec<Entrant> {
-    analysis
-        .lend([0, 1].map(|number| block_on(analysis.run_slow(number, settings, &Progress::default())).unwrap()).into());
-    block_on(analysis.entrants(settings, &Progress::default()))
+pub fn with_svms(analysis: &Analysis, settings: &Settings) -> Vec<ForecasterRun> {
+    analysis.set_precomputed(
+        [0, 1].map(|number| block_on(analysis.run_slow(number, settings, &Progress::default())).unwrap()).into(),
+    );
+    block_on(analysis.forecaster_runs(settings, &Progress::default()))
 }
 
 /// The symbol's part of the JSON report.
 pub fn report(analysis: Analysis, settings: &Settings) -> Value {
-    let mut report = Report::new(*settings, Vec::new(), &analysis.evidence().sayings);
+    let mut report = Report::new(*settings, Vec::new(), &analysis.articles_and_ratings());
     block_on(report.add("", Ok(Rc::new(analysis)), &Progress::default()));
     serde_json::from_slice::<Value>(&block_on(report.into_json())).unwrap()["symbols"][0].take()
 }

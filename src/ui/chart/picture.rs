@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::analysis::detail::{Detail, Selection};
 use crate::analysis::news::NewsPage;
-use crate::chart::pen::Palette;
+use crate::chart::painter::Palette;
 use crate::chart::scene::{Highlight, Lines, Scene};
 use crate::settings::View;
 use crate::ui::state::{Shared, Shown, State};

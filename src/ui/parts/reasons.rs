@@ -26,8 +26,8 @@ pub fn candidates(explained: &Explained) -> Html {
         ]
     };
     match explained.candidates.len() {
-        0 => remark(explained.call.claim.map_or("This rule uses no patterns.".into(), |claim| {
-            format!("It claimed {}, and rests on no record of the table.", percent(claim, 1))
+        0 => remark(explained.call.probability.map_or("This rule uses no patterns.".into(), |probability| {
+            format!("It claimed {}, and rests on no record of the table.", percent(probability, 1))
         })),
         _ => table(
             "Candidates",

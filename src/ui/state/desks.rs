@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Batch, Dropped, Placement, Shared, State, Symbol};
-use crate::analysis::evidence::Preferences;
+use crate::analysis::preferences::Preferences;
 use crate::import::Succession;
 use crate::ui::link::Linked;
 use crate::ui::stored::desk::{Desk, FileEntry, Manifest, SymbolEntry};

@@ -3,8 +3,8 @@
 use wasm_bindgen::JsValue;
 
 use super::{Placement, State};
-use crate::analysis::evidence::Preferences;
 use crate::analysis::news::Start;
+use crate::analysis::preferences::Preferences;
 use crate::worker::protocol::Digest;
 
 use crate::news::lexicon::TermList;

@@ -5,8 +5,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use super::desks::Revival;
 use super::{Shared, State, Symbol};
 use crate::analysis::scan::Now;
-use crate::import::Options;
-use crate::import::reading::Reading;
+use crate::import::{ImportOptions, ParseOptions};
 use crate::ui::stored::desk::Dropped;
 use crate::ui::stored::local;
 use crate::worker::protocol::{ARRAYS_PER_SYMBOL, Arrival, Job, Lane, SymbolHead};
@@ -25,7 +24,7 @@ pub enum Placement {
 pub struct Import {
     batch: Batch,
     placement: Placement,
-    pub(super) options: Options,
+    pub(super) options: ImportOptions,
     pub(super) revival: Option<Revival>,
 }
 
@@ -47,7 +46,7 @@ impl State {
         self.cancel_import();
         self.dismiss_errors();
         let kept = self.symbols.iter().filter(|symbol| placement == Placement::Add && symbol.batch != batch);
-        let options = Options {
+        let options = ImportOptions {
             this_year: js_sys::Date::new_0().get_full_year() as i16,
             remembered: local::answers(),
             taken_names: kept.map(|symbol| symbol.head.about.name.clone()).collect(),
@@ -68,26 +67,26 @@ impl State {
         (self.import, self.gathering, self.question, self.panel) = (None, None, None, None);
         // Forgotten, so that the same file can be opened again.
         if let Some(track) = self.tracks.get_mut(&Lane::Import) {
-            track.job = Job::Import { files: Vec::new(), options: Options::default() };
+            track.job = Job::Import { files: Vec::new(), options: ImportOptions::default() };
         }
     }
 
     /// Opens the panel on a file of an earlier drop.
-    pub fn correct(&mut self, batch: Batch, path: String, reading: Option<Reading>) {
+    pub fn correct(&mut self, batch: Batch, path: String, parse_options: Option<ParseOptions>) {
         let is_open = self.symbols.iter().any(|symbol| symbol.batch == batch);
         self.open(batch, if is_open { Placement::Add } else { Placement::Replace });
-        self.preview(path, reading);
+        self.preview(path, parse_options);
     }
 
-    pub fn preview(&mut self, path: String, reading: Option<Reading>) {
+    pub fn preview(&mut self, path: String, parse_options: Option<ParseOptions>) {
         if let Some(import) = &mut self.import {
-            import.options.review = Some((path, reading));
+            import.options.review = Some((path, parse_options));
         }
     }
 
-    pub fn answer(&mut self, reading: Reading) {
+    pub fn answer(&mut self, parse_options: ParseOptions) {
         let (Some(question), Some(import)) = (self.question.take(), &mut self.import) else { return };
-        let answer = question.answer(reading);
+        let answer = question.answer(parse_options);
         if !local::remember(std::slice::from_ref(&answer)) {
             self.notice =
                 Some("The browser would not store your answer, so this file will ask again next time.".into());

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use web_sys::Blob;
 
-use crate::analysis::evidence::Preferences;
+use crate::analysis::preferences::Preferences;
 use crate::import::{Answer, Succession};
 use crate::ui::browser::breathe;
 

@@ -3,7 +3,7 @@
 use gloo::utils::window;
 use web_sys::Storage;
 
-use crate::analysis::evidence::Preferences;
+use crate::analysis::preferences::Preferences;
 use crate::import::Answer;
 
 const SETTINGS: &str = "wickwise.1.settings";

@@ -8,7 +8,7 @@ use web_sys::Blob;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::desk::{Desk, FORMAT, Manifest, cut};
-use crate::analysis::evidence::Preferences;
+use crate::analysis::preferences::Preferences;
 
 pub const EXTENSION: &str = ".wickwise";
 const MAGIC: &str = "WICKWISE WORKSPACE";

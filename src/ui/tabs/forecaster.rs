@@ -6,7 +6,7 @@ use crate::chart::plot::{Axis, Dot, Mark, Plot, Tone, Unit};
 use crate::evaluate::backtest::Backtest;
 use crate::evaluate::leaderboard::{Leaderboard, Standing};
 use crate::evaluate::scores::Confusion;
-use crate::evaluate::walk::ClaimBin;
+use crate::evaluate::walk::ProbabilityBin;
 use crate::forecast::BASELINE;
 use crate::series::time;
 use crate::stats::Rate;
@@ -46,15 +46,15 @@ pub fn dates(first: usize, state: &State) -> Axis {
     Axis { labels: labels.collect(), ..Axis::new("", Unit::Number, &[first as f64, last as f64]) }
 }
 
-fn calibration(bins: &[ClaimBin], state: &State) -> Html {
+fn calibration(bins: &[ProbabilityBin], state: &State) -> Html {
     let total = bins.iter().fold(Rate::default(), |total, bin| total + bin.right);
     if total.seen == 0 {
         return remark("It claims no probability, so there is nothing to calibrate.");
     }
-    let dot = |bin: &ClaimBin| {
+    let dot = |bin: &ProbabilityBin| {
         let (seen, share) = (f64::from(bin.right.seen), bin.right.share().unwrap_or(0.0));
         Dot {
-            at: (bin.claims / seen, share),
+            at: (bin.probability_sum / seen, share),
             radius: 2.0 + 8.0 * (seen / f64::from(total.seen)).sqrt(),
             tone: Tone::Accent,
             is_ring: false,
@@ -62,7 +62,7 @@ fn calibration(bins: &[ClaimBin], state: &State) -> Html {
         }
     };
     let marks = vec![Mark::Guide(vec![(0.4, 0.4), (1.0, 1.0)]), Mark::Dots(bins.iter().map(dot).collect())];
-    let claimed = bins.iter().map(|bin| bin.claims).sum::<f64>() / f64::from(total.seen);
+    let claimed = bins.iter().map(|bin| bin.probability_sum).sum::<f64>() / f64::from(total.seen);
     let caption = format!(
         "It claimed {} on average and was right {} of the time. Honest claims lie on the line; a larger dot is more calls.",
         percent(claimed, 1),

@@ -6,7 +6,7 @@ use super::forecaster::figure;
 use crate::chart::plot::{Axis, Mark, Plot, Tone, Unit};
 use crate::evaluate::leaderboard::Standing;
 use crate::evaluate::regression::Regression;
-use crate::forecast::{Curve, Lesson};
+use crate::forecast::{Curve, ModelSummary};
 use crate::ui::parts::control::control;
 use crate::ui::parts::figures::facts;
 use crate::ui::parts::{remark, section};
@@ -39,18 +39,18 @@ pub fn controls(state: &State, store: &Store) -> Html {
 
 pub fn view(standing: &Standing, state: &State) -> Html {
     html! {
-        if standing.lesson.is_some() || standing.regression.is_some() {
+        if standing.model_summary.is_some() || standing.regression.is_some() {
             <div class="split" id="lesson">
-                { for standing.lesson.iter().map(|lesson| section("What it learned, from all bars", learned(lesson))) }
-                { for standing.lesson.iter().flat_map(|lesson| &lesson.curve).map(|curve| html! { <div>{plot(curve, state)}</div> }) }
+                { for standing.model_summary.iter().map(|model_summary| section("What it learned, from all bars", learned(model_summary))) }
+                { for standing.model_summary.iter().flat_map(|model_summary| &model_summary.curve).map(|curve| html! { <div>{plot(curve, state)}</div> }) }
                 { for standing.regression.iter().map(|regression| section("Its predictions of the EMA", errors(regression))) }
             </div>
         }
     }
 }
 
-fn learned(lesson: &Lesson) -> Html {
-    html! { <><p>{&lesson.text}</p>{facts(lesson.figures.iter().map(|(name, value)| (name.into(), significant(*value).into())).collect())}</> }
+fn learned(model_summary: &ModelSummary) -> Html {
+    html! { <><p>{&model_summary.text}</p>{facts(model_summary.figures.iter().map(|(name, value)| (name.into(), significant(*value).into())).collect())}</> }
 }
 
 fn plot(curve: &Curve, state: &State) -> Html {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use crate::analysis::table::{PatternTable, Row};
-use crate::chart::pen::Palette;
+use crate::chart::painter::Palette;
 use crate::chart::plot::{Axis, Dot, Mark, Plot, Tone, Unit};
 use crate::order::sorted_by_key;
 use crate::ui::parts::figures::{count, rate_text};

@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 use super::pattern_rows::PatternRows;
 use super::study;
-use crate::analysis::scan::{Scan, evidence};
+use crate::analysis::scan::{Scan, q_values_across_symbols};
 use crate::order::places;
 use crate::series::time;
 use crate::stats::SIGNIFICANCE;
@@ -66,7 +66,7 @@ fn scanner(state: &State, store: &Store) -> Html {
         .enumerate()
         .filter_map(|(index, symbol)| Some((index, state.results.scans.get(&symbol.head.id)?.1.as_ref().ok()?)));
     let (indices, scans): (Vec<usize>, Vec<&Scan>) = scanned.unzip();
-    let q_values = evidence(&scans);
+    let q_values = q_values_across_symbols(&scans);
     let least = |place: usize| q_values[place].into_iter().flatten().reduce(f64::min);
     let raw = |place: usize| scans[place].formed.first().map_or(1.0, |formed| formed.p_value);
     let name = |place: usize| &state.symbols[indices[place]].head.about.name;

@@ -5,7 +5,7 @@ use web_sys::{Element, WheelEvent};
 use super::{Message, Props, Surface};
 use crate::analysis::news::Start;
 use crate::chart::gestures::Finish;
-use crate::chart::pen::Size;
+use crate::chart::painter::Size;
 use crate::chart::viewport::Viewport;
 use crate::patterns::letters;
 use crate::settings::Tab;

@@ -17,7 +17,7 @@ use crate::chart::crosshair::{brush, crosshair};
 use crate::chart::frame::Frame;
 use crate::chart::gestures::Gestures;
 use crate::chart::paint::paint;
-use crate::chart::pen::Point;
+use crate::chart::painter::Point;
 use crate::chart::viewport::Viewport;
 use crate::ui::browser::SizeWatch;
 use crate::ui::canvas::{draw_on, size_of};
@@ -211,7 +211,7 @@ impl Surface {
         let viewport = *self.viewport.get_or_insert_with(|| Viewport::latest(scene.bars.count(), readable));
         if std::mem::take(&mut self.are_candles_stale) || self.frame.is_none() {
             let frame = Frame::new(&scene, viewport, size_of(&stage));
-            draw_on(&candles, frame.size, |pen| paint(pen, &scene, &frame));
+            draw_on(&candles, frame.size, |painter| paint(painter, &scene, &frame));
             self.frame = Some(frame);
             let was_unseen = store.state().visible.replace(viewport.visible(scene.bars.count())).is_empty();
             if store.state().mark("chart-drawn") || was_unseen {
@@ -226,9 +226,9 @@ impl Surface {
         let selected = self.gestures.brush(frame).or(self.cursor.and_then(|(bar, start)| Some((start?, bar))));
         let pointed = at_cursor.or(self.pointer);
         if std::mem::replace(&mut self.is_overlay_used, pointed.is_some()) || pointed.is_some() {
-            draw_on(&overlay, frame.size, |pen| {
-                selected.into_iter().for_each(|bars| brush(pen, &scene, frame, bars));
-                pointed.into_iter().for_each(|point| crosshair(pen, &scene, frame, point));
+            draw_on(&overlay, frame.size, |painter| {
+                selected.into_iter().for_each(|bars| brush(painter, &scene, frame, bars));
+                pointed.into_iter().for_each(|point| crosshair(painter, &scene, frame, point));
             });
         }
         let call = self.pointed_bar().filter(|&bar| !self.gestures.is_active() && scene.call_at(bar).is_some());

@@ -1,0 +1,94 @@
+//! News and ratings, and the user's view of them, placed on one symbol's bars.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::Analysis;
+use super::preferences::{Preferences, SavedWeights};
+use crate::dated::Dated;
+use crate::experts::Rating;
+use crate::experts::analysts::Analysts;
+use crate::experts::panel::{Panel, weight};
+use crate::news::Article;
+use crate::news::lexicon::Lexicon;
+use crate::news::stories::{Stories, place};
+use crate::settings::Settings;
+use crate::words::name_key;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct ArticlesAndRatings {
+    /// Differs whenever the rest does.
+    pub revision: u32,
+    pub articles: Rc<Dated<Article>>,
+    pub ratings: Rc<Dated<Rating>>,
+    pub preferences: Preferences,
+}
+
+#[derive(Default)]
+pub struct PlacedOnBars {
+    pub analysts: Analysts,
+    pub news: Stories,
+}
+
+impl ArticlesAndRatings {
+    pub fn lexicon(&self) -> Lexicon {
+        Lexicon::new(&self.preferences.terms.clone().unwrap_or_default())
+    }
+}
+
+impl Analysis {
+    pub fn set_articles_and_ratings(&self, inputs: Rc<ArticlesAndRatings>) {
+        self.articles_and_ratings.replace(inputs);
+    }
+
+    pub fn articles_and_ratings(&self) -> Rc<ArticlesAndRatings> {
+        self.articles_and_ratings.borrow().clone()
+    }
+
+    /// Brings a panel whose first experts are the analysts up to a bar's close.
+    pub(super) fn judge_analysts(
+        &self,
+        panel: &mut Panel,
+        analysts: &Analysts,
+        saved: Option<&SavedWeights>,
+        bar: usize,
+    ) {
+        let times = &self.series.time;
+        if let Some(saved) =
+            saved.filter(|saved| times[bar] > saved.as_of && (bar == 0 || times[bar - 1] <= saved.as_of))
+        {
+            for (exponent, name) in panel.exponents.iter_mut().zip(&analysts.names) {
+                *exponent = saved.exponents.get(&name_key(name)).copied().unwrap_or(*exponent);
+            }
+        }
+        panel.judge(analysts.ending(&self.series.close[..=bar]));
+    }
+
+    pub(super) async fn placed(&self, settings: &Settings) -> Rc<PlacedOnBars> {
+        let (inputs, name) = (self.articles_and_ratings(), &self.source.about.name);
+        let ArticlesAndRatings { articles, ratings, preferences, .. } = &*inputs;
+        let make = async {
+            let ratings = ratings.about(name).map(|(_, rating)| rating);
+            let analysts = Analysts::place(ratings, &preferences.grades, &self.series, settings.rating_horizon);
+            if articles.rows.is_empty() {
+                return Rc::new(PlacedOnBars { analysts, news: Stories::default() });
+            }
+            let mut news = place(articles.about(name), &self.series, &inputs.lexicon()).await;
+
+            // A source that is a rated expert has the weight that the expert had earned by then.
+            let numbers: FxHashMap<String, usize> = analysts.names.iter().map(|name| name_key(name)).zip(0..).collect();
+            let (mut panel, mut judged) = (Panel::new(numbers.len()), 0);
+            for story in &mut news.stories {
+                (std::mem::replace(&mut judged, story.bar + 1)..=story.bar).for_each(|bar| {
+                    self.judge_analysts(&mut panel, &analysts, preferences.saved_weights.as_ref(), bar)
+                });
+                let earned = || numbers.get(&name_key(&story.source)).map(|&expert| weight(panel.exponents[expert]));
+                story.vote *= preferences.source_weights.get(&*story.source).copied().or_else(earned).unwrap_or(1.0);
+            }
+            Rc::new(PlacedOnBars { analysts, news })
+        };
+        self.placed.get_or((inputs.revision, settings.rating_horizon), make).await
+    }
+}

@@ -1,0 +1,58 @@
+//! Analysts' grade words as up, hold or down.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use serde::{Deserialize, Serialize};
+
+use crate::order::sorted;
+use crate::words::name_key;
+
+const USUAL: [(i8, &str); 3] = [
+    (
+        1,
+        "buy,strongbuy,convictionbuy,speculativebuy,longtermbuy,moderatebuy,tradingbuy,actionlistbuy,toppick,add,accumulate,outperform,\
+         outperformer,marketoutperform,sectoroutperform,overweight,sectoroverweight,positive,aboveaverage,up,bullish",
+    ),
+    (
+        0,
+        "hold,neutral,perform,marketperform,sectorperform,peerperform,equalweight,marketweight,sectorweight,inline,mixed,\
+         average,fairvalue,holdneutral,notrated,norating",
+    ),
+    (
+        -1,
+        "sell,strongsell,moderatesell,reduce,underperform,underperformer,marketunderperform,sectorunderperform,underweight,\
+         sectorunderweight,negative,cautious,belowaverage,avoid,down,bearish",
+    ),
+];
+
+/// The user's answers about other words, by key.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Grades(FxHashMap<String, i8>);
+
+impl Grades {
+    pub fn call(&self, grade: &str) -> Option<i8> {
+        let key = name_key(grade);
+        self.0
+            .get(&key)
+            .copied()
+            .or_else(|| USUAL.iter().find(|(_, words)| words.split(',').any(|word| word == key)).map(|entry| entry.0))
+    }
+
+    pub fn answer(&mut self, key: &str, call: i8) {
+        self.0.insert(key.into(), call);
+    }
+
+    pub fn is_answered(&self, key: &str) -> bool {
+        self.0.contains_key(key)
+    }
+
+    /// Each word with no meaning yet, once, after its key.
+    pub fn unknown<'a>(&self, grades: impl Iterator<Item = &'a str>) -> Vec<(String, String)> {
+        let distinct: FxHashSet<&str> = grades.collect();
+        let unknown = distinct.into_iter().filter(|grade| self.call(grade).is_none());
+        let mut unknown =
+            sorted(unknown.map(|grade| (name_key(grade), grade)), |a, b| a.0.cmp(&b.0).then(b.1.cmp(a.1)));
+        unknown.dedup_by(|a, b| a.0 == b.0);
+        unknown.into_iter().map(|(key, grade)| (key, grade.into())).collect()
+    }
+}

@@ -1,0 +1,41 @@
+//! A term list as a table: a term and its sign in each row.
+
+use crate::import::cells::number::any_number;
+use crate::import::containers::document::Document;
+use crate::import::error::{Cause, Fault};
+use crate::import::limits;
+use crate::import::tables::rows::Rows;
+use crate::import::tables::sample::Sample;
+
+fn sign(cell: &[u8]) -> Option<i8> {
+    match &cell.to_ascii_lowercase()[..] {
+        b"positive" | b"pos" | b"+" | b"up" => Some(1),
+        b"negative" | b"neg" | b"-" | b"down" => Some(-1),
+        b"neutral" => Some(0),
+        _ => any_number(cell).map(|weight| i8::from(weight > 0.0) - i8::from(weight < 0.0)),
+    }
+}
+
+/// The terms, if the first column is headed `term`, `word` or `phrase` and the second holds signs.
+pub fn read(document: &mut Document, sample: &Sample) -> Result<Option<Vec<(String, i8)>>, Fault> {
+    let mut rows = Rows::new(document.text()?, sample.dialect);
+    let is_header = |cell: &[u8]| {
+        ["term", "terms", "word", "words", "phrase"].iter().any(|name| cell.eq_ignore_ascii_case(name.as_bytes()))
+    };
+    if !rows.next_row()?.is_some_and(|row| is_header(row.cell(0))) {
+        return Ok(None);
+    }
+    let mut terms = Vec::new();
+    while let Some(row) = rows.next_row()?.filter(|_| terms.len() <= limits::TERMS) {
+        if row.width() > 0 {
+            let shown = || crate::words::shortened(&String::from_utf8_lossy(row.cell(1)), 40);
+            let sign = sign(row.cell(1)).ok_or_else(|| Cause::BadSign(shown()).at(row.line))?;
+            terms.push((String::from_utf8_lossy(row.cell(0)).into_owned(), sign));
+        }
+    }
+    if terms.len() > limits::TERMS {
+        Err(Cause::ManyTerms.into())
+    } else {
+        Ok(Some(terms).filter(|terms| !terms.is_empty()))
+    }
+}

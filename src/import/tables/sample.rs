@@ -1,0 +1,275 @@
+//! The start of a table: its separator, its header, and enough rows to guess the columns from.
+
+use std::io::Read;
+
+use super::headings::{Heading, Role};
+use super::rows::Rows;
+use crate::import::cells::date::{is_calendar_date, is_clock};
+use crate::import::cells::number::{any_number, number};
+use crate::import::containers::document::Document;
+use crate::import::error::{Cause, Fault};
+use crate::import::parse_options::{Decimal, Dialect, SEPARATORS};
+
+const SAMPLE_BYTES: u64 = 128 * 1024;
+const SAMPLE_ROWS: usize = 400;
+const ROWS_FOR_SEPARATOR: usize = 120;
+
+#[derive(Clone)]
+pub struct Line {
+    pub number: u32,
+    pub cells: Vec<String>,
+}
+
+impl Line {
+    pub fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", String::as_str)
+    }
+
+    fn filled(&self) -> usize {
+        self.cells.iter().filter(|cell| !cell.is_empty()).count()
+    }
+
+    /// The cells that are numbers or times.
+    fn values(&self) -> usize {
+        self.cells.iter().filter(|cell| is_value(cell.as_bytes())).count()
+    }
+
+    fn has_date(&self) -> bool {
+        self.cells.iter().any(|cell| is_calendar_date(cell.as_bytes()))
+    }
+
+    /// `Ticker,AAPL,AAPL`, whose symbols may be numbers.
+    fn is_symbol_row(&self) -> bool {
+        Heading::of(self.cell(0)) == Heading { role: Some(Role::Symbol), ..Heading::default() }
+    }
+
+    /// How many of open, high, low and close it names.
+    pub fn prices_named(&self) -> usize {
+        let prices: Vec<usize> = self.cells.iter().filter_map(|cell| Heading::of(cell).price()).collect();
+        (0..4).filter(|price| prices.contains(price)).count()
+    }
+}
+
+fn is_value(cell: &[u8]) -> bool {
+    any_number(cell).is_some() || is_calendar_date(cell) || is_clock(cell)
+}
+
+pub struct Sample {
+    pub dialect: Dialect,
+    /// The row that names the columns.
+    pub header: Option<Line>,
+    pub headings: Vec<Heading>,
+    /// Lines before this one are a title.
+    pub table_start: u32,
+    /// Lines from this one on are data.
+    pub data_start: u32,
+    pub rows: Vec<Line>,
+    pub has_quotes: bool,
+}
+
+impl Sample {
+    pub fn of(document: &mut Document, dialect: Option<Dialect>) -> Result<Self, Fault> {
+        let mut text = Vec::new();
+        let mut source = document.text()?;
+        source.by_ref().take(SAMPLE_BYTES).read_to_end(&mut text)?;
+        let is_whole = (text.len() as u64) < SAMPLE_BYTES;
+        // Very wide rows need a longer sample.
+        if !is_whole && text.iter().filter(|byte| b"\r\n".contains(byte)).count() < 60 {
+            source.take(32 * SAMPLE_BYTES).read_to_end(&mut text)?;
+        }
+        check_is_table(&text)?;
+        let dialect = dialect.unwrap_or_else(|| guess_dialect(&text));
+        let mut lines = lines(&text, dialect, SAMPLE_ROWS)?;
+        if !is_whole && lines.len() > 1 {
+            lines.pop();
+        }
+        if lines.is_empty() {
+            return Err(Cause::Empty.into());
+        }
+        Ok(Self::shaped(lines, dialect, text.contains(&b'"')))
+    }
+
+    fn shaped(mut lines: Vec<Line>, dialect: Dialect, has_quotes: bool) -> Self {
+        let mut values: Vec<usize> = lines.iter().step_by(lines.len() / 40 + 1).map(Line::values).collect();
+        values.sort_unstable();
+        let usual_values = values[values.len() * 3 / 4].clamp(1, 5);
+        let is_numbering = |line: &Line| {
+            line.cells.iter().filter(|cell| !cell.is_empty()).zip(0..).all(|(cell, index)| cell.parse() == Ok(index))
+        };
+        let is_data = |line: &Line| line.values() >= usual_values && !line.is_symbol_row() && !is_numbering(line);
+        let first_data = lines.iter().position(is_data).unwrap_or(lines.len());
+        let data_width = lines.get(first_data).map_or(1, Line::filled);
+
+        let above = || lines[..first_data].iter().enumerate().rev();
+        let named = above().find(|(_, line)| line.prices_named() >= 2 && line.values() < 2);
+        let is_wordy = |line: &Line| (line.values() == 0 || is_numbering(line)) && line.filled() * 3 >= data_width * 2;
+        let header = named
+            .or_else(|| above().take(3).filter(|(_, line)| is_wordy(line)).max_by_key(|(_, line)| line.prices_named()));
+        let Some((header, _)) = header else {
+            let is_priceless_row = |line: &Line| line.has_date() && line.cells.len() >= data_width;
+            let start = first_data - lines[..first_data].iter().rev().take_while(|line| is_priceless_row(line)).count();
+            let rows = lines.split_off(start);
+            let start = rows.first().map_or(u32::MAX, |line| line.number);
+            let headings = vec![Heading::default(); rows.iter().map(|row| row.cells.len()).max().unwrap_or(0)];
+            return Self { dialect, header: None, headings, table_start: start, data_start: start, rows, has_quotes };
+        };
+
+        let is_subheader = |line: &&Line| line.is_symbol_row() || line.values() == 0;
+        let end = header + 1 + lines[header + 1..first_data].iter().take(2).take_while(is_subheader).count();
+        let rows = lines.split_off(end);
+        let (headings, symbol_row) = headings(&lines, header);
+        let table_start = lines[symbol_row.map_or(header, |row| row.min(header))].number;
+        let data_start = lines[end - 1].number + 1;
+        Self { dialect, header: Some(lines.swap_remove(header)), headings, table_start, data_start, rows, has_quotes }
+            .aligned()
+    }
+
+    /// R writes no heading over its row names, so every heading stands one column too far left.
+    fn aligned(mut self) -> Self {
+        let Some(header) = &mut self.header else { return self };
+        let is_one_longer =
+            |row: &Line| row.cells.len() == header.cells.len() + 1 && !row.cell(header.cells.len()).is_empty();
+        let starts_right = |row: &Line| match self.headings[0].role {
+            Some(Role::Time) => !is_calendar_date(row.cell(0).as_bytes()) && is_calendar_date(row.cell(1).as_bytes()),
+            Some(Role::Price(_)) => is_calendar_date(row.cell(0).as_bytes()),
+            _ => false,
+        };
+        if !self.rows.is_empty() && self.rows.iter().take(20).all(|row| is_one_longer(row) && starts_right(row)) {
+            header.cells.insert(0, String::new());
+            self.headings.insert(0, Heading::default());
+        }
+        self
+    }
+
+    /// The cells of a column that are not empty.
+    pub fn column(&self, column: usize) -> impl Iterator<Item = &[u8]> + Clone {
+        self.rows.iter().map(move |row| row.cell(column).as_bytes()).filter(|cell| !cell.is_empty())
+    }
+
+    /// The share of a column's first cells that pass a test.
+    pub fn share(&self, column: usize, test: impl Fn(&[u8]) -> bool) -> f64 {
+        let cells = self.column(column).take(40);
+        cells.clone().filter(|cell| test(cell)).count() as f64 / cells.count().max(1) as f64
+    }
+
+    /// The decimal mark that more of these columns' first cells can be read with.
+    pub fn likelier_mark(&self, columns: &[usize]) -> Decimal {
+        let readable =
+            |mark| columns.iter().map(|&column| self.share(column, |cell| number(cell, mark).is_some())).sum::<f64>();
+        if readable(Decimal::Comma) > readable(Decimal::Point) { Decimal::Comma } else { Decimal::Point }
+    }
+
+    /// What files of the same shape have in common.
+    pub fn signature(&self) -> String {
+        let names = self.header.as_ref().map(|header| header.cells.join("|").to_lowercase());
+        format!("{}{}", self.dialect.separator, names.unwrap_or_else(|| self.headings.len().to_string()))
+    }
+}
+
+fn check_is_table(text: &[u8]) -> Result<(), Cause> {
+    let start = text.trim_ascii_start();
+    let begins =
+        |prefix: &str| start.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes()));
+    let format = if text.iter().filter(|&&byte| byte == 0).count() * 50 > text.len() {
+        "binary data, or UTF-16 text without its byte-order mark"
+    } else if ["<!doctype", "<html", "<?xml", "<table"].into_iter().any(begins) {
+        "a web page or XML"
+    } else if ["{", "[{", "[[", "[\n", "[\r"].into_iter().any(begins) {
+        "JSON"
+    } else {
+        return Ok(());
+    };
+    Err(Cause::OtherFormat(format))
+}
+
+fn lines(text: &[u8], dialect: Dialect, most: usize) -> Result<Vec<Line>, Fault> {
+    let (mut rows, mut lines) = (Rows::new(text, dialect), Vec::new());
+    while lines.len() < most {
+        let Some(row) = rows.next_row()? else { break };
+        if row.width() > 0 {
+            lines.push(Line { number: row.line, cells: row.strings() });
+        }
+    }
+    Ok(lines)
+}
+
+/// The separator that yields the most cells that are numbers or times.
+fn guess_dialect(text: &[u8]) -> Dialect {
+    let carriage_returns =
+        text.iter().filter(|&&byte| byte == b'\r').count() > 2 * text.iter().filter(|&&byte| byte == b'\n').count();
+    let score = |dialect: &Dialect| {
+        let (mut rows, mut values, mut cells) = (Rows::new(text, *dialect), 0, 0);
+        for _ in 0..ROWS_FOR_SEPARATOR {
+            let Ok(Some(row)) = rows.next_row() else { break };
+            if row.width() > 1
+                && (dialect.separator != ' ' || row.cells().any(is_calendar_date) || row.cells().all(is_value))
+            {
+                // Cutting 1,234;5,678 at its commas gives numbers too, but leaves the true separator in a cell.
+                let is_uncut =
+                    |cell: &[u8]| cell.iter().any(|byte| b";|\t".contains(byte)) && cell.iter().any(u8::is_ascii_digit);
+                if row.cells().filter(|cell| is_uncut(cell)).count() < 2 {
+                    // Cut at its spaces, "09:30,Morgan Stanley" would pass for a time of day.
+                    let joins_word = |pair: &[u8]| b",;|\t".contains(&pair[0]) && !pair[1].is_ascii_digit();
+                    let is_whole = |cell: &[u8]| dialect.separator != ' ' || !cell.windows(2).any(joins_word);
+                    values += row.cells().filter(|cell| is_whole(cell) && is_value(cell)).count();
+                }
+                cells += row.width();
+            }
+        }
+        // Prose has spaces too.
+        if dialect.separator == ' ' && values * 2 <= cells { (0, 0) } else { (values, usize::from(cells > 0)) }
+    };
+    let present = SEPARATORS.iter().map(|entry| entry.0).filter(|&separator| text.contains(&(separator as u8)));
+    let wrappings: &[bool] = if text.contains(&b'"') { &[false, true] } else { &[false] };
+    let dialects = wrappings
+        .iter()
+        .flat_map(|&wrapped| present.clone().map(move |separator| Dialect { separator, wrapped, carriage_returns }));
+    // Reversed, so that the first of equals wins.
+    dialects.rev().max_by_key(score).unwrap_or(Dialect { separator: ',', wrapped: false, carriage_returns })
+}
+
+/// The headings of a header of one to three rows, and which row, if any, gave them their symbols.
+fn headings(block: &[Line], header: usize) -> (Vec<Heading>, Option<usize>) {
+    let mut headings: Vec<Heading> = block[header].cells.iter().map(|cell| Heading::of(cell)).collect();
+    let first_price = headings.iter().position(|heading| heading.price().is_some() && !heading.is_weak).unwrap_or(0);
+    if block[header].prices_named() < 3 {
+        // C is the close only among O, H and L.
+        headings
+            .iter_mut()
+            .zip(&block[header].cells)
+            .filter(|(_, cell)| cell.len() == 1)
+            .for_each(|(heading, _)| *heading = Heading::default());
+    }
+    let neighbours = || [header + 1, header.wrapping_sub(1)].into_iter().filter(|&row| row < block.len());
+    let names_several = |row: &Line| {
+        let mut names = row.cells.iter().skip(first_price).filter(|cell| !cell.is_empty());
+        names.next().is_some_and(|first| names.any(|name| name != first))
+    };
+    let plain_opens = headings.iter().filter(|heading| heading.price() == Some(0) && !heading.is_adjusted).count();
+    let is_wide = plain_opens > 1 || (block[header].cell(first_price + 1).is_empty() && headings.len() > 8);
+    let symbol_row = neighbours().filter(|&row| !block[row].cell(first_price).is_empty()).find(|&row| {
+        (block[row].cells.len() > 4 && block[row].is_symbol_row()) || (is_wide && names_several(&block[row]))
+    });
+
+    if let Some(row) = symbol_row.map(|row| &block[row]) {
+        // A spreadsheet writes a merged cell once, at its left.
+        headings.resize(headings.len().max(row.cells.len()), Heading::default());
+        let mut symbol = "";
+        for column in 0..headings.len() {
+            if !row.cell(column).is_empty() {
+                symbol = row.cell(column);
+                if column > first_price && block[header].cell(column).is_empty() {
+                    headings[column] = headings[column - 1].clone();
+                }
+            }
+            headings[column].qualifier = symbol.into();
+        }
+    }
+    for line in &block[header + 1..] {
+        let times = line.cells.iter().map(|cell| Heading::of(cell)).zip(&mut headings);
+        times
+            .filter(|(below, _)| below.role == Some(Role::Time) && line.filled() <= 2)
+            .for_each(|(below, heading)| *heading = below);
+    }
+    (headings, symbol_row)
+}
