@@ -8,9 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::Analysis;
 use crate::dated::Stamp;
 use crate::news::effect;
-use crate::news::lexicon::{Found, TermList, words};
+use crate::news::lexicon::{Found, words};
 use crate::news::stories::Story;
-use crate::order::sorted;
 use crate::settings::Settings;
 use crate::stats::Rate;
 use crate::words::{name_key, shortened};
@@ -65,8 +64,6 @@ pub struct NewsPage {
     pub skipped: u32,
     /// The newest first.
     pub listed: Vec<Listed>,
-    /// Sent along, so that the page need not hold it.
-    pub built_in_terms: TermList,
 }
 
 /// Where a page of articles starts.
@@ -99,7 +96,8 @@ impl Analysis {
                 source.agreement.count(agreement > 0);
             }
         }
-        let sources = sorted(sources.into_values(), |a, b| b.stories.cmp(&a.stories).then(a.name.cmp(&b.name)));
+        let mut sources: Vec<NewsSource> = sources.into_values().collect();
+        sources.sort_by(|a, b| b.stories.cmp(&a.stories).then(a.name.cmp(&b.name)));
 
         let skipped = match start {
             Start::AfterNewest(skipped) => skipped,
@@ -134,7 +132,7 @@ impl Analysis {
                 .map(|same| (same[0].bar as u32, sign(same.iter().map(|story| story.vote).sum())))
                 .collect(),
             skipped: skipped as u32,
-            built_in_terms: TermList::default(),
+
             listed: stories.iter().rev().skip(skipped).take(PAGE).map(list).collect(),
         }
     }

@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
+use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use crate::import::{Note, Source, Split};
-use crate::series::time::{self, DAY};
+use crate::series::time::{self, DAY, midnight};
 use crate::series::{Series, nominal_length, resample};
-use crate::settings::{Adjust, Day, Settings, Timeframe};
+use crate::settings::{Adjust, Settings, Timeframe};
 use crate::words::{counted, listed};
 
 /// All that decides which bars are analysed.
@@ -15,8 +16,8 @@ use crate::words::{counted, listed};
 pub struct Preprocessing {
     adjust: Adjust,
     timeframe: Timeframe,
-    from: Option<Day>,
-    to: Option<Day>,
+    from: Option<Date>,
+    to: Option<Date>,
     /// The first bars after the jumps that the user says are splits.
     accepted_splits: Vec<u32>,
 }
@@ -35,7 +36,7 @@ pub struct Prepared {
 
 pub fn prepare(source: &Source, preprocessing: &Preprocessing) -> Result<Prepared, String> {
     let (plain, splits) = (&source.series, &source.about.splits);
-    let midnight = |day: Day| time::midnight(day.0);
+
     let start = preprocessing.from.map_or(0, |day| plain.time.partition_point(|&time| time < midnight(day)));
     let end =
         preprocessing.to.map_or(plain.len(), |day| plain.time.partition_point(|&time| time < midnight(day) + DAY));

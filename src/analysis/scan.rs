@@ -6,7 +6,6 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::Analysis;
-use crate::order::sorted;
 use crate::patterns::letters;
 use crate::patterns::live::Live;
 use crate::series::time::{DAY, MINUTE};
@@ -138,7 +137,7 @@ impl Analysis {
                 });
             }
         }
-        let formed = sorted(formed, |a, b| a.p_value.total_cmp(&b.p_value));
+        formed.sort_by(|a, b| a.p_value.total_cmp(&b.p_value));
 
         let (board, forecaster_runs) =
             (self.forecasts(settings, progress).await, self.forecaster_runs(settings, progress).await);

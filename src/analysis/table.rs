@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{Analysis, Memo};
-use crate::order::sorted;
 use crate::patterns::contexts::Contexts;
 use crate::patterns::letters;
 use crate::patterns::live::{Finder, LEAST_TESTED, Live};
@@ -172,5 +172,5 @@ fn findings(significance: &Significance, mined: usize, base: Live) -> Vec<Findin
         })
     };
     let findings = (0..significance.sequences.len()).filter_map(finding);
-    sorted(findings, |a, b| a.q.total_cmp(&b.q).then(a.pattern.len().cmp(&b.pattern.len())))
+    findings.sorted_by(|a, b| a.q.total_cmp(&b.q).then(a.pattern.len().cmp(&b.pattern.len()))).collect()
 }

@@ -5,7 +5,6 @@ use rustc_hash::FxHashMap;
 use super::panel::Opinion;
 use super::{Grades, Rating};
 
-use crate::order::sorted_by_key;
 use crate::series::{Series, direction};
 use crate::words::name_key;
 
@@ -47,7 +46,8 @@ impl Analysts {
             analysts.stances.push(Stance { bar, opinion: (expert, grades.call(&rating.grade).unwrap_or(0)) });
         }
         // A firm has one call on a bar: its last.
-        analysts.stances = sorted_by_key(analysts.stances.into_iter().rev(), |stance| (stance.bar, stance.opinion.0));
+        analysts.stances.reverse();
+        analysts.stances.sort_by_key(|stance| (stance.bar, stance.opinion.0));
         analysts.stances.dedup_by_key(|stance| (stance.bar, stance.opinion.0));
         analysts
     }

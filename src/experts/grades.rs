@@ -4,7 +4,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::order::sorted;
 use crate::words::name_key;
 
 const USUAL: [(i8, &str); 3] = [
@@ -50,8 +49,8 @@ impl Grades {
     pub fn unknown<'a>(&self, grades: impl Iterator<Item = &'a str>) -> Vec<(String, String)> {
         let distinct: FxHashSet<&str> = grades.collect();
         let unknown = distinct.into_iter().filter(|grade| self.call(grade).is_none());
-        let mut unknown =
-            sorted(unknown.map(|grade| (name_key(grade), grade)), |a, b| a.0.cmp(&b.0).then(b.1.cmp(a.1)));
+        let mut unknown: Vec<_> = unknown.map(|grade| (name_key(grade), grade)).collect();
+        unknown.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.cmp(a.1)));
         unknown.dedup_by(|a, b| a.0 == b.0);
         unknown.into_iter().map(|(key, grade)| (key, grade.into())).collect()
     }

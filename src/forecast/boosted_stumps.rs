@@ -1,11 +1,12 @@
 //! AdaBoost over decision stumps.
 
+use itertools::Itertools;
+
 use super::features::{Examples, FEATURE_NAMES, FEATURES, LEAST_ROWS};
 use super::{Call, Curve, Description, Fit, Fitting, Forecaster, History, Model, ModelSummary, Refusal, fitted};
 use crate::learn::boost::{Booster, Round, side};
 use crate::learn::narrowed;
 use crate::learn::stump::{Search, Sorted, Stump};
-use crate::order::sorted;
 use crate::settings::Settings;
 use crate::task::yield_now;
 use crate::words::counted;
@@ -83,8 +84,7 @@ impl Model for Committee {
         };
         let figures =
             (0..FEATURES).map(|feature| (format!("Say of {}", FEATURE_NAMES[feature].1), vote_weight(feature)));
-        let mut figures = sorted(figures, |a, b| b.1.total_cmp(&a.1));
-        figures.truncate(5);
+        let figures = figures.sorted_by(|a, b| b.1.total_cmp(&a.1)).take(5).collect();
         let text = format!(
             "It has {}. Error on the fitted bars falls with each even on noise; only the test part counts.",
             counted(self.0.len(), "round")

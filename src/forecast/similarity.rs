@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use super::matching::{Leaders, Search};
-use crate::order::sorted;
 use crate::patterns::letters::{self, LETTERS};
 use crate::patterns::mine::Mined;
 
@@ -119,7 +118,8 @@ impl BySimilarity {
                 letters: 0..0,
             }
         };
-        let mut entries = sorted(scores.iter().enumerate().map(entry), |a, b| b.ceiling.total_cmp(&a.ceiling));
+        let mut entries: Vec<Entry> = scores.iter().enumerate().map(entry).collect();
+        entries.sort_by(|a, b| b.ceiling.total_cmp(&a.ceiling));
         let mut letters = Vec::new();
         for entry in &mut entries {
             entry.letters = letters.len()..letters.len() + pattern(entry.record).len();

@@ -1,7 +1,6 @@
 //! What the importer left out or changed, grouped by cause.
 
 pub use crate::note::Note;
-use crate::order::sorted;
 use crate::words::{counted, grouped};
 
 const MOST_LINES_KEPT: usize = 1000;
@@ -67,7 +66,8 @@ impl NoteCollector {
 
     pub fn to_notes(&self) -> impl Iterator<Item = Note> {
         self.0.iter().map(|(kind, count, lines)| {
-            let lines = sorted(lines.iter().copied(), u32::cmp);
+            let mut lines = lines.clone();
+            lines.sort_unstable();
             let text = format!("{}: {}.", kind.describe(*count), line_list(&lines, *count));
             Note { line: lines.first().copied(), text, lines }
         })

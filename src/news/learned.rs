@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::effect;
 use super::stories::Story;
-use crate::order::sorted;
 use crate::settings::Settings;
 use crate::stats::Rate;
 
@@ -66,6 +66,6 @@ impl Learned {
     /// The strongest first.
     pub fn terms(&self) -> Vec<(String, f64)> {
         let terms = self.terms.iter().map(|(word, &errors)| (word.to_string(), errors));
-        sorted(terms, |a, b| b.1.abs().total_cmp(&a.1.abs()).then_with(|| a.0.cmp(&b.0)))
+        terms.sorted_by(|a, b| b.1.abs().total_cmp(&a.1.abs()).then_with(|| a.0.cmp(&b.0))).collect()
     }
 }

@@ -6,7 +6,6 @@ use rustc_hash::FxHashMap;
 
 use super::Article;
 use super::lexicon::{Lexicon, words};
-use crate::order::{sorted, sorted_by_key};
 use crate::series::Series;
 use crate::series::time::WEEK;
 use crate::task::yield_now;
@@ -60,7 +59,7 @@ pub async fn place<'a>(
         let own =
             article.headline.strip_suffix(&*article.source).filter(|rest| rest.trim_end().ends_with(['-', '–', '|']));
         let headline = words(own.unwrap_or(&article.headline));
-        let texts: Vec<Rc<str>> = headline.iter().map(|word| shared(&word.text)).collect();
+        let mut texts: Vec<Rc<str>> = headline.iter().map(|word| shared(&word.text)).collect();
         if first_seen.get(&texts).is_some_and(|first| article.when.time - first <= COPIES_WITHIN) {
             placed.copies += 1;
             continue;
@@ -73,7 +72,7 @@ pub async fn place<'a>(
             continue;
         };
         let net = HEADLINE_WEIGHT * lexicon.net(&headline) + lexicon.net(&words(&article.body));
-        let mut texts = sorted(texts, Rc::cmp);
+        texts.sort();
         texts.dedup();
         placed.stories.push(Story {
             article: index,
@@ -83,5 +82,6 @@ pub async fn place<'a>(
             words: texts,
         });
     }
-    Stories { stories: sorted_by_key(placed.stories, |story| story.bar), ..placed }
+    placed.stories.sort_by_key(|story| story.bar);
+    placed
 }

@@ -10,7 +10,6 @@ use super::letters::{self, EncodedBars};
 use super::placement::{Decay, Slack};
 use super::segments::segments;
 use super::trie::{Trie, Walk};
-use crate::order::sorted_by_key;
 use crate::task::yield_now;
 use crate::words::grouped;
 
@@ -185,8 +184,11 @@ pub async fn mine(encoded_series: &[EncodedBars<'_>]) -> Result<Mined, TooMuchWo
 
 fn records(patterns: &[Pattern]) -> Vec<Record> {
     let both_trends = (0..patterns.len()).flat_map(|pattern| [1, -1].map(|trend| Record { pattern, trend }));
-    sorted_by_key(both_trends.filter(|record| patterns[record.pattern].count.of(record.trend) > 0), |record| {
+    let mut records: Vec<Record> =
+        both_trends.filter(|record| patterns[record.pattern].count.of(record.trend) > 0).collect();
+    records.sort_by_key(|record| {
         let pattern = &patterns[record.pattern];
         Reverse((pattern.onum.total(), pattern.letters.len()))
-    })
+    });
+    records
 }

@@ -68,7 +68,7 @@ pub fn month_start(number: i32) -> f64 {
 
 /// `2019-01-02`.
 pub fn date_text(time: f64) -> String {
-    crate::settings::Day(civil(time).date()).into()
+    civil(time).date().to_string()
 }
 
 pub fn month_name(time: f64) -> &'static str {

@@ -1,5 +1,7 @@
 //! What a declared setting is, and how a group of them is read from a link and written to one.
 
+use jiff::civil::Date;
+
 use crate::words::shortened;
 
 /// The values that a setting takes, which also decides its control.
@@ -76,17 +78,31 @@ impl Spelled for u32 {
 }
 
 impl Spelled for f64 {
-    /// As JSON, which the page can read already; the standard parser's tables would be a thirtieth of its download.
+    /// Full stops and spaces at the end are ignored, since a link that ends a sentence picks them up.
     fn read(text: &str) -> Option<Self> {
-        let rest = text.strip_prefix('+').unwrap_or(text).trim_end_matches('.').trim_start_matches('0');
-        let zero = if rest.starts_with(|first: char| first.is_ascii_digit()) { "" } else { "0" };
-        serde_json::from_str(&format!("{zero}{rest}"))
-            .ok()
-            .filter(|_| text.contains(|sign: char| sign.is_ascii_digit()) && !text.starts_with(['e', 'E']))
+        let value: f64 = text.trim_end().trim_end_matches('.').parse().ok()?;
+        // Adding zero turns −0 into 0.
+        value.is_finite().then_some(value + 0.0)
     }
 
     fn spell(&self) -> String {
         self.to_string()
+    }
+}
+
+/// Empty for no date. The month and day need no leading zero.
+impl Spelled for Option<Date> {
+    fn read(text: &str) -> Option<Self> {
+        if text.is_empty() {
+            return Some(None);
+        }
+        // `%Y` would take the 24 of `24-01-05` for the year 24.
+        let has_full_year = text.find('-') == Some(4);
+        Date::strptime("%Y-%m-%d", text).ok().filter(|_| has_full_year).map(Some)
+    }
+
+    fn spell(&self) -> String {
+        self.map(|date| date.to_string()).unwrap_or_default()
     }
 }
 

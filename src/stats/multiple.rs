@@ -1,7 +1,9 @@
 //! Corrections for testing many things at once. Each returns its values in the order given.
 
 fn ascending(p_values: &[f64]) -> Vec<usize> {
-    crate::order::places(p_values.len(), &|a, b| p_values[a].total_cmp(&p_values[b]))
+    let mut order: Vec<usize> = (0..p_values.len()).collect();
+    order.sort_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
+    order
 }
 
 /// q-values, which bound the expected share of false findings.

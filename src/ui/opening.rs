@@ -16,7 +16,6 @@ use super::parts::dialog::Dialog;
 use super::state::{Dropped, PASTED, Placement, Sample, Shared, State, Store};
 use super::stored::workspace;
 use crate::import::{is_hidden, limits};
-use crate::order::sorted;
 
 pub fn open_sample(store: &Store, sample: &'static Sample) -> Callback<MouseEvent> {
     let store = store.clone();
@@ -82,7 +81,8 @@ async fn walk(mut waiting: Vec<FileSystemEntry>) -> Result<Vec<Dropped>, JsValue
             waiting.extend(entries.iter().map(JsCast::unchecked_into));
         }
     }
-    Ok(sorted(files, |a, b| a.name.cmp(&b.name)))
+    files.sort_by(|a, b| a.name.cmp(&b.name));
+    Ok(files)
 }
 
 /// Opens the files of a drop or paste, or else its text if that has several lines.

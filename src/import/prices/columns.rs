@@ -1,11 +1,12 @@
 //! Finding the price columns: by their names, or where names fail, by how the values behave.
 
+use itertools::Itertools;
+
 use crate::import::cells::number::{any_number, number};
 use crate::import::error::Cause;
 use crate::import::parse_options::{Layout, PRICE_NAMES, TimeColumns};
 use crate::import::tables::headings::{Heading, Role};
 use crate::import::tables::sample::Sample;
-use crate::order::sorted_by_key;
 use crate::series::Bar;
 use crate::stats::median;
 use crate::words::listed;
@@ -106,9 +107,9 @@ pub fn by_values(sample: &Sample, time: &TimeColumns, trust_names: bool) -> Opti
     let count = numeric.len();
     let subsets = (0..1_u32 << count).filter(|subset| subset.count_ones() == 4);
     // Neighbouring columns first, and then from the left.
-    let subsets = sorted_by_key(subsets, |subset| subset.ilog2() - subset.trailing_zeros());
+    let mut subsets = subsets.sorted_by_key(|subset| subset.ilog2() - subset.trailing_zeros());
     let known = if trust_names { named_prices(sample, |_| true) } else { [None; 4] };
-    let prices = subsets.into_iter().find_map(|subset| {
+    let prices = subsets.find_map(|subset| {
         let mut four: Vec<_> =
             (0..count).filter(|index| subset >> index & 1 == 1).map(|index| &numeric[index]).collect();
         let complete: Vec<usize> =

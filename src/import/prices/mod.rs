@@ -22,7 +22,6 @@ use super::source::{Origin, Source};
 use super::tables::sample::{Line, Sample};
 use super::tables::time_columns;
 use super::{Content, ImportOptions, Table};
-use crate::order::sorted_by_key;
 use crate::series::Series;
 use crate::task::yield_now;
 use crate::words::{grouped, listed, shortened};
@@ -298,7 +297,7 @@ fn sources(
             notes.extend(
                 was_shuffled.then(|| Note::general("The rows were not in order, and were sorted by time.".into())),
             );
-            let notes = sorted_by_key(notes, |note| note.line.unwrap_or(u32::MAX));
+            notes.sort_by_key(|note| note.line.unwrap_or(u32::MAX));
             let series = Series::new(symbol.columns, symbol.offsets).map_err(Fault::unreadable)?;
             let name = symbol.name.unwrap_or_else(|| table.document.title.clone());
             Ok(Source::new(name, series, symbol.adjusted_closes, &symbol.lines, notes, origin.clone()))

@@ -7,7 +7,6 @@ use crate::import::error::{Cause, Fault};
 use crate::import::parse_options::{DateStyle, ParseOptions};
 use crate::import::tables::date_styles::{furthest, steps, surviving_styles};
 use crate::import::tables::time_columns;
-use crate::order::sorted;
 
 pub type Candidate = (ParseOptions, Scanned);
 
@@ -56,9 +55,10 @@ async fn settle_dates(table: &mut Table<'_>, guess: &ParseOptions) -> Result<Vec
         let parse_options = ParseOptions { dates, ..guess.clone() };
         scan(table, &parse_options).await.map(|scanned| (parse_options, scanned))
     };
-    let candidates = surviving_styles(styles, read, |(_, scanned)| times(scanned)).await?;
+    let mut candidates = surviving_styles(styles, read, |(_, scanned)| times(scanned)).await?;
     let longest_gap = |(_, scanned): &Candidate| steps(&times(scanned)).map(f64::abs).fold(0.0, f64::max);
-    Ok(sorted(candidates, |a, b| longest_gap(a).total_cmp(&longest_gap(b))))
+    candidates.sort_by(|a, b| longest_gap(a).total_cmp(&longest_gap(b)));
+    Ok(candidates)
 }
 
 fn times(scanned: &Scanned) -> Vec<&[f64]> {

@@ -10,7 +10,6 @@ use crate::import::cells::date::{CALENDAR_STYLES, is_calendar_date, is_clock};
 use crate::import::cells::date_parts::{Digits, compact_clock};
 use crate::import::cells::number::any_number;
 use crate::import::parse_options::{DateStyle, TimeColumns};
-use crate::order::sorted_by_key;
 use crate::stats::median;
 
 /// How sure a column's cells make us that they are times.
@@ -27,7 +26,7 @@ pub fn candidates(sample: &Sample) -> Vec<TimeColumns> {
     let mut found: Vec<_> =
         (0..sample.headings.len()).filter_map(|column| Some((column, kind(sample, column)?))).collect();
     found.truncate(500);
-    let ranked: Vec<_> = found
+    let mut ranked: Vec<_> = found
         .into_iter()
         .map(|(column, kind)| {
             let (heading, time) = (&sample.headings[column], with_clock(sample, vec![column]));
@@ -38,7 +37,7 @@ pub fn candidates(sample: &Sample) -> Vec<TimeColumns> {
             (Reverse((trust, variety)), time)
         })
         .collect();
-    let ranked = sorted_by_key(ranked, |(rank, _)| *rank);
+    ranked.sort_by_key(|(rank, _)| *rank);
     let spread = date_in_three_columns(sample).map(|columns| with_clock(sample, columns));
     spread.into_iter().chain(ranked.into_iter().map(|(_, time)| time)).collect()
 }

@@ -1,5 +1,6 @@
 //! The chart's own buttons: ranges, going to a date, selecting candles, saving.
 
+use jiff::civil::Date;
 use web_sys::HtmlInputElement;
 use yew::html::Scope;
 use yew::prelude::*;
@@ -7,7 +8,7 @@ use yew::prelude::*;
 use super::surface::{Message, Surface};
 use crate::chart::bars::Bars;
 use crate::series::time::{self, DAY, HOUR, MONTH, WEEK, YEAR};
-use crate::settings::Day;
+
 use crate::ui::parts::menu;
 
 const RANGES: [(&str, &str, f64); 8] = [
@@ -30,8 +31,8 @@ pub fn view(bars: &Bars, is_selecting: bool, link: &Scope<Surface>) -> Html {
         html! { <button title={format!("Show the last {name}")} onclick={link.callback(move |_| Message::Latest(length))}>{label}</button> }
     };
     let go_to = link.batch_callback(|event: Event| {
-        let day = Day::try_from(event.target_unchecked_into::<HtmlInputElement>().value()).ok()?;
-        (day.0.year() >= 1000).then(|| Message::GoTo(time::midnight(day.0)))
+        let day = event.target_unchecked_into::<HtmlInputElement>().value().parse::<Date>().ok()?;
+        (day.year() >= 1000).then(|| Message::GoTo(time::midnight(day)))
     });
     html! {
         <>

@@ -2,12 +2,12 @@
 
 use gloo::file::ObjectUrl;
 use idb::{Database, DatabaseEvent, Factory, ObjectStore, ObjectStoreParams, TransactionMode};
+use itertools::Itertools;
 use js_sys::Array;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::Blob;
 
 use super::desk::{Desk, FORMAT, cut};
-use crate::order::sorted;
 use crate::ui::browser::{breathe, fetch};
 
 const NAME: &str = "wickwise";
@@ -104,6 +104,6 @@ pub async fn list() -> Result<Vec<(String, Desk)>, Failure> {
         ))
     };
     let desks = records.await.map_err(|error| reason(&error))?.into_iter().filter_map(read);
-    let desks = sorted(desks, |a, b| b.0.total_cmp(&a.0));
-    Ok(desks.into_iter().map(|(_, key, desk)| (key, desk)).collect())
+    let desks = desks.sorted_by(|a, b| b.0.total_cmp(&a.0));
+    Ok(desks.map(|(_, key, desk)| (key, desk)).collect())
 }

@@ -1,11 +1,11 @@
 //! The table of classic patterns.
 
 use gloo::render::request_animation_frame;
+use itertools::Itertools;
 use yew::prelude::*;
 
 use crate::analysis::classic::{ClassicRow, Side};
 use crate::analysis::detail::Selection;
-use crate::order::sorted;
 use crate::patterns::classic::Signal;
 use crate::ui::parts::figures::{self, count, live_rate};
 use crate::ui::parts::plot::Printing;
@@ -30,7 +30,7 @@ pub fn ClassicTable(TableProps { rows, selection, order, filter, store }: &Table
     let named = rows.iter().enumerate().filter(|(_, row)| row.name.to_ascii_lowercase().contains(filter));
     let key = |side: &Side| [(side.q.unwrap_or(2.0), side.count), (0.0, side.count), (0.0, 0)][*order];
     let sides = named.flat_map(|(index, row)| row.sides.iter().map(move |side| (index, row, side)));
-    let sides = sorted(sides, |a, b| key(a.2).0.total_cmp(&key(b.2).0).then(key(b.2).1.cmp(&key(a.2).1)));
+    let sides = sides.sorted_by(|a, b| key(a.2).0.total_cmp(&key(b.2).0).then(key(b.2).1.cmp(&key(a.2).1)));
 
     let drawn = use_state(|| ROWS_AT_ONCE);
     let most = use_context::<Printing>().map_or(*drawn, |_| sides.len());
@@ -50,7 +50,7 @@ pub fn ClassicTable(TableProps { rows, selection, order, filter, store }: &Table
         term("q-value", figures::Q_VALUE),
     ];
     let headers = ["Pattern", "Signal", "Count"].map(Html::from).into_iter().chain(terms).collect();
-    html! { <div id="classic">{table_of("Classic patterns", headers, sides.into_iter().take(most).map(line).collect())}</div> }
+    html! { <div id="classic">{table_of("Classic patterns", headers, sides.take(most).map(line).collect())}</div> }
 }
 
 #[derive(PartialEq, Properties)]

@@ -1,5 +1,8 @@
 //! The Experts tab: each expert's record and weight, and whether weighing them helps.
 
+use std::cmp::Reverse;
+
+use itertools::Itertools;
 use yew::prelude::*;
 
 use super::forecaster::dates;
@@ -8,7 +11,6 @@ use super::{forecast, news, verdict};
 use crate::analysis::experts::{Expert, HYBRID, VOTES, Weighing};
 use crate::analysis::preferences::SavedWeights;
 use crate::chart::plot::{Axis, Mark, Plot, Tone, Unit};
-use crate::order::sorted_by_key;
 use crate::series::time;
 use crate::ui::opening::pick;
 use crate::ui::parts::control::control;
@@ -27,7 +29,8 @@ const LEADERS: [(Tone, &str); 3] =
 
 pub fn view(state: &State, store: &Store) -> Html {
     let content = state.results.experts.as_ref().map(|weighing| {
-        let ranked = sorted_by_key(weighing.experts.iter().enumerate(), |(_, expert)| std::cmp::Reverse((expert.exponent, expert.record.seen)));
+        let mut ranked: Vec<_> = weighing.experts.iter().enumerate().collect();
+        ranked.sort_by_key(|(_, expert)| Reverse((expert.exponent, expert.record.seen)));
         let board = state.results.forecasts.as_ref().map(|board| {
             let ours = || VOTES.iter().chain([&HYBRID]).filter_map(|vote| board.standing(vote.id));
             html! {
@@ -104,9 +107,9 @@ fn weights(weighing: &Weighing, ranked: &[(usize, &Expert)], state: &State) -> H
     let line = |number: usize| {
         weighing.timeline.iter().map(|(bar, exponents)| (f64::from(*bar), f64::from(exponents[number]))).collect()
     };
-    let others = sorted_by_key(ranked.iter().skip(LEADERS.len()), |(_, expert)| std::cmp::Reverse(expert.record.seen));
+    let others = ranked.iter().skip(LEADERS.len()).sorted_by_key(|(_, expert)| Reverse(expert.record.seen));
     let leaders = ranked.iter().zip(LEADERS);
-    let guides = others.iter().take(LINES_SHOWN).map(|(number, _)| Mark::Guide(line(*number)));
+    let guides = others.take(LINES_SHOWN).map(|(number, _)| Mark::Guide(line(*number)));
     let marks = guides.chain(leaders.clone().map(|((number, _), (tone, _))| Mark::Line(line(*number), tone))).collect();
     let first = weighing.timeline.first().map_or(0, |point| point.0 as usize);
     let plot =

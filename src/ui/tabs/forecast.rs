@@ -7,7 +7,6 @@ use crate::evaluate::leaderboard::{Leaderboard, Standing, Verdict};
 use crate::evaluate::scores::Duel;
 use crate::evaluate::walk::RARE_ONUM;
 use crate::forecast::BASELINE;
-use crate::order::sorted;
 use crate::stats::SIGNIFICANCE;
 use crate::ui::parts::figures::{count, interval, rate_text};
 use crate::ui::parts::{glyph, hint, outcome, reasons, remark, section, selectable_table, table, term};
@@ -94,7 +93,7 @@ pub fn leaderboard<'a>(
     let has_abstentions = standings.iter().any(|standing| standing.abstained > 0);
     if is_enough {
         let key = |standing: &Standing| standing.accuracy().share().filter(|_| is_judged(standing)).unwrap_or(-1.0);
-        standings = sorted(standings, |a, b| key(b).total_cmp(&key(a)));
+        standings.sort_by(|a, b| key(b).total_cmp(&key(a)));
     }
 
     let ends = standings.iter().filter(|standing| is_judged(standing)).flat_map(|standing| {

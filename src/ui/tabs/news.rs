@@ -50,7 +50,7 @@ pub fn view(state: &State, store: &Store) -> Html {
                     {section("Sources", super::sources::view(&page.summary.sources, state, store))}
                 }
                 { for learned.map(|standing| learned::view(standing, state)) }
-                <div id="terms">{section("Term list", term_list::view(&page.built_in_terms, state, store))}</div>
+                <div id="terms">{section("Term list", term_list::view( state, store))}</div>
             </>
         }
     });

@@ -7,7 +7,6 @@ use yew::prelude::*;
 use crate::analysis::table::{PatternTable, Row};
 use crate::chart::painter::Palette;
 use crate::chart::plot::{Axis, Dot, Mark, Plot, Tone, Unit};
-use crate::order::sorted_by_key;
 use crate::ui::parts::figures::{count, rate_text};
 use crate::ui::parts::plot::PlotView;
 use crate::ui::parts::{glyph, remark};
@@ -43,7 +42,8 @@ fn plot(rows: &[Row], selected: Option<&(Rc<str>, i8)>) -> Plot {
             key,
         }
     };
-    let mut dots = sorted_by_key(cells.into_iter().flatten().map(dot), |dot| dot.is_ring);
+    let mut dots: Vec<Dot> = cells.into_iter().flatten().map(dot).collect();
+    dots.sort_by_key(|dot| dot.is_ring);
     let chosen = selected
         .and_then(|(pattern, trend)| rows.iter().position(|row| (&row.pattern, &row.trend) == (pattern, trend)))
         .map(dot);

@@ -3,7 +3,6 @@
 use yew::prelude::*;
 
 use crate::analysis::study::{Difference, LEAST_DATES, Pooled, Study};
-use crate::order::sorted;
 use crate::stats::Rate;
 use crate::ui::parts::figures::count;
 use crate::ui::parts::{remark, table};
@@ -17,8 +16,8 @@ fn difference(Difference { value, interval }: Difference) -> String {
 
 pub fn view(study: &Study) -> Html {
     let accuracy = |pooled: &Pooled| Rate { hits: pooled.hits, seen: pooled.hits + pooled.misses }.share();
-    let forecasters =
-        sorted(&study.forecasters, |a, b| accuracy(b).unwrap_or(0.0).total_cmp(&accuracy(a).unwrap_or(0.0)));
+    let mut forecasters: Vec<&Pooled> = study.forecasters.iter().collect();
+    forecasters.sort_by(|a, b| accuracy(b).unwrap_or(0.0).total_cmp(&accuracy(a).unwrap_or(0.0)));
     let row = |pooled: &&Pooled| {
         let interval =
             pooled.interval.map(|[low, high]| format!(" ({}–{})", fixed(low * 100.0, 1), fixed(high * 100.0, 1)));

@@ -7,7 +7,6 @@ use yew::prelude::*;
 use super::pattern_rows::PatternRows;
 use super::study;
 use crate::analysis::scan::{Scan, q_values_across_symbols};
-use crate::order::places;
 use crate::series::time;
 use crate::stats::SIGNIFICANCE;
 use crate::ui::messages;
@@ -71,7 +70,8 @@ fn scanner(state: &State, store: &Store) -> Html {
     let raw = |place: usize| scans[place].formed.first().map_or(1.0, |formed| formed.p_value);
     let name = |place: usize| &state.symbols[indices[place]].head.about.name;
     let call = |place: usize| scans[place].favourite.as_ref().map(|favourite| favourite.call);
-    let order = places(scans.len(), &|a, b| {
+    let mut order: Vec<usize> = (0..scans.len()).collect();
+    order.sort_by(|&a, &b| {
         let chosen = match state.scanner_order {
             1 => name(a).cmp(name(b)),
             2 => call(b).cmp(&call(a)),

@@ -10,21 +10,20 @@ use crate::ui::opening::pick;
 use crate::ui::parts::remark;
 use crate::ui::state::{State, Store};
 
-pub fn view(built_in: &TermList, state: &State, store: &Store) -> Html {
-    html! { <Editor built_in={built_in.clone()} own={state.evidence.preferences.terms.clone()} store={store.clone()} /> }
+pub fn view(state: &State, store: &Store) -> Html {
+    html! { <Editor own={state.evidence.preferences.terms.clone()} store={store.clone()} /> }
 }
 
 #[derive(PartialEq, Properties)]
 struct Props {
-    built_in: TermList,
     own: Option<TermList>,
     store: Store,
 }
 
 /// A component, so that redrawing the page does not overwrite what is being typed.
 #[component]
-fn Editor(Props { built_in, own, store }: &Props) -> Html {
-    let list = own.as_ref().unwrap_or(built_in).clone();
+fn Editor(Props { own, store }: &Props) -> Html {
+    let list = own.clone().unwrap_or_default();
     let area = |label: &'static str, part: fn(&mut TermList) -> &mut String| {
         let unchanged = list.clone();
         let onchange = store.with(move |state, event: Event| {
