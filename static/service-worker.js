@@ -5,6 +5,11 @@ const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (
 const prefix = `wickwise ${worker.registration.scope} `;
 const ownCache = () => caches.open(prefix + name);
 
+/** How long the host has to send a file of which there is a stored copy. */
+const PATIENCE_MS = 3000;
+/** Whether it has run out of that time since a page was last loaded. If so, further files do not wait for it. */
+let hostHangs = false;
+
 // Past the HTTP cache, which may still hold the page of the release before.
 worker.addEventListener("install", (event) => {
   event.waitUntil(
@@ -24,16 +29,45 @@ worker.addEventListener("activate", (event) => {
 });
 
 /**
- * Files named by their content never change. For the others the network comes first, so a release shows at once.
+ * The host's answer, once all of it has arrived. Nothing if that is an error, or is cut short or late.
+ * @param {Request} request
+ * @returns {Promise<Response | undefined>}
+ */
+async function fetchWhole(request) {
+  const deadline = new AbortController();
+  const timer = setTimeout(() => {
+    hostHangs = true;
+    deadline.abort();
+  }, PATIENCE_MS);
+  try {
+    const response = await fetch(request, { cache: "no-cache", signal: deadline.signal });
+    // A redirect of the page has status 0, and is passed on.
+    if (response.status < 400) {
+      // A host can stall after its headers, and a response that the page has begun to read cannot be taken back.
+      await response.clone().blob();
+      return response;
+    }
+    deadline.abort();
+    return undefined;
+  } catch {
+    return undefined;
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/**
+ * Files named by their content never change. For the others the host comes first, so a release shows at once.
  * @param {Request} request
  * @returns {Promise<Response>}
  */
 async function respond(request) {
   const address = request.url.replace(/[?#].*/, "").replace(/index\.html$/, "");
   const stored = await (await ownCache()).match(address, { ignoreVary: true });
-  if (stored && /-[0-9a-f]{12,}[._]/.test(address.slice(worker.registration.scope.length))) return stored;
-  const fetched = fetch(request, { cache: "no-cache" });
-  return stored ? fetched.catch(() => stored) : fetched;
+  if (!stored) return fetch(request, { cache: "no-cache" });
+  if (/-[0-9a-f]{12,}[._]/.test(address.slice(worker.registration.scope.length))) return stored;
+  if (request.mode === "navigate") hostHangs = false;
+  return hostHangs ? stored : ((await fetchWhole(request)) ?? stored);
 }
 
 worker.addEventListener("fetch", (event) => {

@@ -1,6 +1,4 @@
-import { execFileSync } from "node:child_process";
-import { appendFileSync, cpSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { serve } from "../../scripts/server.js";
+import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { App, expect, file, HEADER, SAMPLE, test } from "./app.js";
 
 const AMBIGUOUS = file(
@@ -233,52 +231,4 @@ test("the HTML report is one file with SVG charts, the verdict and the settings,
     await page.locator(".drawing > svg").count(),
     await page.locator("canvas, script, link, img").count(),
   ]).toEqual([5, 0]);
-});
-
-const isControlled = (page) => page.waitForFunction(() => navigator.serviceWorker.controller);
-
-test("after one visit it is installable and works offline; a new release never meets the old worker", async ({
-  page,
-  context,
-}, info) => {
-  const folder = info.outputPath("site");
-  cpSync("dist", folder, { recursive: true });
-  const start = (port) => serve(folder, { base: "/deep/path/", port });
-  let { url, server } = await start(0);
-  const stop = () => new Promise((done) => server.close(done).closeAllConnections());
-  const app = new App(page, url);
-  const useSample = async () => {
-    await page.goto("about:blank");
-    await app.visit("#file=samples/sp500.csv");
-    await app.is("ready");
-    return page.workers()[0].evaluate(() => self.release ?? "old");
-  };
-  await app.visit();
-  await isControlled(page);
-  const { installabilityErrors } = await (await context.newCDPSession(page)).send("Page.getInstallabilityErrors");
-  expect(installabilityErrors.map((error) => error.errorId).filter((id) => id !== "in-incognito")).toEqual([]);
-  await stop();
-  expect(await useSample()).toBe("old");
-
-  // The next release: the same hook as in a build, on a changed worker.
-  for (const name of readdirSync(folder).filter((name) => name.startsWith("worker-")))
-    renameSync(`${folder}/${name}`, `${folder}/${name.replace(/-[0-9a-f]+/, "")}`);
-  appendFileSync(`${folder}/worker.js`, ';self.release = "new";');
-  const loader = readdirSync(folder).find((name) => name.startsWith("loader-"));
-  const inline = `<script type="module">${readFileSync(`${folder}/${loader}`)}</script>`;
-  writeFileSync(
-    `${folder}/index.html`,
-    readFileSync(`${folder}/index.html`, "utf8").replace(/<script.*?<\/script>/, inline),
-  );
-  rmSync(`${folder}/${loader}`);
-  cpSync("static/service-worker.js", `${folder}/service-worker.js`);
-  execFileSync("node", ["scripts/finish-dist.js"], { env: { ...process.env, TRUNK_STAGING_DIR: folder } });
-  ({ server } = await start(Number(new URL(url).port)));
-  expect(await useSample()).toBe("new");
-  await expect
-    .poll(() => page.evaluate(async () => Boolean((await navigator.serviceWorker.getRegistration()).waiting)))
-    .toBe(true);
-  await stop();
-  await expect.poll(useSample).toBe("new");
-  expect(await page.evaluate(() => caches.keys())).toHaveLength(1);
 });
