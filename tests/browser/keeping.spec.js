@@ -146,7 +146,6 @@ test("a workspace carries data and settings to a new profile, and damage is noti
   await work(app);
   await app.button("Share").click();
   const saved = await app.download("#export-workspace");
-  if (process.env.RECORD_WORKSPACE) writeFileSync(process.env.RECORD_WORKSPACE, saved);
   const other = await stranger(browser, app.url);
   await other.start("", file("work.wickwise", saved));
   await expectWork(other);
@@ -178,20 +177,6 @@ test("a workspace of format 1 opens", async ({ app }) => {
 });
 
 test("a database of format 1 opens", async ({ app, page }) => {
-  if (process.env.RECORD_DATABASE) {
-    await work(app);
-    await app.stored();
-    const dump = await page.evaluate(async () => {
-      const result = (request) =>
-        new Promise((done) => request.addEventListener("success", () => done(request.result)));
-      const records = await result(
-        (await result(indexedDB.open("wickwise"))).transaction("desks").objectStore("desks").getAll(),
-      );
-      for (const record of records) record[3] = await Promise.all(record[3].map((blob) => blob.text()));
-      return { local: { ...localStorage }, records };
-    });
-    return writeFileSync(process.env.RECORD_DATABASE, `${JSON.stringify(dump, null, 2)}\n`);
-  }
   await page.goto(`${app.url}icon.svg`);
   await page.evaluate(
     ({ local, records }) => {
