@@ -32,7 +32,8 @@ impl Side {
 
     /// Whether the price went against the pattern's name more often than after any bar.
     pub fn is_contrary(&self) -> bool {
-        self.signal.direction != 0 && (self.live.train.share() > self.base.train.share()) != (self.signal.direction > 0)
+        !self.signal.direction.is_flat()
+            && (self.live.train.share() > self.base.train.share()) != self.signal.direction.is_up()
     }
 }
 

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Analysis;
 use crate::patterns::mine::{Mined, TooMuchWork};
 use crate::patterns::score::{Weighting, kept, rank};
+use crate::series::Direction;
 use crate::settings::Settings;
 use crate::stats::Rate;
 use crate::task::yield_now;
@@ -18,7 +19,7 @@ pub const RANKINGS: [&str; 5] = ["PACC", "Gap and tail alone", "Prior alone", "W
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Leader {
     pub pattern: Rc<str>,
-    pub trend: i8,
+    pub trend: Direction,
     pub onum: u32,
     pub live: Rate,
     /// PACC, then with gap, then with tail too, then with prior too.
@@ -90,7 +91,7 @@ impl Analysis {
 }
 
 /// The best records by a weighting or, with none, by count.
-fn top(mined: &Mined, weighting: Option<Weighting>, min: u32) -> Vec<(&str, i8)> {
+fn top(mined: &Mined, weighting: Option<Weighting>, min: u32) -> Vec<(&str, Direction)> {
     let counts = || mined.records.iter().map(|&record| mined.pattern(record).count.of(record.trend).into()).collect();
     let scores: Vec<f64> = weighting.map_or_else(counts, |weighting| weighting.scores(mined));
     let best = rank(&scores[..kept(mined, min)]).order.into_iter().take(TOP).map(|index| mined.records[index as usize]);

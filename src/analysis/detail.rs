@@ -11,6 +11,7 @@ use crate::patterns::live::{Live, sightings};
 use crate::patterns::matches::{Match, Sums, matches};
 use crate::patterns::paths::{Paths, paths};
 use crate::patterns::score::Weighting;
+use crate::series::Direction;
 use crate::settings::Settings;
 use crate::stats::Rate;
 use crate::task::{Progress, yield_now};
@@ -18,7 +19,7 @@ use crate::task::{Progress, yield_now};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Selection {
     /// `unbroken` shows where the letters formed with no gaps, instead of the segments that contain them.
-    Letters { pattern: Rc<str>, trend: i8, unbroken: bool },
+    Letters { pattern: Rc<str>, trend: Direction, unbroken: bool },
     /// A place in the catalogue.
     Classic { index: usize, signal: Signal },
 }
@@ -56,7 +57,7 @@ impl Analysis {
     pub async fn detail(&self, selection: &Selection, settings: &Settings) -> Detail {
         let train_bars = self.train_bars(settings);
         let (training, weighting) = (self.encoded().slice(0..train_bars), Weighting::of(settings));
-        let whole = |first: u32, last: u32, trend: i8| Match { first, last, end: last, weight: 1.0, trend };
+        let whole = |first: u32, last: u32, trend: Direction| Match { first, last, end: last, weight: 1.0, trend };
         let (sighted, q, arithmetic, in_segments) = match selection {
             Selection::Letters { pattern, trend, unbroken } => {
                 let letters = pattern.as_bytes();
@@ -101,7 +102,7 @@ impl Analysis {
         }
     }
 
-    pub async fn chance(&self, pattern: &str, trend: i8, settings: &Settings, progress: &Progress) -> Chance {
+    pub async fn chance(&self, pattern: &str, trend: Direction, settings: &Settings, progress: &Progress) -> Chance {
         chance(
             self.encoded().slice(0..self.train_bars(settings)),
             pattern.as_bytes(),
@@ -113,7 +114,7 @@ impl Analysis {
     }
 }
 
-fn arithmetic(sums: &Sums<4>, trend: i8) -> Arithmetic {
+fn arithmetic(sums: &Sums<4>, trend: Direction) -> Arithmetic {
     Arithmetic {
         count: sums.count.of(trend),
         containing: Rate { hits: sums.onum.of(trend), seen: sums.onum.total() },

@@ -12,6 +12,7 @@ use crate::experts::analysts::Analysts;
 use crate::experts::panel::{Opinion, Panel, VOTING_RULES, stars};
 use crate::forecast::{Call, Description};
 use crate::patterns::letters;
+use crate::series::Direction;
 use crate::settings::Settings;
 use crate::stats::Rate;
 use crate::task::{Progress, yield_now};
@@ -50,7 +51,7 @@ pub struct Expert {
     /// Its standing calls against the next move, on the test part.
     pub on_test: Rate,
     /// Its call at the last close.
-    pub standing: i8,
+    pub standing: Direction,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -76,7 +77,7 @@ impl Weighing {
 }
 
 /// A forecaster's name and calls, from the first test bar to the last bar.
-type Member = (&'static str, Vec<i8>);
+type Member = (&'static str, Vec<Direction>);
 
 pub(super) type Weighed = Rc<(Weighing, Vec<ForecasterRun>)>;
 
@@ -106,8 +107,8 @@ impl Analysis {
             let ratings = &inputs.ratings;
             weighing.ratings_of_others = (ratings.rows.len() - ratings.about(&self.source.about.name).count()) as u32;
 
-            let forecaster_run = |(description, mut directions): (Description, Vec<i8>)| {
-                let call = Call::plain(directions.pop().unwrap_or(0));
+            let forecaster_run = |(description, mut directions): (Description, Vec<Direction>)| {
+                let call = Call::plain(directions.pop().unwrap_or(Direction::Flat));
                 let window =
                     letters::text(&self.letters[self.letters.len().saturating_sub(settings.window as usize)..]);
                 let (run, next) =
@@ -119,7 +120,12 @@ impl Analysis {
         self.weighed.get_or((settings.for_calls(), inputs.revision), make).await
     }
 
-    async fn weigh(&self, analysts: &Analysts, members: &[Member], tested: Range<usize>) -> (Weighing, [Vec<i8>; 3]) {
+    async fn weigh(
+        &self,
+        analysts: &Analysts,
+        members: &[Member],
+        tested: Range<usize>,
+    ) -> (Weighing, [Vec<Direction>; 3]) {
         let (inputs, first_member) = (self.articles_and_ratings(), analysts.names.len());
         let count = first_member + members.len();
         let bars = if first_member > 0 { 0 } else { tested.start }..self.series.len();
@@ -132,7 +138,7 @@ impl Analysis {
                 let outcome = self.moves[bar - 1];
                 opinions
                     .iter()
-                    .filter(|(_, call)| call * outcome != 0)
+                    .filter(|(_, call)| call.agreement(outcome) != 0)
                     .for_each(|&(expert, call)| on_test[expert].count(call == outcome));
                 panel.judge(
                     opinions.iter().filter(|(expert, _)| *expert >= first_member).map(|&opinion| (opinion, outcome)),
@@ -163,7 +169,7 @@ impl Analysis {
             stars: stars(panel.records[number]),
             exponent: panel.exponents[number],
             on_test: on_test[number],
-            standing: opinions.iter().find(|opinion| opinion.0 == number).map_or(0, |opinion| opinion.1),
+            standing: opinions.iter().find(|opinion| opinion.0 == number).map_or(Direction::Flat, |opinion| opinion.1),
         };
         let experts = names.enumerate().map(expert).collect();
         (

@@ -10,6 +10,7 @@ use crate::dated::Stamp;
 use crate::news::effect;
 use crate::news::lexicon::{Found, words};
 use crate::news::stories::Story;
+use crate::series::Direction;
 use crate::settings::Settings;
 use crate::stats::Rate;
 use crate::words::{name_key, shortened};
@@ -31,7 +32,7 @@ pub struct Listed {
     pub body: Marked,
     pub source: Rc<str>,
     pub vote: f64,
-    pub effect: Option<i8>,
+    pub effect: Option<Direction>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,7 +60,7 @@ pub struct NewsSummary {
 pub struct NewsPage {
     pub summary: NewsSummary,
     /// Each bar that has stories, with the sign of their votes.
-    pub marks: Vec<(u32, i8)>,
+    pub marks: Vec<(u32, Direction)>,
     /// How many newer stories there are than those listed.
     pub skipped: u32,
     /// The newest first.
@@ -71,10 +72,6 @@ pub struct NewsPage {
 pub enum Start {
     AfterNewest(usize),
     AtBar(usize),
-}
-
-fn sign(vote: f64) -> i8 {
-    i8::from(vote > 0.0) - i8::from(vote < 0.0)
 }
 
 impl Analysis {
@@ -92,7 +89,8 @@ impl Analysis {
                 is_expert: firms.contains(&name_key(&story.source)),
             });
             source.stories += 1;
-            if let Some(agreement @ (1 | -1)) = effect(story).map(|effect| effect * sign(story.vote)) {
+            if let Some(agreement @ (1 | -1)) = effect(story).map(|effect| effect.agreement(Direction::of(story.vote)))
+            {
                 source.agreement.count(agreement > 0);
             }
         }
@@ -129,7 +127,7 @@ impl Analysis {
             },
             marks: stories
                 .chunk_by(|a, b| a.bar == b.bar)
-                .map(|same| (same[0].bar as u32, sign(same.iter().map(|story| story.vote).sum())))
+                .map(|same| (same[0].bar as u32, Direction::of(same.iter().map(|story| story.vote).sum())))
                 .collect(),
             skipped: skipped as u32,
 

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Analysis;
 use crate::patterns::letters;
 use crate::patterns::live::Live;
+use crate::series::Direction;
 use crate::series::time::{DAY, MINUTE};
 use crate::settings::Settings;
 use crate::stats::{Rate, benjamini_hochberg, binomial_test};
@@ -26,7 +27,7 @@ pub struct Now {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Formed {
     pub pattern: Rc<str>,
-    pub direction: i8,
+    pub direction: Direction,
     /// The rates of moves in that direction.
     pub live: Live,
     pub p_value: f64,
@@ -36,7 +37,7 @@ pub struct Formed {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Favourite {
     pub name: String,
-    pub call: i8,
+    pub call: Direction,
     pub accuracy: Rate,
     /// Corrected for this symbol's forecasters, but not yet across symbols. None with too few bars to tell.
     pub p_value: Option<f64>,
@@ -100,8 +101,10 @@ impl Analysis {
                 .entry(description.id.into())
                 .or_insert_with(|| Pool { name: description.name.into(), ..Pool::default() });
             let (mut own, mut flat) = (Rate::default(), 0);
-            for (bar, &call) in self.tested_bars(settings).zip(&tested.run.directions).filter(|(_, call)| **call != 0) {
-                if self.moves[bar] == 0 {
+            for (bar, &call) in
+                self.tested_bars(settings).zip(&tested.run.directions).filter(|(_, call)| !call.is_flat())
+            {
+                if self.moves[bar].is_flat() {
                     flat += 1;
                     continue;
                 }
@@ -128,7 +131,7 @@ impl Analysis {
                 .tested()
                 .filter(|(pattern, _)| letters.ends_with(pattern.as_bytes()))
             {
-                let direction = if rises.train.share() > Some(base) { 1 } else { -1 };
+                let direction = Direction::up_if(rises.train.share() > Some(base));
                 formed.push(Formed {
                     pattern: pattern.clone(),
                     direction,

@@ -12,13 +12,14 @@ use crate::patterns::letters;
 use crate::patterns::live::{Finder, LEAST_TESTED, Live};
 use crate::patterns::mine::{Mined, TooMuchWork};
 use crate::patterns::score::{Weighting, kept, rank};
+use crate::series::Direction;
 use crate::settings::Settings;
 use crate::stats::{Rate, SIGNIFICANCE};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Row {
     pub pattern: Rc<str>,
-    pub trend: i8,
+    pub trend: Direction,
     pub count: u32,
     pub onum: u32,
     pub same_trend_num: u32,
@@ -51,7 +52,7 @@ impl Row {
 pub struct Finding {
     pub pattern: Rc<str>,
     /// The way in which it departs from the base rate, which may oppose its record's trend.
-    pub direction: i8,
+    pub direction: Direction,
     /// The rates of moves in that direction.
     pub live: Live,
     pub q: f64,
@@ -162,7 +163,7 @@ fn findings(significance: &Significance, mined: usize, base: Live) -> Vec<Findin
     let finding = |index: usize| {
         let q = significance.q_values[index].filter(|&q| q <= SIGNIFICANCE)?;
         let rises = significance.rates[index];
-        let direction = if rises.train.share() > base.train.share() { 1 } else { -1 };
+        let direction = Direction::up_if(rises.train.share() > base.train.share());
         Some(Finding {
             pattern: significance.sequences[index].clone(),
             direction,

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::viewport::Viewport;
 use crate::series::pyramid::FAN;
-use crate::series::{Bar, Columns, Series};
+use crate::series::{Bar, Columns, Direction, Series};
 
 /// Numbers that may live outside wasm memory.
 pub trait Column {
@@ -67,7 +67,7 @@ pub struct Bars {
     /// The bars themselves, then the pyramid above them.
     pub levels: Vec<Columns<Rc<dyn Column>>>,
     pub letters: Vec<u8>,
-    pub moves: Vec<i8>,
+    pub moves: Vec<Direction>,
     pub facts: Facts,
 }
 

@@ -8,6 +8,7 @@ pub use plotters::style::RGBAColor as Colour;
 pub use plotters::style::text_anchor::HPos as Align;
 
 use super::candle::Candle;
+use crate::series::Direction;
 
 pub type Point = (i32, i32);
 
@@ -105,8 +106,8 @@ impl Palette {
         Self { background, text, muted, grid, accent, up, down, lines: [first, second] }
     }
 
-    pub fn of_direction(&self, direction: i8) -> Colour {
-        [self.down, self.muted, self.up][(direction.signum() + 1) as usize]
+    pub fn of_direction(&self, direction: Direction) -> Colour {
+        direction.pick([self.down, self.muted, self.up])
     }
 }
 
@@ -133,9 +134,9 @@ pub trait Painter {
         self.fill(sides.between(area.right - width, area.right), colour);
     }
 
-    /// Points up for a positive direction. Filled if `stroke` is 0.
-    fn triangle(&self, (x, y): Point, radius: i32, direction: i8, colour: Colour, stroke: i32) {
-        let rise = radius * i32::from(direction);
+    /// Points in the direction. Filled if `stroke` is 0.
+    fn triangle(&self, (x, y): Point, radius: i32, direction: Direction, colour: Colour, stroke: i32) {
+        let rise = radius * i32::from(direction.sign());
         let corners = vec![(x, y - rise), (x + radius, y + rise), (x - radius, y + rise), (x, y - rise)];
         if stroke == 0 { self.polygon(corners, colour) } else { self.line(corners, colour, stroke) }
     }

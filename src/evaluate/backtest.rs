@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::series::Columns;
 use crate::series::time::YEAR;
+use crate::series::{Columns, Direction};
 use crate::settings::Trading;
 use crate::stats::ratio;
 
@@ -32,7 +32,7 @@ pub struct Backtest {
 pub fn backtest(
     bars: &Columns,
     first_bar: usize,
-    calls: impl Iterator<Item = i8>,
+    calls: impl Iterator<Item = Direction>,
     cost: f64,
     trading: Trading,
 ) -> Option<Backtest> {
@@ -43,7 +43,7 @@ pub fn backtest(
     let (mut equity, mut peak, mut free_equity) = (1.0_f64, 1.0_f64, 1.0_f64);
     let (mut sum, mut sum_of_squares, mut held, mut changes) = (0.0, 0.0, 0_i8, [0; 3]);
     for (index, (call, pair)) in calls.zip(opens.windows(2)).enumerate() {
-        let position = if trading == Trading::LongFlat { call.max(0) } else { call };
+        let position = if trading == Trading::LongFlat { call.sign().max(0) } else { call.sign() };
         let change = position.abs_diff(std::mem::replace(&mut held, position));
         // A short position can lose all that there is, and no more.
         let free_growth = (1.0 + f64::from(position) * (pair[1] / pair[0] - 1.0)).max(0.0);
@@ -101,7 +101,9 @@ mod tests {
     #[test]
     fn a_call_is_traded_from_the_next_open_and_the_last_is_not() {
         let bars = opening_at(&[1.0, 100.0, 110.0, 99.0, 108.9]);
-        let trade = |cost, trading| backtest(&bars, 0, [1, -1, 1, 1].into_iter(), cost, trading).unwrap();
+        let trade = |cost, trading| {
+            backtest(&bars, 0, [1, -1, 1, 1].into_iter().map(Direction::from_sign), cost, trading).unwrap()
+        };
         let flat = trade(100.0, Trading::LongFlat);
         assert_eq!(flat.trades, 2);
         assert!((flat.total_return - (1.1 * 1.1 * 0.99_f64.powi(3) - 1.0)).abs() < 1e-12);

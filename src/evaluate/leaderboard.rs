@@ -11,7 +11,7 @@ use super::verdict::{LEAST_MOVES, against_baselines, bars_needed};
 use super::walk::{Explained, ProbabilityBin, RunResult, Tested};
 use crate::forecast::{BASELINE, Description, History, ModelSummary, Refusal};
 use crate::patterns::live::rises;
-use crate::series::Series;
+use crate::series::{Direction, Series};
 use crate::settings::Settings;
 use crate::stats::{Rate, SIGNIFICANCE, detectable_edge, deviation, holm, ratio};
 use crate::task::yield_now;
@@ -131,7 +131,7 @@ pub async fn leaderboard(
         ran.iter().map(|(_, outcome)| against_baselines(&outcome.run.directions, majority, outcomes)).collect();
 
     let is_tradable = series.low[first..].iter().all(|&low| low > 0.0);
-    let trade = |calls: &mut dyn Iterator<Item = i8>| {
+    let trade = |calls: &mut dyn Iterator<Item = Direction>| {
         is_tradable.then(|| backtest(series, first, calls, settings.cost, settings.trading)).flatten()
     };
     let periods =
@@ -143,7 +143,7 @@ pub async fn leaderboard(
             |bars: &Range<usize>| accuracy(&run.directions[bars.start - first..bars.end - first], &moves[bars.clone()]);
         let confusion = Confusion::of(&run.directions, outcomes);
         let Rate { hits, seen } = confusion.called_up + confusion.called_down;
-        let abstained = run.directions.iter().filter(|&&call| call == 0).count() as u32;
+        let abstained = run.directions.iter().filter(|&&call| call.is_flat()).count() as u32;
         let (is_enough, by_fold) = (seen >= LEAST_MOVES, folds.iter().map(within).collect::<Vec<Rate>>());
         standings.push(Standing {
             id: description.id.into(),
@@ -157,7 +157,11 @@ pub async fn leaderboard(
             p_value: is_enough.then_some(p_value),
             beats_baseline: is_enough && p_value <= SIGNIFICANCE,
             baseline: accuracy(
-                &majority.iter().zip(&run.directions).map(|(call, own)| call * own.abs()).collect::<Vec<_>>(),
+                &majority
+                    .iter()
+                    .zip(&run.directions)
+                    .map(|(&call, own)| if own.is_flat() { Direction::Flat } else { call })
+                    .collect::<Vec<_>>(),
                 outcomes,
             ),
             confusion,
@@ -203,7 +207,7 @@ pub async fn leaderboard(
         all_rises,
         detectable_edge: detectable_edge(test_rises.seen, standings.len()).filter(|_| is_enough),
         duels: ["subsequence", "similarity"].into_iter().filter_map(duel).collect(),
-        buy_and_hold: trade(&mut std::iter::repeat(1)),
+        buy_and_hold: trade(&mut std::iter::repeat(Direction::Up)),
         refused: forecaster_runs.iter().filter_map(refusal).collect(),
     };
     Leaderboard { standings, summary }

@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::series::Direction;
 use crate::stats::{Rate, mcnemar};
 
 /// Accuracy over the moves that were not flat.
-pub fn accuracy(calls: &[i8], outcomes: &[i8]) -> Rate {
+pub fn accuracy(calls: &[Direction], outcomes: &[Direction]) -> Rate {
     let confusion = Confusion::of(calls, outcomes);
     confusion.called_up + confusion.called_down
 }
@@ -18,15 +19,15 @@ pub struct Confusion {
 }
 
 impl Confusion {
-    pub fn of(calls: &[i8], outcomes: &[i8]) -> Self {
-        let count = |wanted: (i8, i8)| {
+    pub fn of(calls: &[Direction], outcomes: &[Direction]) -> Self {
+        let count = |wanted: (Direction, Direction)| {
             calls.iter().zip(outcomes).filter(|(call, outcome)| (**call, **outcome) == wanted).count() as u32
         };
-        let rate = |call: i8| {
+        let rate = |call: Direction| {
             let hits = count((call, call));
             Rate { hits, seen: hits + count((call, -call)) }
         };
-        Self { called_up: rate(1), called_down: rate(-1) }
+        Self { called_up: rate(Direction::Up), called_down: rate(Direction::Down) }
     }
 }
 
@@ -40,10 +41,10 @@ pub struct Duel {
 }
 
 impl Duel {
-    pub fn of(first: &[i8], second: impl Iterator<Item = i8>, outcomes: &[i8]) -> Self {
+    pub fn of(first: &[Direction], second: impl Iterator<Item = Direction>, outcomes: &[Direction]) -> Self {
         let (mut only_first_right, mut only_second_right) = (0, 0);
         for ((&first, second), &outcome) in first.iter().zip(second).zip(outcomes) {
-            let disagree = first * second < 0;
+            let disagree = first.agreement(second) < 0;
             only_first_right += u32::from(disagree && first == outcome);
             only_second_right += u32::from(disagree && second == outcome);
         }

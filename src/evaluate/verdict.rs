@@ -3,17 +3,18 @@
 use std::iter::repeat;
 
 use super::scores::Duel;
+use crate::series::Direction;
 
 /// With fewer test moves that are not flat, there are too few bars to tell.
 pub const LEAST_MOVES: u32 = 100;
 
 /// The largest p-value against the majority rule, always up and always down; 1 unless it is ahead of all three.
 /// Against the majority rule alone, a badly fitted baseline would pass for an edge.
-pub fn against_baselines(calls: &[i8], majority: &[i8], outcomes: &[i8]) -> f64 {
+pub fn against_baselines(calls: &[Direction], majority: &[Direction], outcomes: &[Direction]) -> f64 {
     let duels = [
         Duel::of(calls, majority.iter().copied(), outcomes),
-        Duel::of(calls, repeat(1), outcomes),
-        Duel::of(calls, repeat(-1), outcomes),
+        Duel::of(calls, repeat(Direction::Up), outcomes),
+        Duel::of(calls, repeat(Direction::Down), outcomes),
     ];
     duels
         .iter()

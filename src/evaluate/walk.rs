@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::forecast::{Call, Candidate, Fitting, Forecaster, History, ModelSummary, Refusal};
 use crate::patterns::letters;
+use crate::series::Direction;
 use crate::stats::Rate;
 use crate::task::Progress;
 
@@ -40,7 +41,7 @@ pub struct Explained {
 /// One forecaster's calls on the test part.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Run {
-    pub directions: Vec<i8>,
+    pub directions: Vec<Direction>,
     /// The next EMA at each, from a model that predicts it; NaN where it did not.
     pub estimates: Vec<f64>,
     pub squared_errors: f64,
@@ -60,7 +61,7 @@ pub struct Tested {
 pub type RunResult = Result<std::rc::Rc<Tested>, Refusal>;
 
 impl Run {
-    fn record(&mut self, call: Call, outcome: i8) {
+    fn record(&mut self, call: Call, outcome: Direction) {
         if let Some(estimate) = call.estimate {
             self.estimates.reserve_exact(self.directions.capacity().saturating_sub(self.estimates.len()));
             self.estimates.resize(self.directions.len(), f64::NAN);
@@ -70,7 +71,7 @@ impl Run {
         if let Some(support) = call.support {
             self.rare.count(support <= RARE_ONUM);
         }
-        if let Some(probability) = call.probability.filter(|_| outcome != 0) {
+        if let Some(probability) = call.probability.filter(|_| !outcome.is_flat()) {
             let is_right = call.direction == outcome;
             self.squared_errors += (probability - f64::from(is_right)).powi(2);
             let bin =

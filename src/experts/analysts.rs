@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::panel::Opinion;
 use super::{Grades, Rating};
+use crate::series::{Direction, Series, direction};
 
-use crate::series::{Series, direction};
 use crate::words::name_key;
 
 #[derive(Clone, Copy)]
@@ -43,7 +43,9 @@ impl Analysts {
                 analysts.names.push(rating.firm.clone());
                 analysts.names.len() - 1
             });
-            analysts.stances.push(Stance { bar, opinion: (expert, grades.call(&rating.grade).unwrap_or(0)) });
+            analysts
+                .stances
+                .push(Stance { bar, opinion: (expert, grades.call(&rating.grade).unwrap_or(Direction::Flat)) });
         }
         // A firm has one call on a bar: its last.
         analysts.stances.reverse();
@@ -69,7 +71,7 @@ impl Analysts {
     }
 
     /// The calls whose horizon ends at the last of these closes, each with the move over it.
-    pub fn ending<'a>(&'a self, closes: &'a [f64]) -> impl Iterator<Item = (Opinion, i8)> {
+    pub fn ending<'a>(&'a self, closes: &'a [f64]) -> impl Iterator<Item = (Opinion, Direction)> {
         let last = closes.len() - 1;
         let made = last.checked_sub(self.horizon).map_or(&[][..], |bar| self.made_in(bar..bar + 1));
         made.iter().map(move |stance| (stance.opinion, direction(closes[stance.bar], closes[last])))

@@ -4,21 +4,22 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use serde::{Deserialize, Serialize};
 
+use crate::series::Direction;
 use crate::words::name_key;
 
-const USUAL: [(i8, &str); 3] = [
+const USUAL: [(Direction, &str); 3] = [
     (
-        1,
+        Direction::Up,
         "buy,strongbuy,convictionbuy,speculativebuy,longtermbuy,moderatebuy,tradingbuy,actionlistbuy,toppick,add,accumulate,outperform,\
          outperformer,marketoutperform,sectoroutperform,overweight,sectoroverweight,positive,aboveaverage,up,bullish",
     ),
     (
-        0,
+        Direction::Flat,
         "hold,neutral,perform,marketperform,sectorperform,peerperform,equalweight,marketweight,sectorweight,inline,mixed,\
          average,fairvalue,holdneutral,notrated,norating",
     ),
     (
-        -1,
+        Direction::Down,
         "sell,strongsell,moderatesell,reduce,underperform,underperformer,marketunderperform,sectorunderperform,underweight,\
          sectorunderweight,negative,cautious,belowaverage,avoid,down,bearish",
     ),
@@ -26,10 +27,10 @@ const USUAL: [(i8, &str); 3] = [
 
 /// The user's answers about other words, by key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Grades(FxHashMap<String, i8>);
+pub struct Grades(FxHashMap<String, Direction>);
 
 impl Grades {
-    pub fn call(&self, grade: &str) -> Option<i8> {
+    pub fn call(&self, grade: &str) -> Option<Direction> {
         let key = name_key(grade);
         self.0
             .get(&key)
@@ -37,7 +38,7 @@ impl Grades {
             .or_else(|| USUAL.iter().find(|(_, words)| words.split(',').any(|word| word == key)).map(|entry| entry.0))
     }
 
-    pub fn answer(&mut self, key: &str, call: i8) {
+    pub fn answer(&mut self, key: &str, call: Direction) {
         self.0.insert(key.into(), call);
     }
 

@@ -1,9 +1,10 @@
 //! The weighted majority and its two rivals.
 
+use crate::series::Direction;
 use crate::stats::Rate;
 
 /// An expert's number and call.
-pub type Opinion = (usize, i8);
+pub type Opinion = (usize, Direction);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum VotingRule {
@@ -40,23 +41,23 @@ impl Panel {
     }
 
     /// Up on a tie, and no call if nobody who counts has one.
-    pub fn call(&self, rule: VotingRule, opinions: &[Opinion]) -> i8 {
+    pub fn call(&self, rule: VotingRule, opinions: &[Opinion]) -> Direction {
         let counting = || {
             opinions
                 .iter()
-                .filter(|&&(expert, call)| call != 0 && (rule != VotingRule::Halving || self.is_unbeaten[expert]))
+                .filter(|&&(expert, call)| !call.is_flat() && (rule != VotingRule::Halving || self.is_unbeaten[expert]))
         };
-        let Some(top) = counting().map(|&(expert, _)| self.exponents[expert]).max() else { return 0 };
+        let Some(top) = counting().map(|&(expert, _)| self.exponents[expert]).max() else { return Direction::Flat };
         let vote_weight =
             |expert: usize| if rule == VotingRule::Weighted { weight(self.exponents[expert] - top) } else { 1.0 };
-        if counting().map(|&(expert, call)| vote_weight(expert) * f64::from(call)).sum::<f64>() >= 0.0 { 1 } else { -1 }
+        Direction::up_if(counting().map(|&(expert, call)| vote_weight(expert) * f64::from(call)).sum::<f64>() >= 0.0)
     }
 
     /// Doubles the weights of the right and halves those of the wrong. Each call comes with its outcome.
-    pub fn judge(&mut self, outcomes: impl Iterator<Item = (Opinion, i8)>) {
+    pub fn judge(&mut self, outcomes: impl Iterator<Item = (Opinion, Direction)>) {
         let mut has_loser = false;
-        for ((expert, call), outcome) in outcomes.filter(|((_, call), outcome)| call * outcome != 0) {
-            self.exponents[expert] += i32::from(call * outcome);
+        for ((expert, call), outcome) in outcomes.filter(|((_, call), outcome)| call.agreement(*outcome) != 0) {
+            self.exponents[expert] += i32::from(call.agreement(outcome));
             self.records[expert].count(call == outcome);
             self.is_unbeaten[expert] &= call == outcome;
             self.has_called[expert] = true;

@@ -1,6 +1,7 @@
 //! Rules that need no patterns, and that a pattern has to beat.
 
 use super::{BASELINE, Call, Description, Fit, Fitting, Forecaster, History, Model, Refusal, fitted};
+use crate::series::Direction;
 
 pub struct Majority;
 
@@ -22,7 +23,7 @@ impl Forecaster for AlwaysUp {
     }
 
     fn fit<'a>(&'a self, _: &'a Fitting<'_>) -> Fit<'a> {
-        Box::pin(async { fitted(Call::plain(1)) })
+        Box::pin(async { fitted(Call::plain(Direction::Up)) })
     }
 }
 
@@ -40,13 +41,13 @@ impl Forecaster for Momentum {
     }
 
     fn fit<'a>(&'a self, _: &'a Fitting<'_>) -> Fit<'a> {
-        Box::pin(async { fitted(LatestMove { sign: if self.repeats { 1 } else { -1 }, latest: 1, moves_seen: 0 }) })
+        Box::pin(async { fitted(LatestMove { repeats: self.repeats, latest: Direction::Up, moves_seen: 0 }) })
     }
 }
 
 struct LatestMove {
-    sign: i8,
-    latest: i8,
+    repeats: bool,
+    latest: Direction,
     /// Kept so that a long flat stretch is not searched again for every bar.
     moves_seen: usize,
 }
@@ -54,11 +55,11 @@ struct LatestMove {
 impl Model for LatestMove {
     fn call(&mut self, history: &History<'_>) -> Result<Call, Refusal> {
         if history.encoded.moves.len() < self.moves_seen {
-            (self.latest, self.moves_seen) = (1, 0);
+            (self.latest, self.moves_seen) = (Direction::Up, 0);
         }
         let new = &history.encoded.moves[self.moves_seen..];
-        self.latest = new.iter().copied().rfind(|&step| step != 0).unwrap_or(self.latest);
+        self.latest = new.iter().copied().rfind(|&step| !step.is_flat()).unwrap_or(self.latest);
         self.moves_seen += new.len();
-        Ok(Call::plain(self.sign * self.latest))
+        Ok(Call::plain(if self.repeats { self.latest } else { -self.latest }))
     }
 }

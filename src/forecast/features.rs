@@ -1,7 +1,7 @@
 //! What the learned models see of a bar. Every figure is known at its close.
 
 use super::{Call, Fitting, History, Refusal};
-use crate::series::indicators;
+use crate::series::{Direction, indicators};
 
 pub const FEATURES: usize = 10;
 /// The stump uses the first four.
@@ -122,7 +122,7 @@ impl Fitting<'_> {
         history.require_positive(0)?;
         let latest = history.bars.len().saturating_sub(self.settings.model_rows as usize)..moves.len();
         let (rows, labels) = latest
-            .filter(|&bar| moves[bar] != 0)
+            .filter(|&bar| !moves[bar].is_flat())
             .filter_map(|bar| Some((history.features(bar)?, f64::from(moves[bar]))))
             .unzip();
         Ok(Examples { rows, labels })
@@ -132,6 +132,6 @@ impl Fitting<'_> {
 impl Call {
     /// Up for a positive value.
     pub(super) fn by_sign(value: f64) -> Self {
-        Self::plain(if value > 0.0 { 1 } else { -1 })
+        Self::plain(Direction::up_if(value > 0.0))
     }
 }

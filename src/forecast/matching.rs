@@ -173,7 +173,7 @@ impl Model for Matcher {
         let finder = Finder::new(leaders.iter().map(|&(_, index)| letters(index)));
         let (mut search, mut rises) = (finder.search(), [Rate::default(); CANDIDATES_SHOWN]);
         for (&letter, &step) in history.encoded.letters.iter().zip(history.encoded.moves) {
-            search.read(letter).filter(|_| step != 0).for_each(|place| rises[place].count(step > 0));
+            search.read(letter).filter(|_| !step.is_flat()).for_each(|place| rises[place].count(step.is_up()));
         }
         let candidate = |(&(merit, index), rises): (&(f64, usize), Rate)| {
             let record = self.mined.records[index];

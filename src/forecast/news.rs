@@ -2,6 +2,7 @@
 
 use super::{Call, Description, Fit, Fitting, Forecaster, History, Model, ModelSummary, Needs, Refusal, fitted};
 use crate::news::learned::Learned;
+use crate::series::Direction;
 use crate::settings::Settings;
 use crate::words::counted;
 
@@ -59,7 +60,7 @@ impl Model for Votes {
         let recent = history.news.iter().rev().take_while(|story| story.bar + self.lookback > history.last());
         let sum: f64 =
             recent.map(|story| self.learned.as_ref().map_or(story.vote, |learned| learned.vote(story))).sum();
-        Ok(if sum.abs() < 1e-12 { Call::plain(0) } else { Call::by_sign(sum) })
+        Ok(if sum.abs() < 1e-12 { Call::plain(Direction::Flat) } else { Call::by_sign(sum) })
     }
 
     fn model_summary(&self) -> Option<ModelSummary> {

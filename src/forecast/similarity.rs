@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::matching::{Leaders, Search};
 use crate::patterns::letters::{self, LETTERS};
 use crate::patterns::mine::Mined;
+use crate::series::Direction;
 
 /// The weight of a position, counted from 0, in a sequence of `length` letters. The ends weigh most.
 fn position_weight(position: usize, length: usize) -> f64 {
@@ -104,13 +105,14 @@ pub struct BySimilarity {
 }
 
 impl BySimilarity {
-    pub fn new(mined: Rc<Mined>, scores: &[f64], moves: &[i8], window: usize) -> Self {
-        let share = |trend: i8| moves.iter().filter(|&&step| step == trend).count() as f64 / moves.len().max(1) as f64;
-        let shares = [share(-1), share(1)];
+    pub fn new(mined: Rc<Mined>, scores: &[f64], moves: &[Direction], window: usize) -> Self {
+        let share =
+            |trend: Direction| moves.iter().filter(|&&step| step == trend).count() as f64 / moves.len().max(1) as f64;
+        let shares = [share(Direction::Down), share(Direction::Up)];
         let pattern = |record: usize| mined.pattern(mined.records[record]).letters.as_bytes();
         let entry = |(record, score): (usize, &f64)| {
             let (factor, length) =
-                (score * shares[usize::from(mined.records[record].trend > 0)], pattern(record).len());
+                (score * shares[usize::from(mined.records[record].trend.is_up())], pattern(record).len());
             Entry {
                 record,
                 factor,

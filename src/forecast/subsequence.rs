@@ -18,7 +18,7 @@ impl BySubsequence {
     pub fn new(mined: Rc<Mined>, scores: &[f64]) -> Self {
         let mut records = vec![[None; 2]; mined.patterns.len()];
         for (index, (record, &score)) in mined.records.iter().zip(scores).enumerate() {
-            records[record.pattern][usize::from(record.trend > 0)] = Some((index, score));
+            records[record.pattern][usize::from(record.trend.is_up())] = Some((index, score));
         }
         Self { mined, records, walk: Walk::default() }
     }

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::effect;
 use super::stories::Story;
+use crate::series::Direction;
 use crate::settings::Settings;
 use crate::stats::Rate;
 
@@ -23,15 +24,15 @@ pub struct Learned {
 impl Learned {
     pub fn from(stories: &[Story], closes: &[f64], settings: &Settings) -> Self {
         let by_bar = stories.chunk_by(|a, b| a.bar == b.bar);
-        let moved: Vec<(&[Story], i8)> = by_bar
-            .filter_map(|same| Some((same, effect(closes, same[0].bar, settings).filter(|&effect| effect != 0)?)))
+        let moved: Vec<(&[Story], Direction)> = by_bar
+            .filter_map(|same| Some((same, effect(closes, same[0].bar, settings).filter(|&effect| !effect.is_flat())?)))
             .collect();
         // Counted by bar, since ten articles before one move are one piece of evidence.
         let (mut all, mut rises) = (Rate::default(), FxHashMap::<&Rc<str>, Rate>::default());
         for &(same, effect) in &moved {
-            all.count(effect > 0);
+            all.count(effect.is_up());
             let words: FxHashSet<&Rc<str>> = same.iter().flat_map(|story| &story.words).collect();
-            words.into_iter().for_each(|word| rises.entry(word).or_default().count(effect > 0));
+            words.into_iter().for_each(|word| rises.entry(word).or_default().count(effect.is_up()));
         }
         let usual = all.share().unwrap_or(0.5);
         let errors = |rate: Rate| {

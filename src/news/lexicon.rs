@@ -5,6 +5,8 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use crate::series::Direction;
+
 /// A negation flips a term at most this many words after it, within one clause.
 const NEGATION_REACH: usize = 3;
 const NEGATIONS: [&str; 12] =
@@ -28,16 +30,18 @@ impl Default for TermList {
 }
 
 impl TermList {
-    pub fn terms(&self) -> impl Iterator<Item = (&str, i8)> {
-        let lists = [(&self.positive, 1), (&self.negative, -1), (&self.neutral, 0)].into_iter();
+    pub fn terms(&self) -> impl Iterator<Item = (&str, Direction)> {
+        let lists =
+            [(&self.positive, Direction::Up), (&self.negative, Direction::Down), (&self.neutral, Direction::Flat)]
+                .into_iter();
         lists.flat_map(|(list, sign)| {
             list.split([',', '\n']).map(str::trim).filter(|term| !term.is_empty()).map(move |term| (term, sign))
         })
     }
 
     /// None for no terms.
-    pub fn from_terms(terms: &[(String, i8)]) -> Option<Self> {
-        let list = |wanted: i8| {
+    pub fn from_terms(terms: &[(String, Direction)]) -> Option<Self> {
+        let list = |wanted: Direction| {
             terms
                 .iter()
                 .filter(|(_, sign)| *sign == wanted)
@@ -45,7 +49,11 @@ impl TermList {
                 .collect::<Vec<_>>()
                 .join(", ")
         };
-        (!terms.is_empty()).then(|| Self { positive: list(1), negative: list(-1), neutral: list(0) })
+        (!terms.is_empty()).then(|| Self {
+            positive: list(Direction::Up),
+            negative: list(Direction::Down),
+            neutral: list(Direction::Flat),
+        })
     }
 }
 
@@ -85,16 +93,16 @@ pub fn words(text: &str) -> Vec<Word> {
 pub struct Found {
     pub place: Range<usize>,
     /// After any negation.
-    pub sign: i8,
+    pub sign: Direction,
     pub is_negated: bool,
 }
 
 /// By first word, the longest phrase first.
-pub struct Lexicon(FxHashMap<String, Vec<(Vec<String>, i8)>>);
+pub struct Lexicon(FxHashMap<String, Vec<(Vec<String>, Direction)>>);
 
 impl Lexicon {
     pub fn new(list: &TermList) -> Self {
-        let mut phrases: FxHashMap<String, Vec<(Vec<String>, i8)>> = FxHashMap::default();
+        let mut phrases: FxHashMap<String, Vec<(Vec<String>, Direction)>> = FxHashMap::default();
         for (term, sign) in list.terms() {
             let phrase: Vec<String> = words(term).into_iter().map(|word| word.text).collect();
             if let Some(first) = phrase.first() {
@@ -125,10 +133,10 @@ impl Lexicon {
             };
             let is_negated = index < std::mem::take(&mut negated_until);
             index += phrase.len();
-            if *sign != 0 {
+            if !sign.is_flat() {
                 found.push(Found {
                     place: word.place.start..words[index - 1].place.end,
-                    sign: if is_negated { -sign } else { *sign },
+                    sign: if is_negated { -*sign } else { *sign },
                     is_negated,
                 });
             }
@@ -138,7 +146,7 @@ impl Lexicon {
 
     /// Positive terms minus negative ones.
     pub fn net(&self, words: &[Word]) -> i32 {
-        self.find(words).iter().map(|found| i32::from(found.sign)).sum()
+        self.find(words).iter().map(|found| i32::from(found.sign.sign())).sum()
     }
 }
 

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::letters::EncodedBars;
 use super::matches::Sums;
 use super::score::Weighting;
+use crate::series::Direction;
 use crate::stats::quantiles;
 use crate::task::Progress;
 
@@ -29,7 +30,7 @@ fn rounds(bars: usize) -> usize {
 pub async fn chance(
     encoded: EncodedBars<'_>,
     pattern: &[u8],
-    trend: i8,
+    trend: Direction,
     weighting: Weighting,
     progress: &Progress,
 ) -> Chance {
@@ -50,7 +51,7 @@ pub async fn chance(
     Chance { rounds: rounds as u32, rounds_seen: plain.len() as u32, pacc: spread(plain), weighted: spread(weighted) }
 }
 
-fn shuffle(letters: &mut [u8], moves: &mut [i8], random: &mut fastrand::Rng) {
+fn shuffle(letters: &mut [u8], moves: &mut [Direction], random: &mut fastrand::Rng) {
     for index in 1..moves.len() {
         // Drawn as u32 so that the page and native code shuffle alike.
         let other = random.u32(..=index as u32) as usize;

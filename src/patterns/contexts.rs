@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::letters::{self, LETTERS};
+use crate::series::Direction;
 use crate::stats::Rate;
 
 /// Up to 20 letters, four bits each, the latest in the highest place. Sorted windows group by their latest letters.
@@ -36,15 +37,15 @@ pub struct Contexts {
 
 impl Contexts {
     /// Counts each move that is not flat, from bar `first` on, under the `length` letters that end at its bar.
-    pub fn count(letters: &[u8], moves: &[i8], first: usize, length: usize) -> Self {
+    pub fn count(letters: &[u8], moves: &[Direction], first: usize, length: usize) -> Self {
         let mut counts: FxHashMap<Window, Rate> = FxHashMap::default();
         let mut window = Window::ending(&letters[..first], length);
         // Wasm has no instruction for a wide shift by a varying amount.
         let alone: [Window; LETTERS] = std::array::from_fn(|index| Window::ending(&[b'a' + index as u8], length));
         for (&letter, &step) in letters.iter().zip(moves).skip(first) {
             window = Window(window.0 >> Window::BITS | alone[letters::index(letter)].0);
-            if step != 0 {
-                counts.entry(window).or_default().count(step > 0);
+            if !step.is_flat() {
+                counts.entry(window).or_default().count(step.is_up());
             }
         }
         let mut counts: Vec<_> = counts.into_iter().collect();

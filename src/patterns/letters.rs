@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::series::{Bar, Columns, direction};
+use crate::series::{Bar, Columns, Direction, direction};
 
 pub const LETTERS: usize = 12;
 
@@ -10,7 +10,7 @@ pub const LETTERS: usize = 12;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shape {
     /// The direction from open to close.
-    pub body: i8,
+    pub body: Direction,
     pub upper_wick: bool,
     pub lower_wick: bool,
 }
@@ -18,11 +18,15 @@ pub struct Shape {
 impl Shape {
     pub fn of(letter: u8) -> Self {
         let index = index(letter);
-        Self { body: [-1, 1, 0][index / 4], upper_wick: matches!(index % 4, 0 | 3), lower_wick: index % 4 < 2 }
+        Self {
+            body: [Direction::Down, Direction::Up, Direction::Flat][index / 4],
+            upper_wick: matches!(index % 4, 0 | 3),
+            lower_wick: index % 4 < 2,
+        }
     }
 
     pub fn describe(self) -> String {
-        let body = ["falling", "level", "rising"][(self.body + 1) as usize];
+        let body = self.body.pick(["falling", "level", "rising"]);
         let wicks = match (self.upper_wick, self.lower_wick) {
             (true, true) => "both wicks",
             (false, true) => "lower wick only",
@@ -49,8 +53,8 @@ pub fn letter(bar: &Bar) -> u8 {
     // Looked up, since a branch on a coin is mispredicted half the time.
     let (ends, rises) = ([bar.close, bar.open], usize::from(bar.open < bar.close));
     let (bottom, top) = (ends[rises], ends[1 - rises]);
-    let body = b"aie"[(direction(bar.open, bar.close) + 1) as usize];
-    let (upper, lower) = (direction(top, bar.high) > 0, direction(bar.low, bottom) > 0);
+    let body = direction(bar.open, bar.close).pick(*b"aie");
+    let (upper, lower) = (direction(top, bar.high).is_up(), direction(bar.low, bottom).is_up());
     body + [[2, 1], [3, 0]][usize::from(upper)][usize::from(lower)]
 }
 
@@ -59,7 +63,7 @@ pub fn letters(bars: &Columns) -> Vec<u8> {
 }
 
 /// Move t is the direction of the close from bar t to bar t + `horizon`.
-pub fn moves(closes: &[f64], horizon: usize) -> Vec<i8> {
+pub fn moves(closes: &[f64], horizon: usize) -> Vec<Direction> {
     closes.iter().zip(closes.iter().skip(horizon)).map(|(&from, &to)| direction(from, to)).collect()
 }
 
@@ -71,7 +75,7 @@ pub fn text(letters: &[u8]) -> String {
 #[derive(Clone, Copy, Debug)]
 pub struct EncodedBars<'a> {
     pub letters: &'a [u8],
-    pub moves: &'a [i8],
+    pub moves: &'a [Direction],
 }
 
 impl EncodedBars<'_> {

@@ -6,6 +6,7 @@ use aho_corasick::nfa::contiguous::NFA;
 use serde::{Deserialize, Serialize};
 
 use super::letters;
+use crate::series::Direction;
 use crate::stats::{Rate, benjamini_hochberg, binomial_test};
 use crate::task::yield_now;
 
@@ -21,7 +22,7 @@ pub struct Live {
 }
 
 impl Live {
-    pub fn towards(self, trend: i8) -> Self {
+    pub fn towards(self, trend: Direction) -> Self {
         Self { train: self.train.towards(trend), test: self.test.towards(trend) }
     }
 }
@@ -36,7 +37,7 @@ impl std::ops::Add for Live {
 
 /// The move that followed each bar, `horizon` bars on.
 pub struct Outcomes {
-    moves: Vec<i8>,
+    moves: Vec<Direction>,
     horizon: usize,
     train_bars: usize,
     /// The rates over all bars.
@@ -47,23 +48,27 @@ impl Outcomes {
     pub fn new(closes: &[f64], train_bars: usize, horizon: usize) -> Self {
         let mut moves = letters::moves(closes, horizon);
         // A move from the training part into the test part belongs to neither.
-        moves.iter_mut().take(train_bars).skip(train_bars.saturating_sub(horizon)).for_each(|step| *step = 0);
+        moves
+            .iter_mut()
+            .take(train_bars)
+            .skip(train_bars.saturating_sub(horizon))
+            .for_each(|step| *step = Direction::Flat);
         let (train, test) = moves.split_at(train_bars.min(moves.len()));
         let base = Live { train: rises(train), test: rises(test) };
         Self { moves, horizon, train_bars, base }
     }
 
-    pub fn training_moves(&self) -> &[i8] {
+    pub fn training_moves(&self) -> &[Direction] {
         &self.moves[..self.train_bars.min(self.moves.len())]
     }
 
     /// Counts a sighting that ends at `bar`, unless its move overlaps that of the last one counted.
     #[inline]
     fn count(&self, counter: &mut Counter, bar: usize) {
-        let step = self.moves.get(bar).copied().unwrap_or(0);
-        if step != 0 && bar >= counter.next_allowed {
+        let step = self.moves.get(bar).copied().unwrap_or(Direction::Flat);
+        if !step.is_flat() && bar >= counter.next_allowed {
             counter.next_allowed = bar + self.horizon;
-            if bar < self.train_bars { &mut counter.live.train } else { &mut counter.live.test }.count(step > 0);
+            if bar < self.train_bars { &mut counter.live.train } else { &mut counter.live.test }.count(step.is_up());
         }
     }
 
@@ -105,9 +110,9 @@ struct Counter {
 }
 
 /// The rate of rises among the moves that are not flat.
-pub fn rises(moves: &[i8]) -> Rate {
-    let count = |wanted: fn(&&i8) -> bool| moves.iter().filter(wanted).count() as u32;
-    Rate { hits: count(|step| **step > 0), seen: count(|step| **step != 0) }
+pub fn rises(moves: &[Direction]) -> Rate {
+    let count = |wanted: fn(&&Direction) -> bool| moves.iter().filter(wanted).count() as u32;
+    Rate { hits: count(|step| step.is_up()), seen: count(|step| !step.is_flat()) }
 }
 
 /// The last bar of every unbroken sighting of `pattern`.

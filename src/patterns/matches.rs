@@ -7,6 +7,7 @@ use super::mine::{ByTrend, distinct_segments};
 use super::placement::{Decay, Placer, contains};
 use super::score::Weighting;
 use super::segments::segments;
+use crate::series::Direction;
 
 /// Bars to highlight: `first..=last` is the match and `last + 1..=end` its tail.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,7 +17,7 @@ pub struct Match {
     pub end: u32,
     pub weight: f32,
     /// The trend that followed.
-    pub trend: i8,
+    pub trend: Direction,
 }
 
 /// The best placement in each segment that contains the pattern.
@@ -71,7 +72,7 @@ impl<const N: usize> Sums<N> {
         sums
     }
 
-    pub fn scores(&self, trend: i8) -> [Option<f64>; N] {
+    pub fn scores(&self, trend: Direction) -> [Option<f64>; N] {
         std::array::from_fn(|index| self.weightings[index].score(self.weights[index], trend, self.segments))
     }
 }

@@ -10,6 +10,7 @@ use super::letters::{self, EncodedBars};
 use super::placement::{Decay, Slack};
 use super::segments::segments;
 use super::trie::{Trie, Walk};
+use crate::series::Direction;
 use crate::task::yield_now;
 use crate::words::grouped;
 
@@ -37,16 +38,16 @@ pub struct TooMuchWork {
 pub struct ByTrend<T>([T; 2]);
 
 impl<T: Copy + std::ops::Add<Output = T>> ByTrend<T> {
-    pub fn of(self, trend: i8) -> T {
-        self.0[usize::from(trend > 0)]
+    pub fn of(self, trend: Direction) -> T {
+        self.0[usize::from(trend.is_up())]
     }
 
     pub fn total(self) -> T {
         self.0[0] + self.0[1]
     }
 
-    pub fn add(&mut self, trend: i8, amount: T) {
-        self.0[usize::from(trend > 0)] = self.of(trend) + amount;
+    pub fn add(&mut self, trend: Direction, amount: T) {
+        self.0[usize::from(trend.is_up())] = self.of(trend) + amount;
     }
 
     pub fn merge(&mut self, other: Self) {
@@ -71,7 +72,7 @@ pub struct Pattern {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Record {
     pub pattern: usize,
-    pub trend: i8,
+    pub trend: Direction,
 }
 
 /// The segments that contain one pattern with the same slacks.
@@ -183,7 +184,8 @@ pub async fn mine(encoded_series: &[EncodedBars<'_>]) -> Result<Mined, TooMuchWo
 }
 
 fn records(patterns: &[Pattern]) -> Vec<Record> {
-    let both_trends = (0..patterns.len()).flat_map(|pattern| [1, -1].map(|trend| Record { pattern, trend }));
+    let both_trends =
+        (0..patterns.len()).flat_map(|pattern| [Direction::Up, Direction::Down].map(|trend| Record { pattern, trend }));
     let mut records: Vec<Record> =
         both_trends.filter(|record| patterns[record.pattern].count.of(record.trend) > 0).collect();
     records.sort_by_key(|record| {

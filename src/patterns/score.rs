@@ -2,6 +2,7 @@
 
 use super::mine::{ByTrend, Mined};
 use super::placement::Decay;
+use crate::series::Direction;
 use crate::settings::Settings;
 use crate::stats::ratio;
 
@@ -28,7 +29,7 @@ impl Weighting {
     }
 
     /// (same-trend weight + `prior` × b) / (all weight + `prior`), where b is the trend's share of all `segments`.
-    pub fn score(self, weights: ByTrend<f64>, trend: i8, segments: ByTrend<u32>) -> Option<f64> {
+    pub fn score(self, weights: ByTrend<f64>, trend: Direction, segments: ByTrend<u32>) -> Option<f64> {
         let base = ratio(segments.of(trend).into(), segments.total().into())?;
         ratio(weights.of(trend) + self.prior * base, weights.total() + self.prior)
     }

@@ -5,8 +5,10 @@ use yew::prelude::*;
 use super::parts::dialog::Dialog;
 use super::parts::select;
 use super::state::{State, Store};
+use crate::series::Direction;
 
-const MEANINGS: [(&str, i8); 3] = [("Hold, or no opinion", 0), ("Up", 1), ("Down", -1)];
+const MEANINGS: [(&str, Direction); 3] =
+    [("Hold, or no opinion", Direction::Flat), ("Up", Direction::Up), ("Down", Direction::Down)];
 const WORDS_AT_ONCE: usize = 30;
 
 #[derive(PartialEq, Properties)]

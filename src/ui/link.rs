@@ -7,6 +7,7 @@ use super::stored::local;
 use crate::analysis::detail::Selection;
 use crate::patterns::classic::{PATTERNS, Signal};
 use crate::patterns::letters::is_letter;
+use crate::series::Direction;
 use crate::settings::{Declared, Settings, View, pairs};
 use crate::words::shortened;
 
@@ -90,12 +91,14 @@ fn range(text: &str) -> Option<std::ops::Range<usize>> {
 fn selection(text: &str) -> Option<Selection> {
     let mut parts = text.split('.');
     let (subject, direction) = (parts.next()?, parts.next()?);
-    let (direction, has_flag) =
-        (DIRECTIONS.iter().position(|word| *word == direction)? as i8 - 1, parts.next().is_some());
+    let (direction, has_flag) = (
+        Direction::from_sign(DIRECTIONS.iter().position(|word| *word == direction)? as i8 - 1),
+        parts.next().is_some(),
+    );
     match subject.parse() {
         Ok(index) => (index < PATTERNS)
             .then_some(Selection::Classic { index, signal: Signal { direction, is_confirmed: has_flag } }),
-        Err(_) => (!subject.is_empty() && subject.bytes().all(is_letter) && direction != 0)
+        Err(_) => (!subject.is_empty() && subject.bytes().all(is_letter) && !direction.is_flat())
             .then(|| Selection::Letters { pattern: subject.into(), trend: direction, unbroken: has_flag }),
     }
 }
@@ -106,8 +109,8 @@ pub fn for_sharing(settings: &Settings, view: &View, look: &Look, addresses: &[S
     let encoded = |name: &str, text: &str| {
         format!("{name}={}", String::from(js_sys::encode_uri_component(text)).replace("%2F", "/"))
     };
-    let spell = |subject: &str, direction: i8, flag: Option<&str>| {
-        format!("select={subject}.{}{}", DIRECTIONS[(direction + 1) as usize], flag.unwrap_or_default())
+    let spell = |subject: &str, direction: Direction, flag: Option<&str>| {
+        format!("select={subject}.{}{}", direction.pick(DIRECTIONS), flag.unwrap_or_default())
     };
     let mut parts: Vec<String> = addresses.iter().map(|address| encoded("file", address)).collect();
     // Named even at its default, so that the link replaces the reader's stored settings.

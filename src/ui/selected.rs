@@ -12,7 +12,7 @@ use crate::chart::plot::{Axis, Mark, Plot, Tone, Unit};
 use crate::patterns::chance::Chance;
 use crate::patterns::live::LEAST_TESTED;
 use crate::patterns::paths::Paths;
-use crate::series::time;
+use crate::series::{Direction, time};
 use crate::stats::SIGNIFICANCE;
 use crate::words::{counted, fixed, grouped, percent, probability, signed};
 use crate::worker::protocol::Lane;
@@ -21,7 +21,7 @@ pub fn view(state: &State, store: &Store) -> Html {
     let Some(selection) = &state.selection else { return super::primer::view(store) };
     let (title, direction) = match selection {
         Selection::Letters { pattern, trend, unbroken } => {
-            let (other, flipped, unbroken) = (pattern.clone(), -trend, *unbroken);
+            let (other, flipped, unbroken) = (pattern.clone(), -*trend, *unbroken);
             let flip = store.on(move |state| state.select_letters(other.clone(), flipped, unbroken));
             (
                 html! { <>{glyph::record(pattern, *trend)}<button class="link" onclick={flip}>{format!("See {}", glyph::direction_word(flipped))}</button></> },
@@ -111,10 +111,10 @@ fn stepper(detail: &Detail, state: &State, store: &Store) -> Html {
     }
 }
 
-fn live(detail: &Detail, direction: i8, state: &State) -> Html {
+fn live(detail: &Detail, direction: Direction, state: &State) -> Html {
     let (rates, base) = (detail.live.towards(direction), detail.base.towards(direction));
     let horizon = state.settings.horizon as usize;
-    let side = if direction < 0 { "lower" } else { "higher" };
+    let side = if direction.is_down() { "lower" } else { "higher" };
     let verdict = match detail.q {
         Some(q) if q <= SIGNIFICANCE && rates.train.share() > base.train.share() => {
             "That is a finding: more than chance explains.".into()
@@ -148,7 +148,7 @@ fn live(detail: &Detail, direction: i8, state: &State) -> Html {
     section("Live rate", content)
 }
 
-fn scores(arithmetic: &Arithmetic, trend: i8, state: &State) -> Html {
+fn scores(arithmetic: &Arithmetic, trend: Direction, state: &State) -> Html {
     let Arithmetic { containing, all, weighted_onum, weighted_same_trend_num, steps, .. } = arithmetic;
     let (settings, word) = (&state.settings, glyph::direction_word(trend));
     let step = |(index, label): (usize, String)| {

@@ -11,11 +11,15 @@ use crate::analysis::Analysis;
 use crate::analysis::lines::Indicator;
 use crate::chart::bars::Facts;
 use crate::export;
-use crate::series::{Columns, pyramid};
+use crate::series::{Columns, Direction, pyramid};
 use crate::task::{Progress, yield_now};
 
 pub fn floats(values: &[f64]) -> JsValue {
     Float64Array::from(values).into()
+}
+
+fn signs(directions: &[Direction]) -> JsValue {
+    Int8Array::from(&directions.iter().map(|direction| direction.sign()).collect::<Vec<_>>()[..]).into()
 }
 
 pub fn attach(columns: &Columns) -> [JsValue; 6] {
@@ -32,7 +36,7 @@ pub async fn answer(analysis: &Analysis, query: Query, progress: &Progress) -> R
         Query::Bars => {
             let (series, encoded) = (&analysis.series, analysis.encoded());
             let is_as_imported = Rc::ptr_eq(series, &analysis.source.series);
-            attachments.extend([Uint8Array::from(encoded.letters).into(), Int8Array::from(encoded.moves).into()]);
+            attachments.extend([Uint8Array::from(encoded.letters).into(), signs(encoded.moves)]);
             attachments.extend((!is_as_imported).then(|| attach(series)).into_iter().flatten());
             attachments.extend(pyramid::levels(series).iter().flat_map(attach));
             Outcome::Bars { facts: Facts::of(series), is_as_imported, notes: analysis.notes.clone() }
@@ -66,7 +70,7 @@ pub async fn answer(analysis: &Analysis, query: Query, progress: &Progress) -> R
             let tested = forecaster_run.and_then(|forecaster_run| forecaster_run.outcome.ok());
             let (directions, estimates) =
                 tested.as_ref().map_or((&[][..], &[][..]), |tested| (&tested.run.directions, &tested.run.estimates));
-            attachments.push(Int8Array::from(directions).into());
+            attachments.push(signs(directions));
             let indicator = Indicator::PredictedEma(settings.ema_period);
             if !estimates.is_empty() {
                 // Each prediction is drawn at the bar that it is for.

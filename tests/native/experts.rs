@@ -2,6 +2,7 @@ use wickwise::analysis::preferences::{Preferences, SavedWeights};
 use wickwise::experts::Grades;
 use wickwise::experts::panel::{Panel, VotingRule, stars};
 use wickwise::export::{Sheet, csv};
+use wickwise::series::Direction::{self, Down, Flat, Up};
 use wickwise::series::time::DAY;
 use wickwise::stats::Rate;
 use wickwise::task::{Progress, block_on};
@@ -13,10 +14,10 @@ fn mistakes(experts: usize, rounds: usize, seed: u64, is_adversarial: bool) -> (
     let (mut random, mut panel, mut wrong) = (fastrand::Rng::with_seed(seed), Panel::new(experts), 0);
     let skills: Vec<f64> = (0..experts).map(|_| random.f64()).collect();
     for _ in 0..rounds {
-        let opinions: Vec<(usize, i8)> =
-            skills.iter().map(|&skill| if random.f64() < skill.sqrt() { 1 } else { -1 }).enumerate().collect();
+        let opinions: Vec<(usize, Direction)> =
+            skills.iter().map(|&skill| Direction::up_if(random.f64() < skill.sqrt())).enumerate().collect();
         let call = panel.call(VotingRule::Weighted, &opinions);
-        let outcome = if is_adversarial && opinions.iter().any(|opinion| opinion.1 != call) { -call } else { 1 };
+        let outcome = if is_adversarial && opinions.iter().any(|opinion| opinion.1 != call) { -call } else { Up };
         wrong += u32::from(call != outcome);
         panel.judge(opinions.iter().map(|&opinion| (opinion, outcome)));
     }
@@ -39,14 +40,14 @@ fn the_mistake_bound_holds_and_100_000_rounds_do_not_overflow() {
 
 #[test]
 fn halving_drops_the_wrong_until_none_remain() {
-    let (mut panel, opinions) = (Panel::new(3), [(0, 1), (1, 1), (2, -1)]);
-    panel.judge(opinions.into_iter().map(|opinion| (opinion, -1)));
+    let (mut panel, opinions) = (Panel::new(3), [(0, Up), (1, Up), (2, Down)]);
+    panel.judge(opinions.into_iter().map(|opinion| (opinion, Down)));
     assert_eq!(
         [VotingRule::Weighted, VotingRule::Halving, VotingRule::PlainVote].map(|rule| panel.call(rule, &opinions)),
-        [-1, -1, 1]
+        [Down, Down, Up]
     );
-    panel.judge([((2, -1), 1), ((0, 0), 1), ((1, 1), 0)].into_iter());
-    assert_eq!((panel.call(VotingRule::Halving, &opinions), &panel.exponents[..]), (1, &[-1, -1, 0][..]));
+    panel.judge([((2, Down), Up), ((0, Flat), Up), ((1, Up), Flat)].into_iter());
+    assert_eq!((panel.call(VotingRule::Halving, &opinions), &panel.exponents[..]), (Up, &[-1, -1, 0][..]));
     assert_eq!(
         [(0, 4), (0, 20), (8, 20), (10, 20), (12, 20), (19, 20)].map(|(hits, seen)| stars(Rate { hits, seen })),
         [None, Some(1), Some(2), Some(3), Some(4), Some(5)]
@@ -70,7 +71,7 @@ fn a_rating_stands_for_its_horizon_and_changes_a_weight_only_then() {
         )
     };
     let (plain, sheet) = weighed(None);
-    assert_eq!(plain.1[0].outcome.as_ref().unwrap().run.directions, [0, 1, 1, 1, -1, 0, 0, -1]);
+    assert_eq!(plain.1[0].outcome.as_ref().unwrap().run.directions, [Flat, Up, Up, Up, Down, Flat, Flat, Down]);
     assert_eq!(
         [4, 5, 6, 9].map(|bar| plain.0.timeline.iter().find(|point| point.0 == bar).unwrap().1.clone()),
         [[0, 0], [1, 0], [1, -1], [1, -1]]
@@ -80,7 +81,7 @@ fn a_rating_stands_for_its_horizon_and_changes_a_weight_only_then() {
     let saved = |day: f64| {
         Some(SavedWeights { as_of: (18_262.0 + day) * DAY, exponents: [("bear".into(), 5)].into_iter().collect() })
     };
-    assert_eq!(weighed(saved(3.5)).0.1[0].outcome.as_ref().unwrap().run.directions[..4], [0, 1, 1, -1]);
+    assert_eq!(weighed(saved(3.5)).0.1[0].outcome.as_ref().unwrap().run.directions[..4], [Flat, Up, Up, Down]);
     assert_eq!(weighed(saved(50.0)).0.0, plain.0, "weights from later dates must not reach back");
 }
 
@@ -93,8 +94,8 @@ fn unknown_grades_are_listed_once_until_answered() {
         .rows;
     let mut grades = Grades::default();
     assert_eq!(grades.unknown(ratings.iter().map(|rating| &*rating.grade)), [("moonshot".into(), "Moonshot".into())]);
-    grades.answer("moonshot", 1);
-    assert_eq!(grades.call("moon-shot"), Some(1));
+    grades.answer("moonshot", Up);
+    assert_eq!(grades.call("moon-shot"), Some(Up));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 use wickwise::evaluate::leaderboard::Verdict;
 use wickwise::evaluate::walk::folds;
 use wickwise::forecast::FORECASTERS;
+use wickwise::series::Direction;
 use wickwise::series::synthetic::{generate, sample_csv};
 use wickwise::series::time::{DAY, date_text};
 use wickwise::settings::Settings;
@@ -131,7 +132,7 @@ fn a_planted_edge_is_found() {
     let is_found = |&seed: &u64| {
         let series = generate(2500, seed, |letters| if letters.ends_with(b"aea") { 0.7 } else { 0.5 });
         let findings = block_on(analyse(series).table(&Settings::default())).unwrap().findings;
-        findings.iter().any(|finding| (&*finding.pattern, finding.direction) == ("aea", 1))
+        findings.iter().any(|finding| (&*finding.pattern, finding.direction) == ("aea", Direction::Up))
     };
     let found = (0..200).filter(is_found).count();
     println!("aea is a finding in {found} of 200");
@@ -145,7 +146,7 @@ fn the_synthetic_sample_shows_its_two_edges_first() {
     let findings = block_on(analysis.table(&settings)).unwrap().findings;
     let mut first: Vec<_> = findings[..2].iter().map(|finding| (&*finding.pattern, finding.direction)).collect();
     first.sort();
-    assert_eq!(first, [("aea", 1), ("eae", -1)]);
+    assert_eq!(first, [("aea", Direction::Up), ("eae", Direction::Down)]);
     assert!(block_on(analysis.forecasts(&settings, &Progress::default())).standing("live").unwrap().beats_baseline);
 }
 

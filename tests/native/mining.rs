@@ -2,6 +2,7 @@ use wickwise::analysis::detail::Selection;
 use wickwise::analysis::table::PatternTable;
 use wickwise::patterns::EncodedBars;
 use wickwise::patterns::mine::mine;
+use wickwise::series::Direction;
 use wickwise::settings::Settings;
 use wickwise::task::{Progress, block_on};
 
@@ -91,9 +92,11 @@ fn scaling_all_prices_changes_nothing() {
 }
 
 /// Segments of these lengths, alternately rising and falling, with letters from `letter`.
-fn runs(lengths: impl Iterator<Item = usize>, mut letter: impl FnMut() -> u8) -> (Vec<u8>, Vec<i8>) {
-    let moves: Vec<i8> =
-        lengths.zip([1, -1].into_iter().cycle()).flat_map(|(length, step)| vec![step; length]).collect();
+fn runs(lengths: impl Iterator<Item = usize>, mut letter: impl FnMut() -> u8) -> (Vec<u8>, Vec<Direction>) {
+    let moves: Vec<Direction> = lengths
+        .zip([Direction::Up, Direction::Down].into_iter().cycle())
+        .flat_map(|(length, step)| vec![step; length])
+        .collect();
     ((0..=moves.len()).map(|_| letter()).collect(), moves)
 }
 
@@ -130,12 +133,12 @@ fn tiny_and_flat_series_give_a_report_with_no_verdict() {
 #[test]
 fn chance_levels_are_repeatable_and_cover_the_score_of_noise() {
     let (analysis, settings) = (analyse(wickwise::series::synthetic::generate(2500, 3, |_| 0.5)), Settings::default());
-    let chance = || block_on(analysis.chance("ee", -1, &settings, &Progress::default()));
+    let chance = || block_on(analysis.chance("ee", Direction::Down, &settings, &Progress::default()));
     let pacc = block_on(analysis.table(&settings))
         .unwrap()
         .rows
         .iter()
-        .find(|row| (&*row.pattern, row.trend) == ("ee", -1))
+        .find(|row| (&*row.pattern, row.trend) == ("ee", Direction::Down))
         .unwrap()
         .pacc;
     let [low, _, high] = chance().pacc.unwrap();

@@ -61,7 +61,7 @@ fn the_models_agree_with_scikit_learn() {
         }
         assert_close(round.error, theirs[2].as_f64().unwrap(), 1e-9, "error");
     }
-    let calls = |id: &str| run(id).directions.iter().map(|&call| call > 0);
+    let calls = |id: &str| run(id).directions.iter().map(|&call| call.is_up());
     assert!(agreement(calls("boosted_stumps"), &recorded["boosted_stumps"]) >= 0.99);
 
     let kernel = Kernel::new(&examples.rows);

@@ -1,12 +1,13 @@
 //! The method's definitions written as plainly as possible, to test the fast code against.
 
 use wickwise::forecast::similarity;
+use wickwise::series::Direction;
 use wickwise::settings::Settings;
 
 #[derive(Debug)]
 pub struct Record {
     pub pattern: Vec<u8>,
-    pub trend: i8,
+    pub trend: Direction,
     pub count: usize,
     pub onum: usize,
     pub same: usize,
@@ -15,12 +16,12 @@ pub struct Record {
     pub weighted_pacc: f64,
 }
 
-fn segments(letters: &[u8], moves: &[i8]) -> Vec<(Vec<u8>, i8)> {
+fn segments(letters: &[u8], moves: &[Direction]) -> Vec<(Vec<u8>, Direction)> {
     let points = (0..moves.len()).filter(|&bar| bar == 0 || moves[bar - 1] != moves[bar]);
     let (mut start, mut segments) = (0, Vec::new());
     for point in points {
         segments.extend(
-            moves[point..].iter().find(|&&step| step != 0).map(|&trend| (letters[start..=point].to_vec(), trend)),
+            moves[point..].iter().find(|&&step| !step.is_flat()).map(|&trend| (letters[start..=point].to_vec(), trend)),
         );
         start = point + 1;
     }
@@ -46,12 +47,12 @@ fn weight(pattern: &[u8], segment: &[u8], settings: &Settings) -> Option<f64> {
 }
 
 /// In the order that breaks ties.
-pub fn records(letters: &[u8], moves: &[i8], settings: &Settings) -> Vec<Record> {
+pub fn records(letters: &[u8], moves: &[Direction], settings: &Settings) -> Vec<Record> {
     let segments = segments(letters, moves);
     let mut distinct = segments.clone();
     distinct.sort();
     distinct.dedup();
-    let record = |(pattern, trend): (Vec<u8>, i8)| {
+    let record = |(pattern, trend): (Vec<u8>, Direction)| {
         let matches: Vec<(f64, bool)> = segments
             .iter()
             .filter_map(|(segment, other)| Some((weight(&pattern, segment, settings)?, *other == trend)))
@@ -93,8 +94,8 @@ pub fn live(letters: &[u8], closes: &[f64], record: &Record, horizon: usize) -> 
 }
 
 /// The call of one of the four matching forecasters.
-pub fn call(id: &str, records: &[Record], fitted_moves: &[i8], window: &[u8]) -> i8 {
-    let count = |trend: i8| fitted_moves.iter().filter(|&&step| step == trend).count() as f64;
+pub fn call(id: &str, records: &[Record], fitted_moves: &[Direction], window: &[u8]) -> Direction {
+    let count = |trend: Direction| fitted_moves.iter().filter(|&&step| step == trend).count() as f64;
     let merit = |record: &Record| {
         let score = if id.ends_with("pacc") { record.pacc } else { record.weighted_pacc };
         if id.starts_with("similarity") {
@@ -104,6 +105,6 @@ pub fn call(id: &str, records: &[Record], fitted_moves: &[i8], window: &[u8]) ->
         }
     };
     let best = records.iter().map(merit).fold(0.0, f64::max);
-    let majority = if count(1) >= count(-1) { 1 } else { -1 };
+    let majority = Direction::up_if(count(Direction::Up) >= count(Direction::Down));
     records.iter().find(|record| best > 0.0 && merit(record) >= best - 1e-9).map_or(majority, |record| record.trend)
 }

@@ -3,6 +3,7 @@ use wickwise::analysis::news::{NewsPage, Start};
 use wickwise::analysis::preferences::Preferences;
 use wickwise::import::{ImportOptions, Input};
 use wickwise::news::lexicon::{Lexicon, TermList, words};
+use wickwise::series::Direction;
 use wickwise::series::time::{DAY, date_text, iso};
 use wickwise::task::{Progress, block_on};
 
@@ -86,7 +87,7 @@ fn ambiguous_dates_are_asked_about_and_a_term_list_is_told_apart() {
     );
     assert_eq!(
         read("Term;Sign\nto the moon;positive\nrug pull;-2").unwrap().terms,
-        [("to the moon".into(), 1), ("rug pull".into(), -1)]
+        [("to the moon".into(), Direction::Up), ("rug pull".into(), Direction::Down)]
     );
 }
 

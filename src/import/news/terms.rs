@@ -6,18 +6,19 @@ use crate::import::error::{Cause, Fault};
 use crate::import::limits;
 use crate::import::tables::rows::Rows;
 use crate::import::tables::sample::Sample;
+use crate::series::Direction;
 
-fn sign(cell: &[u8]) -> Option<i8> {
+fn sign(cell: &[u8]) -> Option<Direction> {
     match &cell.to_ascii_lowercase()[..] {
-        b"positive" | b"pos" | b"+" | b"up" => Some(1),
-        b"negative" | b"neg" | b"-" | b"down" => Some(-1),
-        b"neutral" => Some(0),
-        _ => any_number(cell).map(|weight| i8::from(weight > 0.0) - i8::from(weight < 0.0)),
+        b"positive" | b"pos" | b"+" | b"up" => Some(Direction::Up),
+        b"negative" | b"neg" | b"-" | b"down" => Some(Direction::Down),
+        b"neutral" => Some(Direction::Flat),
+        _ => any_number(cell).map(Direction::of),
     }
 }
 
 /// The terms, if the first column is headed `term`, `word` or `phrase` and the second holds signs.
-pub fn read(document: &mut Document, sample: &Sample) -> Result<Option<Vec<(String, i8)>>, Fault> {
+pub fn read(document: &mut Document, sample: &Sample) -> Result<Option<Vec<(String, Direction)>>, Fault> {
     let mut rows = Rows::new(document.text()?, sample.dialect);
     let is_header = |cell: &[u8]| {
         ["term", "terms", "word", "words", "phrase"].iter().any(|name| cell.eq_ignore_ascii_case(name.as_bytes()))

@@ -45,7 +45,7 @@ pub fn factors(series: &Series, mut adjusted: Vec<f64>) -> Vec<f64> {
         latest = if is_usable(factor) { *factor } else { latest };
         *factor = latest;
     }
-    if adjusted.iter().all(|&factor| direction(factor, 1.0) == 0) { Vec::new() } else { adjusted }
+    if adjusted.iter().all(|&factor| direction(factor, 1.0).is_flat()) { Vec::new() } else { adjusted }
 }
 
 pub fn find(series: &Series, factors: &[f64], lines: &[u32]) -> Vec<Split> {

@@ -6,6 +6,7 @@ use crate::analysis::detail::{Detail, Selection};
 use crate::analysis::news::NewsPage;
 use crate::chart::painter::Palette;
 use crate::chart::scene::{Highlight, Lines, Scene};
+use crate::series::Direction;
 use crate::settings::View;
 use crate::ui::state::{Shared, Shown, State};
 
@@ -19,7 +20,7 @@ pub struct Picture {
     train_bars: usize,
     pattern: Option<Rc<str>>,
     step: Option<usize>,
-    calls: Option<Shared<Vec<i8>>>,
+    calls: Option<Shared<Vec<Direction>>>,
     lines: Vec<Lines>,
     news: Option<Shared<NewsPage>>,
 }

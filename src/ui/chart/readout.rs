@@ -36,7 +36,7 @@ pub fn view(scene: &Scene<'_>, pointed: Option<usize>, is_announced: bool) -> Ht
             signed(bar.close - previous, decimals),
             gain(ratio(bar.close - previous, previous.abs()), 2)
         );
-        html! { <span class={classes!((direction != 0).then(|| glyph::direction_word(direction)))}>{text}</span> }
+        html! { <span class={classes!((!direction.is_flat()).then(|| glyph::direction_word(direction)))}>{text}</span> }
     });
     let indicator = |lines: &Lines| {
         let colour = line_colour(lines.indicator, scene.palette);
@@ -58,7 +58,7 @@ pub fn view(scene: &Scene<'_>, pointed: Option<usize>, is_announced: bool) -> Ht
 /// The call made at a bar's close, how it came out, and why it was made.
 pub fn call(scene: &Scene<'_>, bar: usize, reasons: Option<Html>, is_on_left: bool) -> Html {
     let Some((call, outcome)) = scene.call_at(bar) else { return Html::default() };
-    let result = ["a miss", "the price did not move", "a hit"][(call * outcome + 1) as usize];
+    let result = ["a miss", "the price did not move", "a hit"][(call.agreement(outcome) + 1) as usize];
     html! {
         <div id="call" class={classes!("tip", is_on_left.then_some("on-right"))}>
             <p>{"Called "}{glyph::trend(call)}{" at this close: "}<strong>{result}</strong></p>

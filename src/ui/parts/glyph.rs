@@ -5,6 +5,7 @@ use std::fmt::Write;
 use yew::prelude::*;
 
 use crate::patterns::letters::Shape;
+use crate::series::Direction;
 use crate::words::shortened;
 
 const PITCH: usize = 8;
@@ -16,8 +17,8 @@ type Candle = [u8; 4];
 
 fn of_letter(letter: u8) -> Candle {
     let shape = Shape::of(letter);
-    let (bottom, top) = if shape.body == 0 { (5, 5) } else { (2, 7) };
-    let (open, close) = if shape.body < 0 { (top, bottom) } else { (bottom, top) };
+    let (bottom, top) = if shape.body.is_flat() { (5, 5) } else { (2, 7) };
+    let (open, close) = if shape.body.is_down() { (top, bottom) } else { (bottom, top) };
     [open, if shape.upper_wick { 9 } else { top }, if shape.lower_wick { 0 } else { bottom }, close]
 }
 
@@ -59,18 +60,18 @@ pub fn pattern(letters: &str) -> Html {
     html! { <span class="pattern">{candles(letters)}<code>{shortened(letters, MOST_CANDLES)}{length}</code></span> }
 }
 
-pub fn direction_word(direction: i8) -> &'static str {
-    if direction < 0 { "down" } else { "up" }
+pub fn direction_word(direction: Direction) -> &'static str {
+    if direction.is_down() { "down" } else { "up" }
 }
 
-pub fn trend(direction: i8) -> Html {
-    if direction == 0 {
+pub fn trend(direction: Direction) -> Html {
+    if direction.is_flat() {
         return html! { <span class="muted">{"no call"}</span> };
     }
     let word = direction_word(direction);
-    html! { <span class={classes!("trend", word)}><span aria-hidden="true">{if direction < 0 { "↓ " } else { "↑ " }}</span>{word}</span> }
+    html! { <span class={classes!("trend", word)}><span aria-hidden="true">{if direction.is_down() { "↓ " } else { "↑ " }}</span>{word}</span> }
 }
 
-pub fn record(letters: &str, direction: i8) -> Html {
+pub fn record(letters: &str, direction: Direction) -> Html {
     html! { <span class="record">{pattern(letters)}{trend(direction)}</span> }
 }

@@ -5,6 +5,7 @@ use wasm_bindgen::JsValue;
 use super::{Placement, State};
 use crate::analysis::news::Start;
 use crate::analysis::preferences::Preferences;
+use crate::series::Direction;
 use crate::worker::protocol::Digest;
 
 use crate::news::lexicon::TermList;
@@ -123,7 +124,7 @@ impl State {
     pub(super) fn take_evidence(
         &mut self,
         [articles, ratings]: [(Digest, JsValue); 2],
-        terms: &[(String, i8)],
+        terms: &[(String, Direction)],
         is_new_subject: bool,
         placement: Placement,
     ) {

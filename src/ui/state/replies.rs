@@ -11,6 +11,7 @@ use crate::analysis::scan::Scan;
 use crate::chart::bars::{Bars, Column, Facts};
 use crate::chart::scene::Lines;
 use crate::import::Note;
+use crate::series::Direction;
 use crate::ui::browser;
 use crate::worker::protocol::{Lane, Outcome, SymbolId};
 use crate::worker::wire::{self, Attachments};
@@ -27,6 +28,10 @@ impl Column for Float64Array {
     fn read(&self, range: Range<usize>) -> Vec<f64> {
         self.subarray(range.start as u32, range.end as u32).to_vec()
     }
+}
+
+fn directions(signs: &JsValue) -> Vec<Direction> {
+    signs.unchecked_ref::<Int8Array>().to_vec().into_iter().map(Direction::from_sign).collect()
 }
 
 fn column(array: &Float64Array) -> Rc<dyn Column> {
@@ -75,7 +80,7 @@ impl State {
             Outcome::Detail(detail) => results.detail = Some(Shared::new(detail)),
             Outcome::Chance(chance) => results.chance = Some(chance),
             Outcome::Calls(indicator) => {
-                results.calls = Some(Shared::new(attachments[0].unchecked_ref::<Int8Array>().to_vec()));
+                results.calls = Some(Shared::new(directions(&attachments[0])));
                 let columns: Vec<_> = attachments[1..].iter().map(|array| column(array.unchecked_ref())).collect();
                 results.predicted = (!columns.is_empty()).then(|| Shared::new(Lines { indicator, columns }));
             }
@@ -102,7 +107,7 @@ impl State {
         let bars = Bars {
             levels: levels.map(|level| level.map(column)).collect(),
             letters: letters.unchecked_ref::<Uint8Array>().to_vec(),
-            moves: moves.unchecked_ref::<Int8Array>().to_vec(),
+            moves: directions(moves),
             facts,
         };
         self.results.shown =

@@ -9,6 +9,7 @@ use crate::analysis::classic::ClassicRow;
 use crate::analysis::compare::Comparison;
 use crate::analysis::detail::Detail;
 use crate::analysis::experts::Weighing;
+use crate::series::Direction;
 
 use crate::analysis::news::NewsPage;
 use crate::analysis::scan::Scan;
@@ -40,7 +41,7 @@ pub struct Results {
     pub classic: Option<Shared<Vec<ClassicRow>>>,
     pub detail: Option<Shared<Detail>>,
     pub chance: Option<Chance>,
-    pub calls: Option<Shared<Vec<i8>>>,
+    pub calls: Option<Shared<Vec<Direction>>>,
     pub predicted: Option<Shared<Lines>>,
     pub news: Option<Shared<NewsPage>>,
     pub experts: Option<Shared<Weighing>>,

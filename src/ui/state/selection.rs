@@ -7,6 +7,7 @@ use super::State;
 use crate::analysis::detail::Selection;
 use crate::patterns::letters;
 use crate::patterns::segments::segments_from;
+use crate::series::Direction;
 use crate::ui::link::{self, Look};
 use crate::words::shortened;
 use crate::worker::protocol::Lane;
@@ -25,14 +26,14 @@ impl State {
         (self.selection, self.anchor) = (selection, None);
     }
 
-    pub fn select_letters(&mut self, pattern: Rc<str>, trend: i8, unbroken: bool) {
+    pub fn select_letters(&mut self, pattern: Rc<str>, trend: Direction, unbroken: bool) {
         self.select(Some(Selection::Letters { pattern, trend, unbroken }));
     }
 
     /// Selects a pattern of the user's own, with the trend that the table favours for it, or else up.
     pub fn select_own(&mut self, pattern: Rc<str>) {
         let mut rows = self.results.table.iter().flat_map(|table| &table.rows);
-        let trend = rows.find(|row| row.pattern == pattern).map_or(1, |row| row.trend);
+        let trend = rows.find(|row| row.pattern == pattern).map_or(Direction::Up, |row| row.trend);
         self.select_letters(pattern, trend, true);
     }
 
@@ -48,7 +49,7 @@ impl State {
         }
     }
 
-    pub fn selected_letters(&self) -> Option<(Rc<str>, i8)> {
+    pub fn selected_letters(&self) -> Option<(Rc<str>, Direction)> {
         match &self.selection {
             Some(Selection::Letters { pattern, trend, .. }) => Some((pattern.clone(), *trend)),
             _ => None,

@@ -88,7 +88,7 @@ fn cells(row: &ClassicRow, side: &Side) -> Vec<Html> {
 
 /// The catalogue draws a pattern with two sides as bullish.
 pub fn drawing(row: &ClassicRow, signal: Signal) -> Html {
-    let is_mirrored = signal.direction < 0 && row.sides.len() > 1;
+    let is_mirrored = signal.direction.is_down() && row.sides.len() > 1;
     let mirrored = |&[open, high, low, close]: &[u8; 4]| {
         if is_mirrored { [9 - open, 9 - low, 9 - high, 9 - close] } else { [open, high, low, close] }
     };
@@ -96,5 +96,5 @@ pub fn drawing(row: &ClassicRow, signal: Signal) -> Html {
 }
 
 pub fn signal_name(signal: Signal) -> Html {
-    html! { <span class={if signal.direction == 0 { "muted" } else { glyph::direction_word(signal.direction) }}>{signal.name()}</span> }
+    html! { <span class={if signal.direction.is_flat() { "muted" } else { glyph::direction_word(signal.direction) }}>{signal.name()}</span> }
 }

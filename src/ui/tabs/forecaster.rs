@@ -8,7 +8,7 @@ use crate::evaluate::leaderboard::{Leaderboard, Standing};
 use crate::evaluate::scores::Confusion;
 use crate::evaluate::walk::ProbabilityBin;
 use crate::forecast::BASELINE;
-use crate::series::time;
+use crate::series::{Direction, time};
 use crate::stats::Rate;
 use crate::ui::parts::control::control;
 use crate::ui::parts::figures::{count, gain};
@@ -105,7 +105,7 @@ fn confusion(standing: &Standing) -> Html {
     let Confusion { called_up, called_down } = standing.confusion;
     let error =
         remark(format!("The RMSE of its calls, with up as 1 and down as 0, is {}.", fixed(standing.call_rmse, 3)));
-    let row = |label: &str, rate: Rate, direction: i8| {
+    let row = |label: &str, rate: Rate, direction: Direction| {
         let rises = rate.towards(direction);
         vec![
             label.into(),
@@ -114,7 +114,7 @@ fn confusion(standing: &Standing) -> Html {
             percent(rate.share(), 1).into(),
         ]
     };
-    let rows = [row("Called up", called_up, 1), row("Called down", called_down, -1)];
+    let rows = [row("Called up", called_up, Direction::Up), row("Called down", called_down, Direction::Down)];
     html! { <div class="narrow">{table("Confusion matrix", &["Call", "Price rose", "Price fell", "Right"], rows.into_iter())}{error}</div> }
 }
 

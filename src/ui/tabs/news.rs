@@ -100,8 +100,7 @@ fn list(page: &NewsPage, store: &Store) -> Html {
         let bar = article.bar as usize;
         let show = store.on(move |state| state.bring_into_view(bar..bar + 1, false));
         let when = time::label(article.when.time, if article.when.is_date_only() { time::DAY } else { time::MINUTE });
-        let effect =
-            article.effect.map_or("not known yet", |effect| ["negative", "neutral", "positive"][(effect + 1) as usize]);
+        let effect = article.effect.map_or("not known yet", |effect| effect.pick(["negative", "neutral", "positive"]));
         html! {
             <li>
                 <div>

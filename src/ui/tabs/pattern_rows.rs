@@ -9,13 +9,14 @@ use super::record_list::RecordList;
 use super::record_order::{Arrangement, FILTERS};
 use crate::analysis::table::PatternTable;
 use crate::patterns::letters::is_letter;
+use crate::series::Direction;
 use crate::ui::parts::select;
 use crate::ui::state::{Shared, Store};
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub table: Shared<PatternTable>,
-    pub selected: Option<(Rc<str>, i8)>,
+    pub selected: Option<(Rc<str>, Direction)>,
     pub store: Store,
     pub children: Html,
 }

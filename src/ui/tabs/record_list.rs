@@ -7,6 +7,7 @@ use yew::prelude::*;
 
 use super::record_order::{Arrangement, COLUMNS, Column};
 use crate::analysis::table::{PatternTable, Row};
+use crate::series::Direction;
 use crate::stats::SIGNIFICANCE;
 use crate::ui::browser::SizeWatch;
 use crate::ui::parts::figures::{count, live_rate, rank_change, score};
@@ -22,7 +23,7 @@ const PRINTED_ROWS: usize = 25;
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub table: Shared<PatternTable>,
-    pub selected: Option<(Rc<str>, i8)>,
+    pub selected: Option<(Rc<str>, Direction)>,
     pub arrangement: UseStateHandle<Arrangement>,
     pub store: Store,
 }

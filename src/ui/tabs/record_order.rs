@@ -39,8 +39,8 @@ const BY_WEIGHTED_PACC: usize = 5;
 type Filter = (&'static str, fn(&Row) -> bool);
 pub const FILTERS: [Filter; 4] = [
     ("All records", |_| true),
-    ("Up", |row| row.trend > 0),
-    ("Down", |row| row.trend < 0),
+    ("Up", |row| row.trend.is_up()),
+    ("Down", |row| row.trend.is_down()),
     ("Seen live 20+ times", |row| row.live_q.is_some()),
 ];
 

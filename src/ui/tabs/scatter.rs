@@ -7,6 +7,7 @@ use yew::prelude::*;
 use crate::analysis::table::{PatternTable, Row};
 use crate::chart::painter::Palette;
 use crate::chart::plot::{Axis, Dot, Mark, Plot, Tone, Unit};
+use crate::series::Direction;
 use crate::ui::parts::figures::{count, rate_text};
 use crate::ui::parts::plot::PlotView;
 use crate::ui::parts::{glyph, remark};
@@ -19,12 +20,12 @@ const GRID: usize = 70;
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub table: Shared<PatternTable>,
-    pub selected: Option<(Rc<str>, i8)>,
+    pub selected: Option<(Rc<str>, Direction)>,
     pub palette: Palette,
     pub store: Store,
 }
 
-fn plot(rows: &[Row], selected: Option<&(Rc<str>, i8)>) -> Plot {
+fn plot(rows: &[Row], selected: Option<&(Rc<str>, Direction)>) -> Plot {
     let mut cells: Vec<Option<usize>> = vec![None; (GRID + 1).pow(2)];
     for (index, row) in rows.iter().enumerate() {
         let cell =
@@ -38,7 +39,7 @@ fn plot(rows: &[Row], selected: Option<&(Rc<str>, i8)>) -> Plot {
             at: (row.pacc, row.weighted_pacc),
             radius: 1.5 + 9.0 * (f64::from(row.onum) / largest).sqrt(),
             tone: Tone::Direction(row.trend),
-            is_ring: row.trend > 0,
+            is_ring: row.trend.is_up(),
             key,
         }
     };

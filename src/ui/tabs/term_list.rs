@@ -5,6 +5,7 @@ use yew::prelude::*;
 
 use crate::export::as_text;
 use crate::news::lexicon::TermList;
+use crate::series::Direction;
 use crate::ui::browser;
 use crate::ui::opening::pick;
 use crate::ui::parts::remark;
@@ -40,12 +41,8 @@ fn Editor(Props { own, store }: &Props) -> Html {
         area("Phrases to pass over", |list| &mut list.neutral),
     ];
     let export = move |_| {
-        let row = |(term, sign): (&str, i8)| {
-            format!(
-                "{},{}\n",
-                as_text(&term.replace('"', " ")),
-                ["negative", "neutral", "positive"][(sign + 1) as usize]
-            )
+        let row = |(term, sign): (&str, Direction)| {
+            format!("{},{}\n", as_text(&term.replace('"', " ")), sign.pick(["negative", "neutral", "positive"]))
         };
         let text: String = std::iter::once("term,sign\n".into()).chain(list.terms().map(row)).collect();
         browser::download("terms.csv", gloo::file::Blob::new(&*text));

@@ -37,7 +37,7 @@ pub fn view(board: &Leaderboard, state: &State) -> Html {
                 earnings(best, board, state.settings.cost),
             );
             (
-                html! { <>{format!("For {next_bar}, “{}” {} ", best.name, if best.next.call.direction == 0 { "makes" } else { "calls" })}{glyph::trend(best.next.call.direction)}{"."}</> },
+                html! { <>{format!("For {next_bar}, “{}” {} ", best.name, if best.next.call.direction.is_flat() { "makes" } else { "calls" })}{glyph::trend(best.next.call.direction)}{"."}</> },
                 record,
             )
         }
