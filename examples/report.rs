@@ -125,7 +125,9 @@ async fn run() -> Result<(), String> {
         if let Ok(analysis) = &analysis {
             analysis.set_articles_and_ratings(evidence.clone());
             let mut slow = Vec::new();
-            while runs_svms && let Some(run) = analysis.run_slow(slow.len(), &settings, &Progress::default()).await {
+            while runs_svms
+                && let Some(run) = analysis.run_slow(slow.len(), &(&settings).into(), &Progress::default()).await
+            {
                 slow.push(run);
             }
             analysis.set_precomputed(slow);

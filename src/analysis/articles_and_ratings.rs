@@ -14,7 +14,7 @@ use crate::experts::panel::{Panel, weight};
 use crate::news::Article;
 use crate::news::lexicon::Lexicon;
 use crate::news::stories::{Stories, place};
-use crate::settings::Settings;
+
 use crate::words::name_key;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -66,12 +66,12 @@ impl Analysis {
         panel.judge(analysts.ending(&self.series.close[..=bar]));
     }
 
-    pub(super) async fn placed(&self, settings: &Settings) -> Rc<PlacedOnBars> {
+    pub(super) async fn placed(&self, rating_horizon: u32) -> Rc<PlacedOnBars> {
         let (inputs, name) = (self.articles_and_ratings(), &self.source.about.name);
         let ArticlesAndRatings { articles, ratings, preferences, .. } = &*inputs;
         let make = async {
             let ratings = ratings.about(name).map(|(_, rating)| rating);
-            let analysts = Analysts::place(ratings, &preferences.grades, &self.series, settings.rating_horizon);
+            let analysts = Analysts::place(ratings, &preferences.grades, &self.series, rating_horizon);
             if articles.rows.is_empty() {
                 return Rc::new(PlacedOnBars { analysts, news: Stories::default() });
             }
@@ -89,6 +89,6 @@ impl Analysis {
             }
             Rc::new(PlacedOnBars { analysts, news })
         };
-        self.placed.get_or((inputs.revision, settings.rating_horizon), make).await
+        self.placed.get_or((inputs.revision, rating_horizon), make).await
     }
 }

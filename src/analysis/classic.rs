@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use super::params::ClassicParams;
 use super::{Analysis, Memo};
 use crate::patterns::classic::{CATALOGUE, Hit, Kind, Signal};
 use crate::patterns::live::Live;
-use crate::settings::Settings;
 use crate::stats::SIGNIFICANCE;
 use crate::task::yield_now;
 
@@ -66,21 +66,20 @@ impl Analysis {
         self.classic.hits.get_or(index, async { CATALOGUE.get(index)?.hits(&self.series).map(Rc::new) }).await
     }
 
-    pub(super) async fn classic_hits(&self, index: usize, signal: Signal, settings: &Settings) -> Vec<Hit> {
+    pub(super) async fn classic_hits(&self, index: usize, signal: Signal, trend_filter: bool) -> Vec<Hit> {
         let counts = |hit: &Hit| {
-            hit.signal == signal
-                && (!settings.trend_filter || CATALOGUE[index].has_prior_trend(*hit, &self.series.close))
+            hit.signal == signal && (!trend_filter || CATALOGUE[index].has_prior_trend(*hit, &self.series.close))
         };
         self.all_hits(index).await.unwrap_or_default().iter().copied().filter(counts).collect()
     }
 
-    pub async fn classic(&self, settings: &Settings) -> Rc<Vec<ClassicRow>> {
-        let key = (self.train_bars(settings), settings.horizon, settings.trend_filter);
-        self.classic.rows.get_or(key, async { Rc::new(self.classic_rows(settings).await) }).await
+    pub async fn classic(&self, params: &ClassicParams) -> Rc<Vec<ClassicRow>> {
+        let key = (self.train_bars(params.train), params.horizon, params.trend_filter);
+        self.classic.rows.get_or(key, async { Rc::new(self.classic_rows(params).await) }).await
     }
 
-    async fn classic_rows(&self, settings: &Settings) -> Vec<ClassicRow> {
-        let outcomes = self.outcomes(settings).await;
+    async fn classic_rows(&self, params: &ClassicParams) -> Vec<ClassicRow> {
+        let outcomes = self.outcomes(params.train, params.horizon).await;
         if self.series.len() > 10 * WARM_UP_BARS && self.classic.hits.get(&0).is_none() {
             let start = self.series.bars().take(WARM_UP_BARS).collect();
             for classic in &CATALOGUE {
@@ -92,7 +91,7 @@ impl Analysis {
         for (index, classic) in CATALOGUE.iter().enumerate() {
             let mut sides = Vec::new();
             for signal in classic.signals() {
-                let hits = self.classic_hits(index, signal, settings).await;
+                let hits = self.classic_hits(index, signal, params.trend_filter).await;
                 let live = outcomes.after(hits.iter().map(|hit| hit.last as usize));
                 sides.push(Side { signal, count: hits.len() as u32, live, base: outcomes.base, q: None });
             }

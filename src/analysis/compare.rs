@@ -5,10 +5,10 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::Analysis;
+use super::params::TableParams;
 use crate::patterns::mine::{Mined, TooMuchWork};
 use crate::patterns::score::{Weighting, kept, rank};
 use crate::series::Direction;
-use crate::settings::Settings;
 use crate::stats::Rate;
 use crate::task::yield_now;
 
@@ -41,10 +41,10 @@ pub struct Comparison {
 }
 
 impl Analysis {
-    pub async fn compare(&self, settings: &Settings) -> Result<Comparison, TooMuchWork> {
-        let mined = self.mined(0..self.train_bars(settings)).await?;
-        let (weighting, shown) = (Weighting::of(settings), kept(&mined, settings.min));
-        let significance = self.significance(&mined, settings).await;
+    pub async fn compare(&self, params: &TableParams) -> Result<Comparison, TooMuchWork> {
+        let mined = self.mined(0..self.train_bars(params.train)).await?;
+        let (weighting, shown) = (Weighting::new(params.gap, params.tail, params.prior), kept(&mined, params.min));
+        let significance = self.significance(&mined, params.into()).await;
         let steps = weighting.steps().map(|step| step.scores(&mined));
         let [by_pacc, by_weighted] = [0, 3].map(|step| rank(&steps[step][..shown]));
         let leader = |&index: &u32| {
@@ -75,9 +75,8 @@ impl Analysis {
         ];
         let mut survivors = [0; 5];
         for (survivors, ranking) in survivors.iter_mut().zip(rankings) {
-            let later = top(&late, ranking, settings.min);
-            *survivors =
-                top(&early, ranking, settings.min).iter().filter(|record| later.contains(record)).count() as u32;
+            let later = top(&late, ranking, params.min);
+            *survivors = top(&early, ranking, params.min).iter().filter(|record| later.contains(record)).count() as u32;
             yield_now().await;
         }
         Ok(Comparison {
@@ -85,7 +84,7 @@ impl Analysis {
             top_by_weighted: by_weighted.order.iter().take(TOP).map(leader).collect(),
             mean_changes: [0, 1, 2].map(mean_change),
             survivors,
-            contenders: kept(&early, settings.min).min(TOP) as u32,
+            contenders: kept(&early, params.min).min(TOP) as u32,
         })
     }
 }

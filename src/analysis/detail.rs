@@ -5,6 +5,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::Analysis;
+use super::params::{ChanceParams, DetailParams};
 use crate::patterns::chance::{Chance, chance};
 use crate::patterns::classic::Signal;
 use crate::patterns::live::{Live, sightings};
@@ -12,7 +13,6 @@ use crate::patterns::matches::{Match, Sums, matches};
 use crate::patterns::paths::{Paths, paths};
 use crate::patterns::score::Weighting;
 use crate::series::Direction;
-use crate::settings::Settings;
 use crate::stats::Rate;
 use crate::task::{Progress, yield_now};
 
@@ -54,9 +54,10 @@ pub struct Detail {
 }
 
 impl Analysis {
-    pub async fn detail(&self, selection: &Selection, settings: &Settings) -> Detail {
-        let train_bars = self.train_bars(settings);
-        let (training, weighting) = (self.encoded().slice(0..train_bars), Weighting::of(settings));
+    pub async fn detail(&self, selection: &Selection, params: &DetailParams) -> Detail {
+        let train_bars = self.train_bars(params.train);
+        let (training, weighting) =
+            (self.encoded().slice(0..train_bars), Weighting::new(params.gap, params.tail, params.prior));
         let whole = |first: u32, last: u32, trend: Direction| Match { first, last, end: last, weight: 1.0, trend };
         let (sighted, q, arithmetic, in_segments) = match selection {
             Selection::Letters { pattern, trend, unbroken } => {
@@ -65,7 +66,7 @@ impl Analysis {
                     .into_iter()
                     .map(|last| whole(last + 1 - letters.len() as u32, last, *trend));
                 let q = match self.mined(0..train_bars).await {
-                    Ok(mined) => self.significance(&mined, settings).await.q_value(pattern),
+                    Ok(mined) => self.significance(&mined, params.into()).await.q_value(pattern),
                     Err(_) => None,
                 };
                 yield_now().await;
@@ -76,9 +77,9 @@ impl Analysis {
                 (sighted.collect(), q, Some(arithmetic), in_segments)
             }
             Selection::Classic { index, signal } => {
-                let rows = self.classic(settings).await;
+                let rows = self.classic(&params.into()).await;
                 let q = rows.get(*index).and_then(|row| row.sides.iter().find(|side| side.signal == *signal)?.q);
-                let hits = self.classic_hits(*index, *signal, settings).await;
+                let hits = self.classic_hits(*index, *signal, params.trend_filter).await;
                 (
                     hits.iter().map(|hit| whole(hit.first(), hit.last, signal.direction)).collect::<Vec<_>>(),
                     q,
@@ -88,7 +89,7 @@ impl Analysis {
             }
         };
         yield_now().await;
-        let outcomes = self.outcomes(settings).await;
+        let outcomes = self.outcomes(params.train, params.horizon).await;
         let (closes, ends) = (&self.series.close[..train_bars], sighted.iter().map(|found| found.last as usize));
         Detail {
             arithmetic,
@@ -102,12 +103,12 @@ impl Analysis {
         }
     }
 
-    pub async fn chance(&self, pattern: &str, trend: Direction, settings: &Settings, progress: &Progress) -> Chance {
+    pub async fn chance(&self, pattern: &str, trend: Direction, params: &ChanceParams, progress: &Progress) -> Chance {
         chance(
-            self.encoded().slice(0..self.train_bars(settings)),
+            self.encoded().slice(0..self.train_bars(params.train)),
             pattern.as_bytes(),
             trend,
-            Weighting::of(settings),
+            Weighting::new(params.gap, params.tail, params.prior),
             progress,
         )
         .await

@@ -6,14 +6,14 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::Analysis;
+use super::params::CallParams;
 use crate::evaluate::leaderboard::ForecasterRun;
-use crate::evaluate::walk::{Explained, Run, Tested};
+use crate::evaluate::walk::{Run, Tested};
 use crate::experts::analysts::Analysts;
 use crate::experts::panel::{Opinion, Panel, VOTING_RULES, stars};
 use crate::forecast::{Call, Description};
-use crate::patterns::letters;
+
 use crate::series::Direction;
-use crate::settings::Settings;
 use crate::stats::Rate;
 use crate::task::{Progress, yield_now};
 use crate::words::name_key;
@@ -83,19 +83,19 @@ pub(super) type Weighed = Rc<(Weighing, Vec<ForecasterRun>)>;
 
 impl Analysis {
     /// The weighing, and its votes as forecasters.
-    pub async fn experts(&self, settings: &Settings, progress: &Progress) -> Weighed {
+    pub async fn experts(&self, params: &CallParams, progress: &Progress) -> Weighed {
         let inputs = self.articles_and_ratings();
         let make = async {
-            let (placed, tested) = (self.placed(settings).await, self.tested_bars(settings));
+            let (placed, tested) = (self.placed(params.rating_horizon).await, self.tested_bars(params));
             let member = |forecaster_run: ForecasterRun| {
                 let outcome = forecaster_run.outcome.ok()?;
                 Some((
                     forecaster_run.description.name,
-                    outcome.run.directions.iter().copied().chain([outcome.next.call.direction]).collect(),
+                    outcome.run.directions.iter().copied().chain([outcome.next_call.direction]).collect(),
                 ))
             };
             let members: Vec<Member> =
-                self.runs(settings, false, progress).await.into_iter().filter_map(member).collect();
+                self.runs(params, false, progress).await.into_iter().filter_map(member).collect();
             let has_analysts = placed.analysts.count() > 0;
             let (mut weighing, votes) =
                 self.weigh(&placed.analysts, if has_analysts { &[] } else { &members }, tested.clone()).await;
@@ -108,16 +108,14 @@ impl Analysis {
             weighing.ratings_of_others = (ratings.rows.len() - ratings.about(&self.source.about.name).count()) as u32;
 
             let forecaster_run = |(description, mut directions): (Description, Vec<Direction>)| {
-                let call = Call::plain(directions.pop().unwrap_or(Direction::Flat));
-                let window =
-                    letters::text(&self.letters[self.letters.len().saturating_sub(settings.window as usize)..]);
-                let (run, next) =
-                    (Run { directions, ..Run::default() }, Explained { window, call, candidates: Vec::new() });
-                ForecasterRun { description, outcome: Ok(Rc::new(Tested { run, next, model_summary: None })) }
+                let next_call = Call::plain(directions.pop().unwrap_or(Direction::Flat));
+                let run = Run { directions, ..Run::default() };
+                let tested = Tested { run, next_call, candidates: Vec::new(), model_summary: None };
+                ForecasterRun { description, outcome: Ok(Rc::new(tested)) }
             };
             Rc::new((weighing, votes.into_iter().map(forecaster_run).collect()))
         };
-        self.weighed.get_or((settings.for_calls(), inputs.revision), make).await
+        self.weighed.get_or((*params, inputs.revision), make).await
     }
 
     async fn weigh(

@@ -6,208 +6,232 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::articles_and_ratings::PlacedOnBars;
+use super::params::{CallParams, ForecastParams, SvmParams};
 use super::{Analysis, Memo};
+use crate::evaluate::backtest::BacktestParams;
 use crate::evaluate::leaderboard::{ForecasterRun, Leaderboard, leaderboard};
 use crate::evaluate::walk::{Explained, Run, RunResult, Tested, explain, folds};
-use crate::forecast::features::Indicators;
-use crate::forecast::{FORECASTERS, Fitting, History, Model, Needs, Refusal};
-use crate::settings::Settings;
+use crate::forecast::{Configured, FORECASTERS, Fitting, Forecaster, History, Model, Needs, Refusal, SLOW_FORECASTERS};
+use crate::patterns::mine::{Mined, TooMuchWork};
 use crate::task::{Progress, yield_now};
 
-/// A forecaster's place in [`FORECASTERS`], and all that its run depends on.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct RunKey {
-    index: usize,
-    settings: Settings,
-    revision: u32,
+/// All that a forecaster's run on these bars depends on.
+#[derive(Clone, PartialEq)]
+pub(super) struct RunKey {
+    forecaster: Configured,
+    train: f64,
+    folds: u32,
+    /// Of the articles and ratings, if it reads them.
+    revision: Option<u32>,
 }
 
-/// A slow forecaster's run, made in another worker.
-pub type Precomputed = (RunKey, RunResult);
+/// A slow forecaster's run, from [`Analysis::run_slow`], which may have been made in another worker.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Precomputed {
+    id: String,
+    params: SvmParams,
+    result: RunResult,
+}
 
 pub(super) type RunMemo = Memo<RunKey, RunResult>;
-/// By run and fitted bars.
+/// The key is the run and the number of bars that the model was fitted on.
 pub(super) type ModelMemo = Memo<(RunKey, usize), Option<Rc<RefCell<Box<dyn Model>>>>>;
 
-/// What histories are cut from.
-pub struct HistorySource<'a> {
-    analysis: &'a Analysis,
-    indicators: Rc<Indicators<Vec<f64>>>,
-    placed: Rc<PlacedOnBars>,
+/// The patterns of the bars that are fitted on; `None` if no forecaster needs them.
+type FoldPatterns = Option<Result<Rc<Mined>, TooMuchWork>>;
+
+fn is_slow(forecaster: &Configured) -> bool {
+    SLOW_FORECASTERS.iter().any(|slow| slow.describe().id == forecaster.description.id)
 }
 
-impl HistorySource<'_> {
-    pub fn history(&self) -> History<'_> {
-        let (series, encoded) = (&self.analysis.series, self.analysis.encoded());
-        History {
-            bars: series.slice(0..series.len()),
-            encoded,
-            indicators: self.indicators.all(),
-            news: &self.placed.news.stories,
-        }
-    }
-
-    async fn fitting<'a>(&'a self, bars: usize, indices: &[usize], settings: &'a Settings) -> Fitting<'a> {
-        let needs_patterns = indices.iter().any(|&index| FORECASTERS[index].needs() == Needs::Patterns);
-        let mined = if needs_patterns {
-            self.analysis.mined_for_fold(bars).await.map_err(|error| error.to_string())
-        } else {
-            Err(Refusal::new())
-        };
-        Fitting { history: self.history().until(bars), settings, mined }
-    }
+async fn fit(
+    forecaster: &Configured,
+    history: History<'_>,
+    patterns: &FoldPatterns,
+) -> Result<Box<dyn Model>, Refusal> {
+    let mined = patterns
+        .clone()
+        .filter(|_| forecaster.needs == Needs::Patterns)
+        .transpose()
+        .map_err(|error| error.to_string())?;
+    forecaster.fit(&Fitting { history, mined }).await
 }
 
 impl Analysis {
-    fn folds(&self, settings: &Settings) -> Vec<Range<usize>> {
-        folds(self.series.len(), self.train_bars(settings), settings.folds)
+    fn folds(&self, train: f64, count: u32) -> Vec<Range<usize>> {
+        folds(self.series.len(), self.train_bars(train), count)
     }
 
-    /// The bars whose calls can be judged.
-    pub fn tested_bars(&self, settings: &Settings) -> Range<usize> {
-        self.train_bars(settings).min(self.moves.len())..self.moves.len()
+    /// The bars whose calls can be judged: the test part, except for the last bar.
+    pub fn tested_bars(&self, params: &CallParams) -> Range<usize> {
+        self.train_bars(params.train).min(self.moves.len())..self.moves.len()
     }
 
-    pub async fn known(&self, settings: &Settings) -> HistorySource<'_> {
-        let (period, first) =
-            (settings.ema_period, self.tested_bars(settings).start.saturating_sub(settings.model_rows as usize));
-        let make = async { Rc::new(Indicators::of(&self.series.close, period, first)) };
-        let indicators = self.indicators.get_or((period, first), make).await;
-        HistorySource { analysis: self, indicators, placed: self.placed(settings).await }
+    fn run_key(&self, forecaster: &Configured, params: &CallParams) -> RunKey {
+        let revision = matches!(forecaster.needs, Needs::News { .. }).then(|| self.articles_and_ratings().revision);
+        RunKey { forecaster: forecaster.clone(), train: params.train, folds: params.folds, revision }
     }
 
-    fn key(&self, index: usize, settings: &Settings) -> RunKey {
-        let forecaster = FORECASTERS[index];
-        let revision = if forecaster.needs() == Needs::News { self.articles_and_ratings().revision } else { 0 };
-        RunKey {
-            index,
-            settings: Settings { train: settings.train, folds: settings.folds, ..forecaster.relevant(settings) },
-            revision,
-        }
+    /// Runs the forecaster at this place in [`SLOW_FORECASTERS`], if there is one.
+    pub async fn run_slow(&self, number: usize, params: &SvmParams, progress: &Progress) -> Option<Precomputed> {
+        let forecaster = Configured::new(SLOW_FORECASTERS.get(number)?, *params);
+        let id = forecaster.description.id.into();
+        let result = self.walk_forward(&[forecaster], params.train, params.folds, progress).await.pop()?;
+        Some(Precomputed { id, params: *params, result })
     }
 
-    /// Runs one of the slow forecasters, counted among those.
-    pub async fn run_slow(&self, number: usize, settings: &Settings, progress: &Progress) -> Option<Precomputed> {
-        let index = (0..FORECASTERS.len()).filter(|&index| FORECASTERS[index].is_slow()).nth(number)?;
-        Some((self.key(index, settings), self.run(&[index], settings, progress).await.pop()?))
-    }
-
+    /// Puts the slow forecasters on the leaderboard. A run must be of these bars, and is used only while the settings
+    /// match those that it was made with.
     pub fn set_precomputed(&self, runs: Vec<Precomputed>) {
         self.precomputed.replace(runs);
     }
 
-    /// The calls of each quick forecaster that has what it needs, in the order of [`FORECASTERS`], and of the slow ones
-    /// that were lent for these settings.
+    fn precomputed_result(&self, forecaster: &Configured, params: &CallParams) -> Option<RunResult> {
+        let runs = self.precomputed.borrow();
+        let run = runs.iter().find(|run| run.id == forecaster.description.id && run.params == params.into())?;
+        Some(run.result.clone())
+    }
+
+    /// In the order of [`FORECASTERS`]. The news forecasters are left out if there is no news, and the slow ones unless
+    /// `with_precomputed` is set and they have a run.
     pub(super) async fn runs(
         &self,
-        settings: &Settings,
+        params: &CallParams,
         with_precomputed: bool,
         progress: &Progress,
     ) -> Vec<ForecasterRun> {
-        let has_news = !self.placed(settings).await.news.stories.is_empty();
-        let precomputed = |key: RunKey| {
-            self.precomputed
-                .borrow()
-                .iter()
-                .find(|precomputed| with_precomputed && precomputed.0 == key)
-                .map(|precomputed| precomputed.1.clone())
-        };
-        let known = |index: usize| {
-            if FORECASTERS[index].is_slow() {
-                precomputed(self.key(index, settings))
+        let has_news = !self.placed(params.rating_horizon).await.news.stories.is_empty();
+        let cached = |forecaster: &Configured| {
+            if is_slow(forecaster) {
+                self.precomputed_result(forecaster, params).filter(|_| with_precomputed)
             } else {
-                self.runs.get(&self.key(index, settings))
+                self.runs.get(&self.run_key(forecaster, params))
             }
         };
-        let indices = (0..FORECASTERS.len()).filter(|&index| has_news || FORECASTERS[index].needs() != Needs::News);
-        let mut outcomes: Vec<(usize, Option<RunResult>)> = indices.map(|index| (index, known(index))).collect();
-        let mut missing: Vec<_> = outcomes
-            .iter_mut()
-            .filter(|(index, outcome)| outcome.is_none() && !FORECASTERS[*index].is_slow())
+        let mut slots: Vec<(Option<RunResult>, Configured)> = FORECASTERS
+            .iter()
+            .map(|forecaster| forecaster.configure(params))
+            .filter(|forecaster| has_news || !matches!(forecaster.needs, Needs::News { .. }))
+            .map(|forecaster| (cached(&forecaster), forecaster))
             .collect();
-        let (indices, keys): (Vec<usize>, Vec<RunKey>) =
-            missing.iter().map(|(index, _)| (*index, self.key(*index, settings))).unzip();
-        for ((slot, key), outcome) in missing.iter_mut().zip(keys).zip(self.run(&indices, settings, progress).await) {
-            self.runs.put(key, outcome.clone());
-            slot.1 = Some(outcome);
+
+        let missing: Vec<_> =
+            slots.iter_mut().filter(|(result, forecaster)| result.is_none() && !is_slow(forecaster)).collect();
+        // The keys are taken first, since the articles may be replaced while the test yields.
+        let (forecasters, keys): (Vec<Configured>, Vec<RunKey>) =
+            missing.iter().map(|(_, forecaster)| (forecaster.clone(), self.run_key(forecaster, params))).unzip();
+        let results = self.walk_forward(&forecasters, params.train, params.folds, progress).await;
+        for (((slot, _), key), result) in missing.into_iter().zip(keys).zip(results) {
+            self.runs.put(key, result.clone());
+            *slot = Some(result);
         }
-        outcomes
+        slots
             .into_iter()
-            .filter_map(|(index, outcome)| {
-                Some(ForecasterRun { description: FORECASTERS[index].describe(), outcome: outcome? })
+            .filter_map(|(result, forecaster)| {
+                Some(ForecasterRun { description: forecaster.description, outcome: result? })
             })
             .collect()
     }
 
-    /// Fold by fold, so that each fold is mined once.
-    async fn run(&self, indices: &[usize], settings: &Settings, progress: &Progress) -> Vec<RunResult> {
-        if indices.is_empty() {
-            return Vec::new();
+    async fn fold_patterns(&self, forecasters: &[Configured], bars: usize) -> FoldPatterns {
+        if forecasters.iter().any(|forecaster| forecaster.needs == Needs::Patterns) {
+            Some(self.mined_for_fold(bars).await)
+        } else {
+            None
         }
-        let (known, folds) = (self.known(settings).await, self.folds(settings));
-        let (all, mut runs) = (known.history(), vec![Ok(Run::default()); indices.len()]);
+    }
+
+    /// Tests the forecasters together, fold by fold, so that each fold is mined only once.
+    async fn walk_forward(
+        &self,
+        forecasters: &[Configured],
+        train: f64,
+        fold_count: u32,
+        progress: &Progress,
+    ) -> Vec<RunResult> {
+        let mut sources = Vec::new();
+        for forecaster in forecasters {
+            sources.push(self.history_source(forecaster.needs, train).await);
+        }
+        let histories: Vec<History<'_>> = sources.iter().map(|source| source.history()).collect();
+
+        let (folds, mut runs) = (self.folds(train, fold_count), vec![Ok(Run::default()); forecasters.len()]);
         for (number, fold) in folds.iter().enumerate() {
-            let fitting = known.fitting(fold.start, indices, settings).await;
-            for (place, run) in runs.iter_mut().enumerate() {
-                let progress = progress.part(number, folds.len() + 1).part(place, indices.len());
-                if let Ok(calls) = run
-                    && let Err(refusal) =
-                        calls.extend(FORECASTERS[indices[place]], &fitting, &all, fold.clone(), &progress).await
-                {
-                    *run = Err(refusal);
+            let patterns = self.fold_patterns(forecasters, fold.start).await;
+            for (place, result) in runs.iter_mut().enumerate() {
+                let Ok(run) = result else { continue };
+                let (all, progress) =
+                    (&histories[place], progress.part(number, folds.len() + 1).part(place, forecasters.len()));
+                let extend = async {
+                    let mut model = fit(&forecasters[place], all.until(fold.start), &patterns).await?;
+                    run.extend(&mut *model, all, fold.clone(), &progress).await
+                };
+                if let Err(refusal) = extend.await {
+                    *result = Err(refusal);
                 }
             }
         }
-        let (fitting, mut outcomes) = (known.fitting(self.series.len(), indices, settings).await, Vec::new());
-        for (&index, run) in indices.iter().zip(runs) {
+
+        // One more fit, on all bars, gives the call for the bar after the last.
+        let (patterns, mut results) = (self.fold_patterns(forecasters, self.series.len()).await, Vec::new());
+        for ((forecaster, all), run) in forecasters.iter().zip(&histories).zip(runs) {
             let finish = async {
-                let (run, mut model) = (run?, FORECASTERS[index].fit(&fitting).await?);
-                Ok(Rc::new(Tested {
-                    run,
-                    next: explain(&mut *model, &all, settings.window)?,
-                    model_summary: model.model_summary(),
-                }))
+                let (run, mut model) = (run?, fit(forecaster, all.clone(), &patterns).await?);
+                let (next_call, candidates) = (model.call(all)?, model.candidates(all));
+                Ok(Rc::new(Tested { run, next_call, candidates, model_summary: model.summary() }))
             };
-            outcomes.push(finish.await);
+            results.push(finish.await);
             yield_now().await;
         }
-        outcomes
+        results
     }
 
     /// Everything on the leaderboard: the forecasters, then the experts' votes.
-    pub async fn forecaster_runs(&self, settings: &Settings, progress: &Progress) -> Vec<ForecasterRun> {
-        self.runs_and_votes(true, settings, progress).await
+    pub async fn forecaster_runs(&self, params: &CallParams, progress: &Progress) -> Vec<ForecasterRun> {
+        self.runs_and_votes(params, true, progress).await
     }
 
     pub(super) async fn runs_and_votes(
         &self,
+        params: &CallParams,
         with_precomputed: bool,
-        settings: &Settings,
         progress: &Progress,
     ) -> Vec<ForecasterRun> {
-        let mut forecaster_runs = self.runs(settings, with_precomputed, progress).await;
-        forecaster_runs.extend(self.experts(settings, progress).await.1.iter().cloned());
-        forecaster_runs
+        let mut runs = self.runs(params, with_precomputed, progress).await;
+        runs.extend(self.experts(params, progress).await.1.iter().cloned());
+        runs
     }
 
-    pub async fn forecasts(&self, settings: &Settings, progress: &Progress) -> Leaderboard {
-        let (forecaster_runs, known) = (self.forecaster_runs(settings, progress).await, self.known(settings).await);
-        leaderboard(&forecaster_runs, &self.series, &known.history(), &self.folds(settings), settings).await
+    pub async fn forecasts(&self, params: &ForecastParams, progress: &Progress) -> Leaderboard {
+        let trading = BacktestParams { cost: params.cost, trading: params.trading };
+        self.leaderboard(&params.calls, Some(trading), progress).await
     }
 
-    /// The reasons for the call that a quick forecaster made at the close of a test bar.
-    pub async fn explain_call(&self, id: &str, bar: usize, settings: &Settings) -> Option<Explained> {
-        let index =
-            FORECASTERS.iter().position(|forecaster| forecaster.describe().id == id && !forecaster.is_slow())?;
-        let (fitted_bars, known) =
-            (self.folds(settings).into_iter().find(|fold| fold.contains(&bar))?.start, self.known(settings).await);
-        let fit = async {
-            Some(Rc::new(RefCell::new(
-                FORECASTERS[index].fit(&known.fitting(fitted_bars, &[index], settings).await).await.ok()?,
-            )))
+    pub(super) async fn leaderboard(
+        &self,
+        params: &CallParams,
+        trading: Option<BacktestParams>,
+        progress: &Progress,
+    ) -> Leaderboard {
+        let runs = self.forecaster_runs(params, progress).await;
+        // Predictions of the EMA are scored against the real one.
+        let source = self.history_source(Needs::Ema(params.into()), params.train).await;
+        leaderboard(&runs, &self.series, &source.history(), &self.folds(params.train, params.folds), params, trading)
+            .await
+    }
+
+    /// The reasons for the call made at the close of a test bar. `None` for a slow forecaster or a vote of experts.
+    pub async fn explain_call(&self, id: &str, bar: usize, params: &CallParams) -> Option<Explained> {
+        let mut forecasters = FORECASTERS.iter().map(|forecaster| forecaster.configure(params));
+        let forecaster = forecasters.find(|forecaster| forecaster.description.id == id && !is_slow(forecaster))?;
+        let fitted_bars = self.folds(params.train, params.folds).into_iter().find(|fold| fold.contains(&bar))?.start;
+        let source = self.history_source(forecaster.needs, params.train).await;
+        let refit = async {
+            let patterns = self.fold_patterns(std::slice::from_ref(&forecaster), fitted_bars).await;
+            let model = fit(&forecaster, source.history().until(fitted_bars), &patterns).await.ok()?;
+            Some(Rc::new(RefCell::new(model)))
         };
-        let model = self.models.get_or((self.key(index, settings), fitted_bars), fit).await?;
-        explain(&mut **model.borrow_mut(), &known.history().until(bar + 1), settings.window).ok()
+        let model = self.models.get_or((self.run_key(&forecaster, params), fitted_bars), refit).await?;
+        explain(&mut **model.borrow_mut(), &source.history().until(bar + 1), params.window).ok()
     }
 }

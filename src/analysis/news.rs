@@ -6,12 +6,12 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::Analysis;
+use super::params::CallParams;
 use crate::dated::Stamp;
-use crate::news::effect;
 use crate::news::lexicon::{Found, words};
 use crate::news::stories::Story;
+use crate::news::{EffectRule, effect};
 use crate::series::Direction;
-use crate::settings::Settings;
 use crate::stats::Rate;
 use crate::words::{name_key, shortened};
 
@@ -75,10 +75,11 @@ pub enum Start {
 }
 
 impl Analysis {
-    pub async fn news(&self, start: Start, settings: &Settings) -> NewsPage {
-        let (inputs, placed) = (self.articles_and_ratings(), self.placed(settings).await);
+    pub async fn news(&self, start: Start, params: &CallParams) -> NewsPage {
+        let (inputs, placed) = (self.articles_and_ratings(), self.placed(params.rating_horizon).await);
         let (articles, stories, lexicon) = (&inputs.articles.rows, &placed.news.stories, inputs.lexicon());
-        let effect = |story: &Story| effect(&self.series.close, story.bar, settings);
+        let rule = EffectRule { horizon: params.news_horizon, threshold: params.news_threshold };
+        let effect = |story: &Story| effect(&self.series.close, story.bar, rule);
         let firms: Vec<String> = placed.analysts.names.iter().map(|name| name_key(name)).collect();
         let mut sources = FxHashMap::default();
         for story in stories {

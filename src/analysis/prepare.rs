@@ -18,12 +18,13 @@ pub struct Preprocessing {
     timeframe: Timeframe,
     from: Option<Date>,
     to: Option<Date>,
-    /// The first bars after the jumps that the user says are splits.
-    accepted_splits: Vec<u32>,
+    /// The [`Split::time`] of each jump that the user says is a split. Unlike a bar number, a time survives joining
+    /// earlier history to the symbol.
+    accepted_splits: Vec<f64>,
 }
 
 impl Preprocessing {
-    pub fn new(&Settings { adjust, timeframe, from, to, .. }: &Settings, accepted_splits: &[u32]) -> Self {
+    pub fn new(&Settings { adjust, timeframe, from, to, .. }: &Settings, accepted_splits: &[f64]) -> Self {
         Self { adjust, timeframe, from, to, accepted_splits: accepted_splits.into() }
     }
 }
@@ -52,7 +53,7 @@ pub fn prepare(source: &Source, preprocessing: &Preprocessing) -> Result<Prepare
     let uses_adjusted = has_adjusted
         && (preprocessing.adjust == Adjust::On || (preprocessing.adjust == Adjust::Auto && !splits.is_empty()));
     let accepted: Vec<&Split> =
-        splits.iter().filter(|split| !has_adjusted && preprocessing.accepted_splits.contains(&split.bar)).collect();
+        splits.iter().filter(|split| !has_adjusted && preprocessing.accepted_splits.contains(&split.time)).collect();
     let later_splits =
         |bar: usize| accepted.iter().filter(|split| bar < split.bar as usize).map(|split| split.ratio).product::<f64>();
     let mut series = if uses_adjusted || !accepted.is_empty() || end - start < plain.len() {

@@ -87,7 +87,7 @@ impl Report {
         match analysis {
             Ok(analysis) => {
                 self.symbols.push(analysis.report(&self.settings, progress).await);
-                analysis.pool(&mut self.pools, &self.settings, progress).await;
+                analysis.pool(&mut self.pools, &(&self.settings).into(), progress).await;
             }
             Err(message) => self.failures.push(Failure { file: path.into(), line: None, message, correctable: false }),
         }
@@ -95,7 +95,7 @@ impl Report {
 
     pub async fn into_json(mut self) -> Vec<u8> {
         if self.symbols.len() > 1 {
-            self.study = Some(study(&self.pools, &self.settings).await);
+            self.study = Some(study(&self.pools, &(&self.settings).into()).await);
         }
         let mut json =
             serde_json::to_vec(&self).expect("the report has no maps, so nothing in it can fail to serialise");
@@ -116,18 +116,18 @@ impl Analysis {
                 close: bar.close,
             }
         };
-        let table = self.table(settings).await;
+        let table = self.table(&settings.into()).await;
         let mining_refused = table.as_ref().err().map(ToString::to_string);
         let (segments, patterns, findings) =
             table.map_or_else(|_| Default::default(), |table| (Some(table.segments), table.rows, table.findings));
-        let mut forecasts = self.forecasts(settings, progress).await;
+        let mut forecasts = self.forecasts(&settings.into(), progress).await;
         // Curves are for drawing, and would be most of a small report.
         let backtests = forecasts.standings.iter_mut().map(|standing| &mut standing.backtest);
         backtests.chain([&mut forecasts.summary.buy_and_hold]).flatten().for_each(|backtest| backtest.curve.clear());
         SymbolReport {
             symbol: self.source.about.name.clone(),
             bars: self.series.len(),
-            train_bars: self.train_bars(settings),
+            train_bars: self.train_bars(settings.train),
             segments,
             first: reported(0),
             last: reported(self.series.len() - 1),
@@ -138,16 +138,16 @@ impl Analysis {
             mining_refused,
             patterns,
             findings,
-            comparison: self.compare(settings).await.ok(),
+            comparison: self.compare(&settings.into()).await.ok(),
             forecasters: forecasts.standings,
             forecast: forecasts.summary,
-            classic: self.classic(settings).await,
+            classic: self.classic(&settings.into()).await,
             news: if self.articles_and_ratings().articles.rows.is_empty() {
                 None
             } else {
-                Some(self.news(Start::AfterNewest(0), settings).await.summary)
+                Some(self.news(Start::AfterNewest(0), &settings.into()).await.summary)
             },
-            experts: self.experts(settings, progress).await.0.experts.clone(),
+            experts: self.experts(&settings.into(), progress).await.0.experts.clone(),
         }
     }
 }

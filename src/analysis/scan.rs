@@ -6,11 +6,11 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::Analysis;
+use super::params::{CallParams, ScanParams, SignificanceParams};
 use crate::patterns::letters;
 use crate::patterns::live::Live;
 use crate::series::Direction;
 use crate::series::time::{DAY, MINUTE};
-use crate::settings::Settings;
 use crate::stats::{Rate, benjamini_hochberg, binomial_test};
 use crate::task::Progress;
 
@@ -90,8 +90,8 @@ impl Pools {
 
 impl Analysis {
     /// Adds the quick forecasters' calls to the pools.
-    pub async fn pool(&self, pools: &mut Pools, settings: &Settings, progress: &Progress) {
-        let forecaster_runs = self.runs_and_votes(false, settings, progress).await;
+    pub async fn pool(&self, pools: &mut Pools, params: &CallParams, progress: &Progress) {
+        let forecaster_runs = self.runs_and_votes(params, false, progress).await;
         for (description, tested) in forecaster_runs
             .iter()
             .filter_map(|forecaster_run| Some((forecaster_run.description, forecaster_run.outcome.as_ref().ok()?)))
@@ -101,8 +101,7 @@ impl Analysis {
                 .entry(description.id.into())
                 .or_insert_with(|| Pool { name: description.name.into(), ..Pool::default() });
             let (mut own, mut flat) = (Rate::default(), 0);
-            for (bar, &call) in
-                self.tested_bars(settings).zip(&tested.run.directions).filter(|(_, call)| !call.is_flat())
+            for (bar, &call) in self.tested_bars(params).zip(&tested.run.directions).filter(|(_, call)| !call.is_flat())
             {
                 if self.moves[bar].is_flat() {
                     flat += 1;
@@ -115,7 +114,8 @@ impl Analysis {
         }
     }
 
-    pub async fn scan(&self, now: Now, settings: &Settings, progress: &Progress) -> Scan {
+    pub async fn scan(&self, now: Now, params: &ScanParams, progress: &Progress) -> Scan {
+        let &ScanParams { calls: CallParams { train, window, .. }, horizon } = params;
         let (last, spacing) = (self.series.len() - 1, self.series.spacing());
         let now = self.series.offsets().at(last).map_or(now.local, |offset| now.utc + f64::from(offset) * MINUTE);
         let age = now - self.series.time[last];
@@ -123,10 +123,10 @@ impl Analysis {
         let letters = &self.letters[..=finished];
 
         let mut formed = Vec::new();
-        if let Ok(mined) = self.mined(0..self.train_bars(settings)).await {
-            let base = self.outcomes(settings).await.base.train.share().unwrap_or(0.5);
+        if let Ok(mined) = self.mined(0..self.train_bars(train)).await {
+            let base = self.outcomes(train, horizon).await.base.train.share().unwrap_or(0.5);
             for (pattern, rises) in self
-                .significance(&mined, settings)
+                .significance(&mined, SignificanceParams { train, window, horizon })
                 .await
                 .tested()
                 .filter(|(pattern, _)| letters.ends_with(pattern.as_bytes()))
@@ -142,8 +142,10 @@ impl Analysis {
         }
         formed.sort_by(|a, b| a.p_value.total_cmp(&b.p_value));
 
-        let (board, forecaster_runs) =
-            (self.forecasts(settings, progress).await, self.forecaster_runs(settings, progress).await);
+        let (board, forecaster_runs) = (
+            self.leaderboard(&params.calls, None, progress).await,
+            self.forecaster_runs(&params.calls, progress).await,
+        );
         let judged = board.standings.iter().filter_map(|standing| Some((standing, standing.p_value?)));
         let best =
             judged.min_by(|a, b| a.1.total_cmp(&b.1).then((b.0.hits + a.0.misses).cmp(&(a.0.hits + b.0.misses))));

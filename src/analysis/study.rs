@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
+use super::params::StudyParams;
 use super::scan::{Pool, Pools};
 use crate::forecast::BASELINE;
-use crate::settings::Settings;
 use crate::stats::{Rate, quantiles, ratio};
 use crate::task::yield_now;
 
@@ -54,7 +54,7 @@ pub struct Study {
     pub better_of_two: Option<BetterOfTwo>,
 }
 
-pub async fn study(Pools(pools): &Pools, settings: &Settings) -> Study {
+pub async fn study(Pools(pools): &Pools, params: &StudyParams) -> Study {
     let dates: BTreeSet<i32> = pools.values().flat_map(|pool| pool.days.keys().copied()).collect();
     let by_date: Vec<Vec<Rate>> = dates
         .iter()
@@ -88,8 +88,7 @@ pub async fn study(Pools(pools): &Pools, settings: &Settings) -> Study {
         lead: difference(id, BASELINE),
         spread: quantiles(pool.symbols.iter().filter_map(|(rate, _)| rate.share()).collect(), [0.1, 0.5, 0.9]),
     };
-    let rules =
-        pools.get("subsequence_pacc").zip(pools.get("similarity_pacc")).filter(|_| settings.is_papers_protocol());
+    let rules = pools.get("subsequence_pacc").zip(pools.get("similarity_pacc")).filter(|_| params.is_papers_protocol);
     Study {
         dates: dates.len() as u32,
         forecasters: pools.iter().enumerate().map(pooled).collect(),

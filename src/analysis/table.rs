@@ -6,6 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
+use super::params::{SignificanceParams, TableParams};
 use super::{Analysis, Memo};
 use crate::patterns::contexts::Contexts;
 use crate::patterns::letters;
@@ -13,7 +14,6 @@ use crate::patterns::live::{Finder, LEAST_TESTED, Live};
 use crate::patterns::mine::{Mined, TooMuchWork};
 use crate::patterns::score::{Weighting, kept, rank};
 use crate::series::Direction;
-use crate::settings::Settings;
 use crate::stats::{Rate, SIGNIFICANCE};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -95,11 +95,11 @@ impl Significance {
 pub(super) type SignificanceMemo = Memo<(usize, u32, u32), Rc<Significance>>;
 
 impl Analysis {
-    pub(super) async fn significance(&self, mined: &Mined, settings: &Settings) -> Rc<Significance> {
+    pub(super) async fn significance(&self, mined: &Mined, params: SignificanceParams) -> Rc<Significance> {
         let make = async {
-            let outcomes = self.outcomes(settings).await;
+            let outcomes = self.outcomes(params.train, params.horizon).await;
             let known: FxHashSet<&[u8]> = mined.patterns.iter().map(|pattern| pattern.letters.as_bytes()).collect();
-            let frequent = Contexts::count(&self.letters, outcomes.training_moves(), 0, settings.window as usize)
+            let frequent = Contexts::count(&self.letters, outcomes.training_moves(), 0, params.window as usize)
                 .frequent(LEAST_TESTED);
             let others = frequent
                 .iter()
@@ -111,18 +111,18 @@ impl Analysis {
             let rates = outcomes.after_each(&self.letters, &finder).await;
             Rc::new(Significance { q_values: outcomes.q_values(&rates), rates, sequences })
         };
-        self.significance.get_or((self.train_bars(settings), settings.horizon, settings.window), make).await
+        self.significance.get_or((self.train_bars(params.train), params.horizon, params.window), make).await
     }
 
-    pub async fn table(&self, settings: &Settings) -> Result<PatternTable, TooMuchWork> {
-        let mined = self.mined(0..self.train_bars(settings)).await?;
-        let significance = self.significance(&mined, settings).await;
-        Ok(tabulate(&mined, &significance, self.outcomes(settings).await.base, settings))
+    pub async fn table(&self, params: &TableParams) -> Result<PatternTable, TooMuchWork> {
+        let mined = self.mined(0..self.train_bars(params.train)).await?;
+        let significance = self.significance(&mined, params.into()).await;
+        Ok(tabulate(&mined, &significance, self.outcomes(params.train, params.horizon).await.base, params))
     }
 }
 
-pub(super) fn tabulate(mined: &Mined, significance: &Significance, base: Live, settings: &Settings) -> PatternTable {
-    let (weighting, shown) = (Weighting::of(settings), kept(mined, settings.min));
+pub(super) fn tabulate(mined: &Mined, significance: &Significance, base: Live, params: &TableParams) -> PatternTable {
+    let (weighting, shown) = (Weighting::new(params.gap, params.tail, params.prior), kept(mined, params.min));
     let weights = mined.weigh(weighting.decay);
     let (plain, weighted) = (Weighting::PACC.scores(mined), weighting.scores_from(mined, &weights));
     let (by_plain, by_weighted) = (rank(&plain[..shown]), rank(&weighted[..shown]));

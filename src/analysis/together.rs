@@ -3,10 +3,11 @@
 use std::rc::Rc;
 
 use super::Analysis;
+use super::params::TableParams;
 use super::table::{PatternTable, Significance, tabulate};
 use crate::patterns::live::{Finder, Live, Outcomes};
 use crate::patterns::mine::{Mined, TooMuchWork, mine};
-use crate::settings::Settings;
+use crate::settings::train_bars;
 
 pub struct Together {
     /// The time of the first bar that was not mined, if any is left.
@@ -18,9 +19,9 @@ pub struct Together {
 
 impl Together {
     /// The cut leaves the training share of all bars before it.
-    pub async fn mine(analyses: &[Rc<Analysis>], settings: &Settings) -> Result<Self, TooMuchWork> {
+    pub async fn mine(analyses: &[Rc<Analysis>], params: &TableParams) -> Result<Self, TooMuchWork> {
         let mut times: Vec<f64> = analyses.iter().flat_map(|analysis| &analysis.series.time).copied().collect();
-        let train_bars = settings.train_bars(times.len());
+        let train_bars = train_bars(params.train, times.len());
         let cut = (train_bars < times.len()).then(|| *times.select_nth_unstable_by(train_bars, f64::total_cmp).1);
         let before_cut =
             |analysis: &Analysis| analysis.series.time.partition_point(|&time| cut.is_none_or(|cut| time < cut));
@@ -36,7 +37,7 @@ impl Together {
             Live::default(),
         );
         for analysis in analyses {
-            let outcomes = Outcomes::new(&analysis.series.close, before_cut(analysis), settings.horizon as usize);
+            let outcomes = Outcomes::new(&analysis.series.close, before_cut(analysis), params.horizon as usize);
             base = base + outcomes.base;
             rates
                 .iter_mut()
@@ -52,7 +53,7 @@ impl Together {
         })
     }
 
-    pub fn table(&self, settings: &Settings) -> PatternTable {
-        tabulate(&self.mined, &self.significance, self.base, settings)
+    pub fn table(&self, params: &TableParams) -> PatternTable {
+        tabulate(&self.mined, &self.significance, self.base, params)
     }
 }

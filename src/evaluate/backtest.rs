@@ -10,6 +10,13 @@ use crate::stats::ratio;
 const BASIS_POINT: f64 = 1e-4;
 const CURVE_POINTS: usize = 400;
 
+#[derive(Clone, Copy)]
+pub struct BacktestParams {
+    /// In basis points.
+    pub cost: f64,
+    pub trading: Trading,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Backtest {
     /// The calls that held a position.
@@ -33,8 +40,7 @@ pub fn backtest(
     bars: &Columns,
     first_bar: usize,
     calls: impl Iterator<Item = Direction>,
-    cost: f64,
-    trading: Trading,
+    BacktestParams { cost, trading }: BacktestParams,
 ) -> Option<Backtest> {
     let opens = bars.open.get(first_bar + 1..).filter(|opens| opens.len() >= 2)?;
     let periods = opens.len() - 1;
@@ -102,7 +108,8 @@ mod tests {
     fn a_call_is_traded_from_the_next_open_and_the_last_is_not() {
         let bars = opening_at(&[1.0, 100.0, 110.0, 99.0, 108.9]);
         let trade = |cost, trading| {
-            backtest(&bars, 0, [1, -1, 1, 1].into_iter().map(Direction::from_sign), cost, trading).unwrap()
+            backtest(&bars, 0, [1, -1, 1, 1].into_iter().map(Direction::from_sign), BacktestParams { cost, trading })
+                .unwrap()
         };
         let flat = trade(100.0, Trading::LongFlat);
         assert_eq!(flat.trades, 2);

@@ -4,15 +4,15 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::backtest::{Backtest, backtest};
+use super::backtest::{Backtest, BacktestParams, backtest};
 use super::regression::{Regression, regression};
 use super::scores::{Confusion, Duel, accuracy};
 use super::verdict::{LEAST_MOVES, against_baselines, bars_needed};
 use super::walk::{Explained, ProbabilityBin, RunResult, Tested};
-use crate::forecast::{BASELINE, Description, History, ModelSummary, Refusal};
+use crate::forecast::{BASELINE, CallParams, Description, History, ModelSummary, Refusal};
+use crate::patterns::letters;
 use crate::patterns::live::rises;
 use crate::series::{Direction, Series};
-use crate::settings::Settings;
 use crate::stats::{Rate, SIGNIFICANCE, detectable_edge, deviation, holm, ratio};
 use crate::task::yield_now;
 
@@ -107,12 +107,14 @@ impl Leaderboard {
     }
 }
 
+/// With no `trading`, the backtests are left out.
 pub async fn leaderboard(
     forecaster_runs: &[ForecasterRun],
     series: &Series,
     all: &History<'_>,
     folds: &[Range<usize>],
-    settings: &Settings,
+    params: &CallParams,
+    trading: Option<BacktestParams>,
 ) -> Leaderboard {
     let moves = all.encoded.moves;
     let first = folds.first().map_or(moves.len(), |fold| fold.start);
@@ -131,14 +133,14 @@ pub async fn leaderboard(
         ran.iter().map(|(_, outcome)| against_baselines(&outcome.run.directions, majority, outcomes)).collect();
 
     let is_tradable = series.low[first..].iter().all(|&low| low > 0.0);
-    let trade = |calls: &mut dyn Iterator<Item = Direction>| {
-        is_tradable.then(|| backtest(series, first, calls, settings.cost, settings.trading)).flatten()
-    };
+    let trade =
+        |calls: &mut dyn Iterator<Item = Direction>| backtest(series, first, calls, trading.filter(|_| is_tradable)?);
     let periods =
         super::walk::folds(series.len(), first, (outcomes.len() / LEAST_PERIOD_BARS).clamp(1, MOST_PERIODS) as u32);
+    let window = letters::text(all.window(params.window as usize));
     let mut standings = Vec::new();
     for ((description, outcome), p_value) in ran.iter().zip(holm(&p_values)) {
-        let Tested { run, next, model_summary } = &***outcome;
+        let Tested { run, next_call, candidates, model_summary } = &***outcome;
         let within =
             |bars: &Range<usize>| accuracy(&run.directions[bars.start - first..bars.end - first], &moves[bars.clone()]);
         let confusion = Confusion::of(&run.directions, outcomes);
@@ -174,7 +176,7 @@ pub async fn leaderboard(
             model_summary: model_summary.clone(),
             by_period: periods.iter().map(|period| (period.start as u32, within(period))).collect(),
             backtest: trade(&mut run.directions.iter().copied()),
-            next: next.clone(),
+            next: Explained { window: window.clone(), call: *next_call, candidates: candidates.clone() },
         });
         yield_now().await;
     }
@@ -190,7 +192,7 @@ pub async fn leaderboard(
         None => {
             let [of_test, of_all] = [(test_rises, outcomes), (all_rises, moves)]
                 .map(|(rises, moves)| ratio(rises.seen.into(), moves.len() as f64));
-            let needed = |share: f64| bars_needed(settings.train, share).filter(|&needed| needed > series.len());
+            let needed = |share: f64| bars_needed(params.train, share).filter(|&needed| needed > series.len());
             Verdict::TooFewBars { bars_needed: needed(of_all.unwrap_or(1.0)).or_else(|| needed(of_test?)) }
         }
     };

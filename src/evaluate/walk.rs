@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::forecast::{Call, Candidate, Fitting, Forecaster, History, ModelSummary, Refusal};
+use crate::forecast::{Call, Candidate, History, Model, ModelSummary, Refusal};
 use crate::patterns::letters;
 use crate::series::Direction;
 use crate::stats::Rate;
@@ -50,11 +50,16 @@ pub struct Run {
     pub rare: Rate,
 }
 
+/// The result of a walk-forward test. It is cached by the forecaster's parameters, so it must hold nothing that depends
+/// on any other setting, such as the window of letters that the page shows beside a call.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tested {
     pub run: Run,
-    /// The call for the bar after the last and what was learned, both from all bars.
-    pub next: Explained,
+    /// The call for the bar after the last, from a model that was fitted on all bars.
+    pub next_call: Call,
+    /// The records that competed for that call.
+    pub candidates: Vec<Candidate>,
+    /// What that model learned.
     pub model_summary: Option<ModelSummary>,
 }
 
@@ -81,16 +86,14 @@ impl Run {
         }
     }
 
-    /// Adds the calls for one fold, which starts where `fitting` ends.
+    /// Adds the calls for one fold, by a model that was fitted on the bars before it.
     pub async fn extend(
         &mut self,
-        forecaster: &dyn Forecaster,
-        fitting: &Fitting<'_>,
+        model: &mut dyn Model,
         all: &History<'_>,
         fold: Range<usize>,
         progress: &Progress,
     ) -> Result<(), Refusal> {
-        let mut model = forecaster.fit(fitting).await?;
         self.directions.reserve_exact(all.bars.len() - fold.start);
         for start in fold.clone().step_by(BARS_BETWEEN_YIELDS) {
             progress.reach((start - fold.start) as f64 / fold.len() as f64).await;
@@ -103,11 +106,7 @@ impl Run {
 }
 
 /// The call at the close of the history's last bar.
-pub fn explain(
-    model: &mut dyn crate::forecast::Model,
-    history: &History<'_>,
-    window: u32,
-) -> Result<Explained, Refusal> {
+pub fn explain(model: &mut dyn Model, history: &History<'_>, window: u32) -> Result<Explained, Refusal> {
     Ok(Explained {
         window: letters::text(history.window(window as usize)),
         call: model.call(history)?,

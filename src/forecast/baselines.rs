@@ -6,11 +6,13 @@ use crate::series::Direction;
 pub struct Majority;
 
 impl Forecaster for Majority {
+    type Params = ();
+
     fn describe(&self) -> Description {
         Description { id: BASELINE, name: "Majority", rule: "The baseline: the commoner direction in the bars before." }
     }
 
-    fn fit<'a>(&'a self, fitting: &'a Fitting<'_>) -> Fit<'a> {
+    fn fit<'a>(&'a self, fitting: &'a Fitting<'_>, (): ()) -> Fit<'a> {
         Box::pin(async { fitted(fitting.majority()) })
     }
 }
@@ -18,11 +20,13 @@ impl Forecaster for Majority {
 pub struct AlwaysUp;
 
 impl Forecaster for AlwaysUp {
+    type Params = ();
+
     fn describe(&self) -> Description {
         Description { id: "always_up", name: "Always up", rule: "Calls up every time." }
     }
 
-    fn fit<'a>(&'a self, _: &'a Fitting<'_>) -> Fit<'a> {
+    fn fit<'a>(&'a self, _: &'a Fitting<'_>, (): ()) -> Fit<'a> {
         Box::pin(async { fitted(Call::plain(Direction::Up)) })
     }
 }
@@ -32,6 +36,8 @@ pub struct Momentum {
 }
 
 impl Forecaster for Momentum {
+    type Params = ();
+
     fn describe(&self) -> Description {
         if self.repeats {
             Description { id: "repeat", name: "Repeat", rule: "The latest move again." }
@@ -40,7 +46,7 @@ impl Forecaster for Momentum {
         }
     }
 
-    fn fit<'a>(&'a self, _: &'a Fitting<'_>) -> Fit<'a> {
+    fn fit<'a>(&'a self, _: &'a Fitting<'_>, (): ()) -> Fit<'a> {
         Box::pin(async { fitted(LatestMove { repeats: self.repeats, latest: Direction::Up, moves_seen: 0 }) })
     }
 }

@@ -3,11 +3,13 @@
 use itertools::Itertools;
 
 use super::features::{Examples, FEATURE_NAMES, FEATURES, LEAST_ROWS};
-use super::{Call, Curve, Description, Fit, Fitting, Forecaster, History, Model, ModelSummary, Refusal, fitted};
+use super::{
+    Call, Curve, Description, FeatureParams, Fit, Fitting, Forecaster, History, Model, ModelSummary, Needs, Refusal,
+    fitted,
+};
 use crate::learn::boost::{Booster, Round, side};
 use crate::learn::narrowed;
 use crate::learn::stump::{Search, Sorted, Stump};
-use crate::settings::Settings;
 use crate::task::yield_now;
 use crate::words::counted;
 
@@ -16,6 +18,8 @@ const ROUNDS: usize = 50;
 pub struct BoostedStumps;
 
 impl Forecaster for BoostedStumps {
+    type Params = FeatureParams;
+
     fn describe(&self) -> Description {
         Description {
             id: "boosted_stumps",
@@ -24,13 +28,13 @@ impl Forecaster for BoostedStumps {
         }
     }
 
-    fn relevant(&self, &Settings { ema_period, model_rows, .. }: &Settings) -> Settings {
-        Settings { ema_period, model_rows, ..Settings::default() }
+    fn needs(&self, params: FeatureParams) -> Needs {
+        Needs::Features(params)
     }
 
-    fn fit<'a>(&'a self, fitting: &'a Fitting<'_>) -> Fit<'a> {
-        Box::pin(async {
-            let examples = fitting.examples()?;
+    fn fit<'a>(&'a self, fitting: &'a Fitting<'_>, params: FeatureParams) -> Fit<'a> {
+        Box::pin(async move {
+            let examples = fitting.examples(params.model_rows)?;
             if examples.rows.len() < LEAST_ROWS {
                 fitting.unfitted()
             } else {
@@ -78,7 +82,7 @@ impl Model for Committee {
         Ok(Call::by_sign(history.latest_features()?.map(narrowed).map_or(0.0, vote)))
     }
 
-    fn model_summary(&self) -> Option<ModelSummary> {
+    fn summary(&self) -> Option<ModelSummary> {
         let vote_weight = |feature: usize| {
             self.0.iter().filter(|(stump, _)| stump.feature == feature).map(|(_, round)| round.vote_weight).sum::<f64>()
         };

@@ -1,12 +1,13 @@
 //! The rule that follows the EMA.
 
-use super::{Call, Description, Fit, Fitting, Forecaster, History, Model, Refusal, fitted};
+use super::{Call, Description, EmaParams, Fit, Fitting, Forecaster, History, Model, Needs, Refusal, fitted};
 use crate::series::direction;
-use crate::settings::Settings;
 
 pub struct Ema;
 
 impl Forecaster for Ema {
+    type Params = EmaParams;
+
     fn describe(&self) -> Description {
         Description {
             id: "ema",
@@ -15,11 +16,11 @@ impl Forecaster for Ema {
         }
     }
 
-    fn relevant(&self, settings: &Settings) -> Settings {
-        Settings { ema_period: settings.ema_period, ..Settings::default() }
+    fn needs(&self, params: EmaParams) -> Needs {
+        Needs::Ema(params)
     }
 
-    fn fit<'a>(&'a self, fitting: &'a Fitting<'_>) -> Fit<'a> {
+    fn fit<'a>(&'a self, fitting: &'a Fitting<'_>, _: EmaParams) -> Fit<'a> {
         Box::pin(async {
             fitting.history.require_positive(0)?;
             fitted(AboveEma { fallback: Call::plain(fitting.majority().direction) })

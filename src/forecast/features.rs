@@ -25,35 +25,45 @@ const ROC_BARS: usize = 10;
 /// With fewer rows than this a model is not fitted, and calls as the baseline does.
 pub const LEAST_ROWS: usize = 20;
 
-/// Each value depends only on the bars up to its own.
-#[derive(Clone, Copy)]
-pub struct Indicators<C> {
-    pub ema: C,
-    /// These two start at bar `first`, since the models learn from the latest bars only.
-    sma: C,
-    rsi: C,
+/// The SMA and RSI from bar `first` on. The models learn from the latest bars only, so earlier values are not kept.
+pub struct RecentIndicators {
+    sma: Vec<f64>,
+    rsi: Vec<f64>,
     first: usize,
-    /// The EMA's α.
-    pub smoothing: f64,
 }
 
-impl Indicators<Vec<f64>> {
-    pub fn of(closes: &[f64], ema_period: u32, first: usize) -> Self {
+impl RecentIndicators {
+    pub fn of(closes: &[f64], first: usize) -> Self {
         let sma = indicators::sma(closes, SMA_BARS)[first..].to_vec();
         let rsi = indicators::rsi(closes, RSI_BARS)[first..].to_vec();
-        Self { ema: indicators::ema(closes, ema_period), sma, rsi, first, smoothing: 2.0 / f64::from(ema_period + 1) }
-    }
-
-    pub fn all(&self) -> Indicators<&[f64]> {
-        Indicators { ema: &self.ema, sma: &self.sma, rsi: &self.rsi, first: self.first, smoothing: self.smoothing }
+        Self { sma, rsi, first }
     }
 }
 
-impl Indicators<&[f64]> {
+/// Each value depends only on the bars up to its own. A line that the forecaster did not ask for is empty.
+#[derive(Clone, Copy, Default)]
+pub struct Indicators<'a> {
+    pub ema: &'a [f64],
+    /// The EMA's α.
+    smoothing: f64,
+    /// These two start at bar `first`.
+    sma: &'a [f64],
+    rsi: &'a [f64],
+    first: usize,
+}
+
+impl<'a> Indicators<'a> {
+    pub fn new(ema: &'a [f64], ema_period: u32, recent: Option<&'a RecentIndicators>) -> Self {
+        let only_ema = Self { ema, smoothing: 2.0 / f64::from(ema_period + 1), ..Self::default() };
+        recent.map_or(only_ema, |recent| Self { sma: &recent.sma, rsi: &recent.rsi, first: recent.first, ..only_ema })
+    }
+
+    /// The values of the first `bars` bars.
     #[inline]
     pub fn until(&self, bars: usize) -> Self {
-        let latest = bars.saturating_sub(self.first);
-        Self { ema: &self.ema[..bars], sma: &self.sma[..latest], rsi: &self.rsi[..latest], ..*self }
+        let cut = |line: &'a [f64], length: usize| &line[..length.min(line.len())];
+        let recent = bars.saturating_sub(self.first);
+        Self { ema: cut(self.ema, bars), sma: cut(self.sma, recent), rsi: cut(self.rsi, recent), ..*self }
     }
 }
 
@@ -117,10 +127,10 @@ pub struct Examples {
 }
 
 impl Fitting<'_> {
-    pub fn examples(&self) -> Result<Examples, Refusal> {
+    pub fn examples(&self, model_rows: u32) -> Result<Examples, Refusal> {
         let (history, moves) = (&self.history, self.history.encoded.moves);
         history.require_positive(0)?;
-        let latest = history.bars.len().saturating_sub(self.settings.model_rows as usize)..moves.len();
+        let latest = history.bars.len().saturating_sub(model_rows as usize)..moves.len();
         let (rows, labels) = latest
             .filter(|&bar| !moves[bar].is_flat())
             .filter_map(|bar| Some((history.features(bar)?, f64::from(moves[bar]))))

@@ -1,10 +1,11 @@
 //! Linear regression of the next EMA on the latest three closes and the latest EMA.
 
 use super::features::LEAST_ROWS;
-use super::{Call, Description, Fit, Fitting, Forecaster, History, Model, ModelSummary, Refusal, fitted};
+use super::{
+    Call, Description, EmaParams, Fit, Fitting, Forecaster, History, Model, ModelSummary, Needs, Refusal, fitted,
+};
 use crate::learn::least_squares::least_squares;
 use crate::series::direction;
-use crate::settings::Settings;
 
 const INPUTS: [&str; 5] = ["Intercept", "Close", "Close 1 bar before", "Close 2 bars before", "EMA"];
 
@@ -16,6 +17,8 @@ fn inputs(history: &History<'_>, bar: usize) -> [f64; 5] {
 }
 
 impl Forecaster for Linear {
+    type Params = EmaParams;
+
     fn describe(&self) -> Description {
         Description {
             id: "linear",
@@ -24,15 +27,15 @@ impl Forecaster for Linear {
         }
     }
 
-    fn relevant(&self, settings: &Settings) -> Settings {
-        super::ema::Ema.relevant(settings)
+    fn needs(&self, params: EmaParams) -> Needs {
+        Needs::Ema(params)
     }
 
-    fn fit<'a>(&'a self, fitting: &'a Fitting<'_>) -> Fit<'a> {
-        Box::pin(async {
+    fn fit<'a>(&'a self, fitting: &'a Fitting<'_>, params: EmaParams) -> Fit<'a> {
+        Box::pin(async move {
             let history = &fitting.history;
             history.require_positive(0)?;
-            let bars = (fitting.settings.ema_period as usize - 1).max(2)..history.encoded.moves.len();
+            let bars = (params.ema_period as usize - 1).max(2)..history.encoded.moves.len();
             if bars.len() < LEAST_ROWS {
                 return fitting.unfitted();
             }
@@ -56,7 +59,7 @@ impl Model for Weights {
         })
     }
 
-    fn model_summary(&self) -> Option<ModelSummary> {
+    fn summary(&self) -> Option<ModelSummary> {
         let text = "Its weights. An unchanged close would give the close the EMA's smoothing factor, the EMA the rest, and the others nothing.";
         Some(ModelSummary {
             text: text.into(),

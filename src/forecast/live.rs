@@ -1,17 +1,23 @@
 //! The forecaster that uses live rates: how often the price rose after the same latest letters, each longer run
 //! shrunk towards the shorter one.
 
-use super::{Call, Description, Fit, Fitting, Forecaster, History, Model, Refusal, fitted};
+use super::{Call, CallParams, Description, Fit, Fitting, Forecaster, History, Model, Refusal, fitted};
 use crate::patterns::EncodedBars;
 use crate::patterns::contexts::{Contexts, Window};
-use crate::settings::Settings;
+use crate::settings::params;
 use crate::stats::Rate;
 
 const STRENGTHS: [f64; 6] = [4.0, 16.0, 64.0, 256.0, 1024.0, 4096.0];
 
+params! {
+    LiveParams: From<CallParams> { window: u32 }
+}
+
 pub struct LiveRates;
 
 impl Forecaster for LiveRates {
+    type Params = LiveParams;
+
     fn describe(&self) -> Description {
         Description {
             id: "live",
@@ -20,13 +26,9 @@ impl Forecaster for LiveRates {
         }
     }
 
-    fn relevant(&self, settings: &Settings) -> Settings {
-        Settings { window: settings.window, ..Settings::default() }
-    }
-
-    fn fit<'a>(&'a self, fitting: &'a Fitting<'_>) -> Fit<'a> {
-        Box::pin(async {
-            let (encoded, length) = (fitting.history.encoded, fitting.settings.window as usize);
+    fn fit<'a>(&'a self, fitting: &'a Fitting<'_>, params: LiveParams) -> Fit<'a> {
+        Box::pin(async move {
+            let (encoded, length) = (fitting.history.encoded, params.window as usize);
             fitted(Smoothed {
                 contexts: Contexts::count(encoded.letters, encoded.moves, 0, length),
                 strength: best_strength(encoded, length),

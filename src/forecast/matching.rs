@@ -6,12 +6,14 @@ use rustc_hash::FxHashMap;
 
 use super::similarity::BySimilarity;
 use super::subsequence::BySubsequence;
-use super::{Call, Candidate, Description, Fit, Fitting, Forecaster, History, Model, Needs, Refusal, fitted};
+use super::{
+    Call, CallParams, Candidate, Description, Fit, Fitting, Forecaster, History, Model, Needs, Refusal, fitted,
+};
 use crate::patterns::contexts::Window;
 use crate::patterns::live::Finder;
 use crate::patterns::mine::Mined;
 use crate::patterns::score::{TIE, Weighting, kept};
-use crate::settings::Settings;
+use crate::settings::params;
 use crate::stats::Rate;
 
 const CANDIDATES_SHOWN: usize = 4;
@@ -24,67 +26,74 @@ pub enum MatchingRule {
     Similarity,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Metric {
-    Pacc,
-    Weighted,
-}
-
-pub struct Matching(pub MatchingRule, pub Metric);
-
-impl Forecaster for Matching {
-    fn describe(&self) -> Description {
-        let (id, name) = match (self.0, self.1) {
-            (MatchingRule::Subsequence, Metric::Pacc) => ("subsequence_pacc", "PACC, by subsequence"),
-            (MatchingRule::Subsequence, Metric::Weighted) => ("subsequence_weighted", "Weighted PACC, by subsequence"),
-            (MatchingRule::Similarity, Metric::Pacc) => ("similarity_pacc", "PACC, by similarity"),
-            (MatchingRule::Similarity, Metric::Weighted) => ("similarity_weighted", "Weighted PACC, by similarity"),
-        };
-        let rule = match self.0 {
-            MatchingRule::Subsequence => "The trend of the best-scoring record that the latest candles contain.",
-            MatchingRule::Similarity => {
+impl MatchingRule {
+    fn explanation(self) -> &'static str {
+        match self {
+            Self::Subsequence => "The trend of the best-scoring record that the latest candles contain.",
+            Self::Similarity => {
                 "The trend of the record with the best mix of score and likeness to the latest candles."
             }
+        }
+    }
+}
+
+params! {
+    /// `folds` only decides each fold's share of the allowed work.
+    PaccParams: From<CallParams, WeightedParams> { window: u32, min: u32, folds: u32 }
+}
+
+params! {
+    WeightedParams: From<CallParams> { window: u32, min: u32, folds: u32, gap: f64, tail: f64, prior: f64 }
+}
+
+/// Scores the records by plain PACC.
+pub struct PaccMatching(pub MatchingRule);
+
+impl Forecaster for PaccMatching {
+    type Params = PaccParams;
+
+    fn describe(&self) -> Description {
+        let (id, name) = match self.0 {
+            MatchingRule::Subsequence => ("subsequence_pacc", "PACC, by subsequence"),
+            MatchingRule::Similarity => ("similarity_pacc", "PACC, by similarity"),
         };
-        Description { id, name, rule }
+        Description { id, name, rule: self.0.explanation() }
     }
 
-    fn needs(&self) -> Needs {
+    fn needs(&self, _: PaccParams) -> Needs {
         Needs::Patterns
     }
 
-    fn relevant(&self, &Settings { window, min, gap, tail, prior, .. }: &Settings) -> Settings {
-        let plain = Settings { window, min, ..Settings::default() };
-        if self.1 == Metric::Weighted { Settings { gap, tail, prior, ..plain } } else { plain }
-    }
-
-    fn fit<'a>(&'a self, fitting: &'a Fitting<'_>) -> Fit<'a> {
-        Box::pin(async {
-            let (mined, settings) = (fitting.mined.clone()?, fitting.settings);
-            let mut scores =
-                if self.1 == Metric::Pacc { Weighting::PACC } else { Weighting::of(settings) }.scores(&mined);
-            scores.truncate(kept(&mined, settings.min));
-            let length = settings.window as usize;
-            let search: Box<dyn Search> = match self.0 {
-                MatchingRule::Subsequence => Box::new(BySubsequence::new(mined.clone(), &scores)),
-                MatchingRule::Similarity => {
-                    Box::new(BySimilarity::new(mined.clone(), &scores, fitting.history.encoded.moves, length))
-                }
-            };
-            let steps_left = STEPS_ALLOWED / u64::from(settings.folds);
-            fitted(Matcher {
-                mined,
-                scores,
-                search,
-                length,
-                fallback: fitting.majority(),
-                calls: FxHashMap::default(),
-                steps_left,
-            })
-        })
+    fn fit<'a>(&'a self, fitting: &'a Fitting<'_>, params: PaccParams) -> Fit<'a> {
+        Box::pin(async move { fitted(Matcher::new(self.0, Weighting::PACC, fitting, params)) })
     }
 }
 
+/// Scores the records by weighted PACC.
+pub struct WeightedMatching(pub MatchingRule);
+
+impl Forecaster for WeightedMatching {
+    type Params = WeightedParams;
+
+    fn describe(&self) -> Description {
+        let (id, name) = match self.0 {
+            MatchingRule::Subsequence => ("subsequence_weighted", "Weighted PACC, by subsequence"),
+            MatchingRule::Similarity => ("similarity_weighted", "Weighted PACC, by similarity"),
+        };
+        Description { id, name, rule: self.0.explanation() }
+    }
+
+    fn needs(&self, _: WeightedParams) -> Needs {
+        Needs::Patterns
+    }
+
+    fn fit<'a>(&'a self, fitting: &'a Fitting<'_>, params: WeightedParams) -> Fit<'a> {
+        let weighting = Weighting::new(params.gap, params.tail, params.prior);
+        Box::pin(async move { fitted(Matcher::new(self.0, weighting, fitting, (&params).into())) })
+    }
+}
+
+/// How one matching rule finds the best records for a window of letters.
 pub trait Search {
     /// Offers `leaders` every record that could be among them, and returns the steps that this took.
     fn search(&mut self, window: &[u8], leaders: &mut Leaders) -> u64;
@@ -134,6 +143,21 @@ struct Matcher {
 }
 
 impl Matcher {
+    fn new(rule: MatchingRule, weighting: Weighting, fitting: &Fitting<'_>, params: PaccParams) -> Self {
+        let mined = fitting.mined.clone().expect("a matching forecaster needs patterns, so it is given them");
+        let mut scores = weighting.scores(&mined);
+        scores.truncate(kept(&mined, params.min));
+        let length = params.window as usize;
+        let search: Box<dyn Search> = match rule {
+            MatchingRule::Subsequence => Box::new(BySubsequence::new(mined.clone(), &scores)),
+            MatchingRule::Similarity => {
+                Box::new(BySimilarity::new(mined.clone(), &scores, fitting.history.encoded.moves, length))
+            }
+        };
+        let steps_left = STEPS_ALLOWED / u64::from(params.folds);
+        Self { mined, scores, search, length, fallback: fitting.majority(), calls: FxHashMap::default(), steps_left }
+    }
+
     fn leaders(&mut self, window: &[u8], wanted: usize) -> Leaders {
         let mut leaders = Leaders { wanted, entries: Vec::new() };
         self.steps_left = self.steps_left.saturating_sub(self.search.search(window, &mut leaders));

@@ -1,18 +1,27 @@
 //! The news forecasters: the sign of the recent articles' votes, by a term list or by terms that were learned.
 
-use super::{Call, Description, Fit, Fitting, Forecaster, History, Model, ModelSummary, Needs, Refusal, fitted};
+use super::{
+    Call, CallParams, Description, Fit, Fitting, Forecaster, History, Model, ModelSummary, Needs, Refusal, fitted,
+};
+use crate::news::EffectRule;
 use crate::news::learned::Learned;
 use crate::series::Direction;
-use crate::settings::Settings;
+use crate::settings::params;
 use crate::words::counted;
 
 const TERMS_SHOWN: usize = 12;
+
+params! {
+    NewsParams: From<CallParams> { news_lookback: u32, news_horizon: u32, news_threshold: f64, rating_horizon: u32 }
+}
 
 pub struct News {
     pub is_learned: bool,
 }
 
 impl Forecaster for News {
+    type Params = NewsParams;
+
     fn describe(&self) -> Description {
         if self.is_learned {
             Description {
@@ -29,23 +38,16 @@ impl Forecaster for News {
         }
     }
 
-    fn needs(&self) -> Needs {
-        Needs::News
+    fn needs(&self, params: NewsParams) -> Needs {
+        Needs::News { rating_horizon: params.rating_horizon }
     }
 
-    fn relevant(
-        &self,
-        &Settings { news_lookback, news_horizon, news_threshold, rating_horizon, .. }: &Settings,
-    ) -> Settings {
-        Settings { news_lookback, news_horizon, news_threshold, rating_horizon, ..Settings::default() }
-    }
-
-    fn fit<'a>(&'a self, fitting: &'a Fitting<'_>) -> Fit<'a> {
-        Box::pin(async {
-            let learned = self
-                .is_learned
-                .then(|| Learned::from(fitting.history.news, fitting.history.bars.close, fitting.settings));
-            fitted(Votes { lookback: fitting.settings.news_lookback as usize, learned })
+    fn fit<'a>(&'a self, fitting: &'a Fitting<'_>, params: NewsParams) -> Fit<'a> {
+        Box::pin(async move {
+            let rule = EffectRule { horizon: params.news_horizon, threshold: params.news_threshold };
+            let learned =
+                self.is_learned.then(|| Learned::from(fitting.history.news, fitting.history.bars.close, rule));
+            fitted(Votes { lookback: params.news_lookback as usize, learned })
         })
     }
 }
@@ -63,7 +65,7 @@ impl Model for Votes {
         Ok(if sum.abs() < 1e-12 { Call::plain(Direction::Flat) } else { Call::by_sign(sum) })
     }
 
-    fn model_summary(&self) -> Option<ModelSummary> {
+    fn summary(&self) -> Option<ModelSummary> {
         let terms = self.learned.as_ref()?.terms();
         let text = format!(
             "It learned {}. The figure is how many standard errors a word's effects lay from the usual; among thousands of words, some get there by luck.",

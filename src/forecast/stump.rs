@@ -1,16 +1,19 @@
 //! One learned threshold, predicting how far the next EMA will be from the one that an unchanged close would give.
 
 use super::features::{FEATURE_NAMES, LEAST_ROWS, STUMP_FEATURES};
-use super::{Call, Description, Fit, Fitting, Forecaster, History, Model, ModelSummary, Refusal, fitted};
+use super::{
+    Call, Description, EmaParams, Fit, Fitting, Forecaster, History, Model, ModelSummary, Needs, Refusal, fitted,
+};
 use crate::learn::narrowed;
 use crate::learn::stump::{Search, Sorted, Stump};
-use crate::settings::Settings;
 use crate::task::yield_now;
 use crate::words::percent;
 
 pub struct DecisionStump;
 
 impl Forecaster for DecisionStump {
+    type Params = EmaParams;
+
     fn describe(&self) -> Description {
         Description {
             id: "stump",
@@ -19,11 +22,11 @@ impl Forecaster for DecisionStump {
         }
     }
 
-    fn relevant(&self, settings: &Settings) -> Settings {
-        super::ema::Ema.relevant(settings)
+    fn needs(&self, params: EmaParams) -> Needs {
+        Needs::Ema(params)
     }
 
-    fn fit<'a>(&'a self, fitting: &'a Fitting<'_>) -> Fit<'a> {
+    fn fit<'a>(&'a self, fitting: &'a Fitting<'_>, _: EmaParams) -> Fit<'a> {
         Box::pin(async {
             let history = &fitting.history;
             history.require_positive(0)?;
@@ -55,7 +58,7 @@ impl Model for Stump {
         Ok(Call { estimate: Some(estimate), ..Call::by_sign(change) })
     }
 
-    fn model_summary(&self) -> Option<ModelSummary> {
+    fn summary(&self) -> Option<ModelSummary> {
         let [below, above] = self.means.map(|mean| if mean > 0.0 { "up" } else { "down" });
         let text = match self.threshold {
             f64::MAX => format!("No threshold helps, so it always calls {below}."),

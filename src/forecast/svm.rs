@@ -2,11 +2,13 @@
 
 use super::boosted_stumps::error_by_round;
 use super::features::{Examples, FEATURES, LEAST_ROWS};
-use super::{Call, Curve, Description, Fit, Fitting, Forecaster, History, Model, ModelSummary, Refusal, fitted};
+use super::{
+    Call, Curve, Description, Fit, Fitting, Forecaster, History, Model, ModelSummary, Needs, Refusal, SvmParams, fitted,
+};
 use crate::learn::boost::{Booster, Round, side};
 use crate::learn::kernel::Kernel;
 use crate::learn::svm::{self, Svm};
-use crate::settings::{Settings, SvmRange};
+use crate::settings::SvmRange;
 use crate::words::counted;
 
 const ROUNDS: usize = 10;
@@ -16,6 +18,8 @@ pub struct SupportVectors {
 }
 
 impl Forecaster for SupportVectors {
+    type Params = SvmParams;
+
     fn describe(&self) -> Description {
         if self.is_boosted {
             Description {
@@ -32,22 +36,18 @@ impl Forecaster for SupportVectors {
         }
     }
 
-    fn is_slow(&self) -> bool {
-        true
+    fn needs(&self, params: SvmParams) -> Needs {
+        Needs::Features((&params).into())
     }
 
-    fn relevant(&self, settings: &Settings) -> Settings {
-        Settings { svm_c: settings.svm_c, ..super::boosted_stumps::BoostedStumps.relevant(settings) }
-    }
-
-    fn fit<'a>(&'a self, fitting: &'a Fitting<'_>) -> Fit<'a> {
-        Box::pin(async {
-            let Examples { rows, labels } = fitting.examples()?;
+    fn fit<'a>(&'a self, fitting: &'a Fitting<'_>, params: SvmParams) -> Fit<'a> {
+        Box::pin(async move {
+            let Examples { rows, labels } = fitting.examples(params.model_rows)?;
             if rows.len() < LEAST_ROWS {
                 return fitting.unfitted();
             }
             let mut kernel = Kernel::new(&rows);
-            let accuracies = validate(&kernel, &labels, fitting.settings.svm_c).await;
+            let accuracies = validate(&kernel, &labels, params.svm_c).await;
             // The smallest of equally good ones.
             let chosen = accuracies.iter().rev().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(1.0, |best| best.0);
             let (mut booster, mut machines) = (Booster::new(&labels), Vec::new());
@@ -99,7 +99,7 @@ impl Model for Machines {
         Ok(Call::by_sign(history.latest_features()?.map(|row| self.kernel.against(&row)).map_or(0.0, vote)))
     }
 
-    fn model_summary(&self) -> Option<ModelSummary> {
+    fn summary(&self) -> Option<ModelSummary> {
         let first = &self.voters.first()?.0;
         let vectors = first.coefficients.iter().filter(|&&coefficient| coefficient != 0.0).count();
         let stopped = if self.voters.iter().all(|(machine, _)| machine.is_converged) {

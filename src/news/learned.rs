@@ -5,10 +5,10 @@ use std::rc::Rc;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::effect;
 use super::stories::Story;
+use super::{EffectRule, effect};
 use crate::series::Direction;
-use crate::settings::Settings;
+
 use crate::stats::Rate;
 
 /// A word needs this many large moves after it, and to lie this many standard errors from the usual.
@@ -22,10 +22,10 @@ pub struct Learned {
 }
 
 impl Learned {
-    pub fn from(stories: &[Story], closes: &[f64], settings: &Settings) -> Self {
+    pub fn from(stories: &[Story], closes: &[f64], rule: EffectRule) -> Self {
         let by_bar = stories.chunk_by(|a, b| a.bar == b.bar);
         let moved: Vec<(&[Story], Direction)> = by_bar
-            .filter_map(|same| Some((same, effect(closes, same[0].bar, settings).filter(|&effect| !effect.is_flat())?)))
+            .filter_map(|same| Some((same, effect(closes, same[0].bar, rule).filter(|&effect| !effect.is_flat())?)))
             .collect();
         // Counted by bar, since ten articles before one move are one piece of evidence.
         let (mut all, mut rises) = (Rate::default(), FxHashMap::<&Rc<str>, Rate>::default());

@@ -8,17 +8,25 @@ pub mod stories;
 pub use article::Article;
 
 use crate::series::Direction;
-use crate::settings::Settings;
 
 /// The moves that set what counts as a large one.
 const RECENT_MOVES: usize = 20;
 
+/// What counts as the price's reaction to an article.
+#[derive(Clone, Copy)]
+pub struct EffectRule {
+    /// In bars.
+    pub horizon: u32,
+    /// In standard deviations of the recent moves.
+    pub threshold: f64,
+}
+
 /// `Up` or `Down` if, within the horizon after a bar's close, the close first moved that way by more than the threshold;
 /// `Flat` if it did not. `None` until the horizon has passed, or with too few moves before.
-pub fn effect(closes: &[f64], bar: usize, settings: &Settings) -> Option<Direction> {
-    let later = closes.get(bar + 1..=bar + settings.news_horizon as usize)?;
+pub fn effect(closes: &[f64], bar: usize, rule: EffectRule) -> Option<Direction> {
+    let later = closes.get(bar + 1..=bar + rule.horizon as usize)?;
     let recent = closes[bar.saturating_sub(RECENT_MOVES)..=bar].windows(2).map(|pair| pair[1] - pair[0]);
-    let threshold = settings.news_threshold * crate::stats::deviation(recent)?;
+    let threshold = rule.threshold * crate::stats::deviation(recent)?;
     let first_large = later.iter().map(|close| close - closes[bar]).find(|change| change.abs() > threshold);
     Some(first_large.map_or(Direction::Flat, Direction::of))
 }

@@ -3,7 +3,7 @@
 use super::mine::{ByTrend, Mined};
 use super::placement::Decay;
 use crate::series::Direction;
-use crate::settings::Settings;
+
 use crate::stats::ratio;
 
 /// Scores that differ by no more than this tie.
@@ -18,8 +18,8 @@ pub struct Weighting {
 impl Weighting {
     pub const PACC: Self = Self { decay: Decay::NONE, prior: 0.0 };
 
-    pub fn of(settings: &Settings) -> Self {
-        Self { decay: Decay { gap: settings.gap, tail: settings.tail }, prior: settings.prior }
+    pub fn new(gap: f64, tail: f64, prior: f64) -> Self {
+        Self { decay: Decay { gap, tail }, prior }
     }
 
     /// From PACC, with `gap` switched on, then `tail`, then `prior`.

@@ -78,15 +78,15 @@ fn splits(state: &State, store: &Store) -> Html {
     };
     let splits = &symbol.head.about.splits;
     let toggle = |split: &Split| {
-        let (bar, is_accepted) = (split.bar, symbol.accepted_splits.contains(&split.bar));
+        let (time, is_accepted) = (split.time, symbol.accepted_splits.contains(&split.time));
         let onclick = store.on(move |state| {
             state.library.is_changed = true;
             let accepted = &mut state.symbols[state.current].accepted_splits;
-            if is_accepted { accepted.retain(|other| *other != bar) } else { accepted.push(bar) }
+            if is_accepted { accepted.retain(|other| *other != time) } else { accepted.push(time) }
         });
         html! { <button aria-pressed={is_accepted.to_string()} {onclick}>{format!("Adjust for {}", split.describe())}</button> }
     };
-    let all: Vec<u32> = splits.iter().map(|split| split.bar).collect();
+    let all: Vec<f64> = splits.iter().map(|split| split.time).collect();
     html! {
         if !splits.is_empty() {
             <div class="banner" id="splits">

@@ -7,11 +7,11 @@ use wickwise::settings::Settings;
 use wickwise::task::{Progress, block_on};
 
 use crate::support::{
-    analyse_source, assert_close, bytes, corpus, json, options, read_with, report, settings, source, sources,
+    analyse_source, assert_close, bytes, corpus, json, options, params, read_with, report, settings, source, sources,
 };
 
 fn forecasts(source: Source, settings: &Settings) -> Leaderboard {
-    block_on(analyse_source(source, settings).forecasts(settings, &Progress::default()))
+    block_on(analyse_source(source, settings).forecasts(&params(settings), &Progress::default()))
 }
 
 fn find(list: &Value, is_wanted: impl Fn(&Value) -> bool) -> &Value {

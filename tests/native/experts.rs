@@ -7,7 +7,7 @@ use wickwise::series::time::DAY;
 use wickwise::stats::Rate;
 use wickwise::task::{Progress, block_on};
 
-use crate::support::{analyse, analyse_source, bytes, corpus, daily, read, settings, sources, with_news};
+use crate::support::{analyse, analyse_source, bytes, corpus, daily, params, read, settings, sources, with_news};
 
 /// The majority's mistakes and the best expert's. An adversary makes the majority wrong whenever the experts differ.
 fn mistakes(experts: usize, rounds: usize, seed: u64, is_adversarial: bool) -> (u32, u32) {
@@ -66,7 +66,7 @@ fn a_rating_stands_for_its_horizon_and_changes_a_weight_only_then() {
         );
         let settings = settings("train=0.1&rating_horizon=3");
         (
-            block_on(analysis.experts(&settings, &Progress::default())),
+            block_on(analysis.experts(&params(&settings), &Progress::default())),
             block_on(csv(Sheet::Experts, &analysis, &settings, &Progress::default())).unwrap(),
         )
     };
@@ -139,7 +139,7 @@ fn real_ratings_open_as_they_are() {
         let rows = ratings.iter().filter(|&&byte| byte == b'\n').count() as u32 - 1;
         let weighed = block_on(
             with_news(analyse_source(prices, &settings("")), &[ratings], Preferences::default())
-                .experts(&settings(""), &Progress::default()),
+                .experts(&params(&settings("")), &Progress::default()),
         );
         let counted = weighed.0.ratings + weighed.0.ratings_outside + weighed.0.ratings_of_others;
         assert!(weighed.0.ratings > 100 && counted <= rows && counted + 20 > rows, "{counted} of {rows}");

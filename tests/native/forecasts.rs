@@ -9,7 +9,7 @@ use wickwise::task::{Progress, block_on};
 
 use crate::mining::random_settings;
 use crate::naive;
-use crate::support::{analyse, analyse_source, coarse_walk, daily, settings, source, with_news, with_svms};
+use crate::support::{analyse, analyse_source, coarse_walk, daily, params, settings, source, with_news, with_svms};
 
 /// 5% of 200, plus two standard errors.
 const MOST_FALSE_ALARMS: usize = 16;
@@ -20,7 +20,7 @@ fn pruned_and_cached_matching_equals_trying_every_record() {
         let (analysis, settings) =
             (analyse(daily(coarse_walk(seed, 400))), Settings { folds: 2, ..random_settings(seed) });
         let (forecaster_runs, encoded) =
-            (block_on(analysis.forecaster_runs(&settings, &Progress::default())), analysis.encoded());
+            (block_on(analysis.forecaster_runs(&params(&settings), &Progress::default())), analysis.encoded());
         for fold in folds(400, 320, 2) {
             let fitted = encoded.slice(0..fold.start);
             let records = naive::records(fitted.letters, fitted.moves, &settings);
@@ -38,7 +38,7 @@ fn pruned_and_cached_matching_equals_trying_every_record() {
 }
 
 /// Headlines and ratings on every one of these days of the series, different for each seed.
-fn headlines_and_ratings(seed: u64, days: std::ops::Range<u32>) -> [String; 2] {
+pub fn headlines_and_ratings(seed: u64, days: std::ops::Range<u32>) -> [String; 2] {
     let mut random = fastrand::Rng::with_seed(seed);
     let rows = days.map(|day| {
         let (date, firm) = (date_text(f64::from(18_262 + day) * DAY), random.char('A'..='E'));
@@ -90,12 +90,13 @@ fn later_bars_news_and_ratings_change_no_earlier_forecast() {
 #[test]
 fn an_explanation_gives_the_call_that_was_made() {
     let (analysis, settings) = (analyse(daily(coarse_walk(5, 600))), Settings::default());
-    let forecaster_runs = block_on(analysis.forecaster_runs(&settings, &Progress::default()));
+    let forecaster_runs = block_on(analysis.forecaster_runs(&params(&settings), &Progress::default()));
     for forecaster_run in
         forecaster_runs.iter().filter(|forecaster_run| !forecaster_run.description.id.starts_with("experts"))
     {
         for bar in [598, 580, 575, 480] {
-            let explained = block_on(analysis.explain_call(forecaster_run.description.id, bar, &settings)).unwrap();
+            let explained =
+                block_on(analysis.explain_call(forecaster_run.description.id, bar, &params(&settings))).unwrap();
             assert_eq!(explained.call.direction, forecaster_run.outcome.as_ref().unwrap().run.directions[bar - 480]);
             assert!(explained.candidates.first().is_none_or(|winner| winner.trend == explained.call.direction));
         }
@@ -105,8 +106,8 @@ fn an_explanation_gives_the_call_that_was_made() {
 fn false_alarms(chance_of_rise: f64) -> (usize, usize) {
     let alarms = (0..200).map(|seed| {
         let (analysis, settings) = (analyse(generate(2500, seed, |_| chance_of_rise)), Settings::default());
-        let verdict = block_on(analysis.forecasts(&settings, &Progress::default())).summary.verdict;
-        (verdict != Verdict::NoEdge, !block_on(analysis.table(&settings)).unwrap().findings.is_empty())
+        let verdict = block_on(analysis.forecasts(&params(&settings), &Progress::default())).summary.verdict;
+        (verdict != Verdict::NoEdge, !block_on(analysis.table(&params(&settings))).unwrap().findings.is_empty())
     });
     let counts = alarms.fold((0, 0), |(edges, findings), (edge, finding)| {
         (edges + usize::from(edge), findings + usize::from(finding))
@@ -131,7 +132,7 @@ fn drift_is_not_an_edge() {
 fn a_planted_edge_is_found() {
     let is_found = |&seed: &u64| {
         let series = generate(2500, seed, |letters| if letters.ends_with(b"aea") { 0.7 } else { 0.5 });
-        let findings = block_on(analyse(series).table(&Settings::default())).unwrap().findings;
+        let findings = block_on(analyse(series).table(&params(&Settings::default()))).unwrap().findings;
         findings.iter().any(|finding| (&*finding.pattern, finding.direction) == ("aea", Direction::Up))
     };
     let found = (0..200).filter(is_found).count();
@@ -143,17 +144,19 @@ fn a_planted_edge_is_found() {
 fn the_synthetic_sample_shows_its_two_edges_first() {
     let settings = Settings::default();
     let analysis = analyse_source(source(sample_csv()), &settings);
-    let findings = block_on(analysis.table(&settings)).unwrap().findings;
+    let findings = block_on(analysis.table(&params(&settings))).unwrap().findings;
     let mut first: Vec<_> = findings[..2].iter().map(|finding| (&*finding.pattern, finding.direction)).collect();
     first.sort();
     assert_eq!(first, [("aea", Direction::Up), ("eae", Direction::Down)]);
-    assert!(block_on(analysis.forecasts(&settings, &Progress::default())).standing("live").unwrap().beats_baseline);
+    assert!(
+        block_on(analysis.forecasts(&params(&settings), &Progress::default())).standing("live").unwrap().beats_baseline
+    );
 }
 
 #[test]
 fn too_few_bars_says_how_many_would_do() {
     let verdict = |bars| {
-        block_on(analyse(generate(bars, 1, |_| 0.5)).forecasts(&settings("folds=1"), &Progress::default()))
+        block_on(analyse(generate(bars, 1, |_| 0.5)).forecasts(&params(&settings("folds=1")), &Progress::default()))
             .summary
             .verdict
     };

@@ -264,13 +264,13 @@ fn adjusted_prices_are_used_when_they_show_a_split() {
 fn a_jump_with_no_adjusted_prices_is_noted_and_adjusted_only_on_request() {
     let source = Rc::new(source(format!("Date,Open,High,Low,Close,Other\n{BEFORE_AND_AFTER}")));
     let prepared =
-        |accepted: &[u32]| Analysis::new(source.clone(), &Preprocessing::new(&settings(""), accepted)).unwrap();
+        |accepted: &[f64]| Analysis::new(source.clone(), &Preprocessing::new(&settings(""), accepted)).unwrap();
     assert_eq!(
         prepared(&[]).notes[0].text,
         "The price jumps as in a split of 2:1 on 2024-05-14 (line 3). It has not been adjusted."
     );
     assert_eq!(
-        (prepared(&[]).series.close.clone(), prepared(&[1]).series.close.clone()),
+        (prepared(&[]).series.close.clone(), prepared(&[source.series.time[1]]).series.close.clone()),
         (vec![102.0, 52.0], vec![51.0, 52.0])
     );
 }

@@ -12,14 +12,14 @@ use wickwise::series::time::{DAY, HOUR};
 use wickwise::settings::Settings;
 use wickwise::task::{Progress, block_on};
 
-use crate::support::{analyse, coarse_walk, daily, options, read_with, settings};
+use crate::support::{analyse, coarse_walk, daily, options, params, read_with, settings};
 
 fn study_of(seeds: impl Iterator<Item = u64>, settings: &Settings) -> Study {
     let mut pools = Pools::default();
     seeds.for_each(|seed| {
-        block_on(analyse(daily(coarse_walk(seed, 600))).pool(&mut pools, settings, &Progress::default()))
+        block_on(analyse(daily(coarse_walk(seed, 600))).pool(&mut pools, &params(settings), &Progress::default()))
     });
-    block_on(study(&pools, settings))
+    block_on(study(&pools, &params(settings)))
 }
 
 #[test]
@@ -44,14 +44,14 @@ fn the_better_of_two_is_given_only_under_the_papers_protocol() {
     assert_eq!(study_of(1..3, &Settings::default()).better_of_two, None);
     let mut pools = Pools::default();
     let settings = settings("train=0.96&folds=1");
-    block_on(analyse(generate(524, 1, |_| 0.5)).pool(&mut pools, &settings, &Progress::default()));
+    block_on(analyse(generate(524, 1, |_| 0.5)).pool(&mut pools, &params(&settings), &Progress::default()));
     // Two coins over 20 moves: ½ × (1 + C(40, 20) / 4²⁰).
-    assert!((block_on(study(&pools, &settings)).better_of_two.unwrap().coins - 0.562_685).abs() < 1e-6);
+    assert!((block_on(study(&pools, &params(&settings))).better_of_two.unwrap().coins - 0.562_685).abs() < 1e-6);
 }
 
 fn scan(analysis: &Analysis, after_last: f64) -> Scan {
     let now = analysis.series.time[analysis.series.len() - 1] + after_last;
-    block_on(analysis.scan(Now { utc: now, local: now }, &Settings::default(), &Progress::default()))
+    block_on(analysis.scan(Now { utc: now, local: now }, &params(&Settings::default()), &Progress::default()))
 }
 
 #[test]
@@ -79,8 +79,8 @@ fn mining_together_cuts_every_symbol_at_one_date() {
     let mined = |late_seed: u64| {
         let long = [&coarse_walk(1, 1000)[..700], &coarse_walk(late_seed, 1000)[700..]].concat();
         let analyses = [long, coarse_walk(2, 400)].map(|prices| Rc::new(analyse(daily(prices))));
-        let together = block_on(Together::mine(&analyses, &settings("train=0.75"))).unwrap();
-        let rows = together.table(&Settings::default()).rows;
+        let together = block_on(Together::mine(&analyses, &params(&settings("train=0.75")))).unwrap();
+        let rows = together.table(&params(&Settings::default())).rows;
         (
             together.cut.unwrap() / DAY - 18_262.0,
             rows.into_iter().map(|row| (row.pattern.clone(), row.onum, row.live(), row.live_q)).collect::<Vec<_>>(),

@@ -7,10 +7,10 @@ use wickwise::settings::Settings;
 use wickwise::task::{Progress, block_on};
 
 use crate::naive;
-use crate::support::{analyse, assert_close, coarse_walk, daily, report, settings};
+use crate::support::{analyse, assert_close, coarse_walk, daily, params, report, settings};
 
 fn table(prices: Vec<[f64; 4]>, settings: &Settings) -> PatternTable {
-    block_on(analyse(daily(prices)).table(settings)).unwrap()
+    block_on(analyse(daily(prices)).table(&params(settings))).unwrap()
 }
 
 pub fn random_settings(seed: u64) -> Settings {
@@ -42,7 +42,7 @@ fn the_miner_equals_all_pairs_and_all_placements() {
         let train_bars = settings.train_bars(analysis.series.len());
         let encoded = analysis.encoded().slice(0..train_bars);
         let (rows, expected) = (
-            block_on(analysis.table(&settings)).unwrap().rows,
+            block_on(analysis.table(&params(&settings))).unwrap().rows,
             naive::records(encoded.letters, encoded.moves, &settings),
         );
         assert_eq!(rows.len(), expected.len());
@@ -67,9 +67,9 @@ fn the_miner_equals_all_pairs_and_all_placements() {
 #[test]
 fn a_selected_pattern_has_the_figures_of_its_row() {
     let (analysis, settings) = (analyse(daily(coarse_walk(1, 3000))), settings("gap=0.8&tail=0.3&horizon=3"));
-    for row in block_on(analysis.table(&settings)).unwrap().rows.iter().step_by(9) {
+    for row in block_on(analysis.table(&params(&settings))).unwrap().rows.iter().step_by(9) {
         let selection = Selection::Letters { pattern: row.pattern.clone(), trend: row.trend, unbroken: false };
-        let detail = block_on(analysis.detail(&selection, &settings));
+        let detail = block_on(analysis.detail(&selection, &params(&settings)));
         assert_close(detail.arithmetic.unwrap().steps[3].unwrap(), row.weighted_pacc, 1e-12, &row.pattern);
         assert_eq!((detail.live.towards(row.trend).train, detail.q), (row.live(), row.live_q));
     }
@@ -133,8 +133,8 @@ fn tiny_and_flat_series_give_a_report_with_no_verdict() {
 #[test]
 fn chance_levels_are_repeatable_and_cover_the_score_of_noise() {
     let (analysis, settings) = (analyse(wickwise::series::synthetic::generate(2500, 3, |_| 0.5)), Settings::default());
-    let chance = || block_on(analysis.chance("ee", Direction::Down, &settings, &Progress::default()));
-    let pacc = block_on(analysis.table(&settings))
+    let chance = || block_on(analysis.chance("ee", Direction::Down, &params(&settings), &Progress::default()));
+    let pacc = block_on(analysis.table(&params(&settings)))
         .unwrap()
         .rows
         .iter()

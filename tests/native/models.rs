@@ -1,6 +1,6 @@
 use wickwise::evaluate::leaderboard::Leaderboard;
-use wickwise::forecast::Fitting;
 use wickwise::forecast::boosted_stumps::boost_stumps;
+use wickwise::forecast::{CallParams, Fitting, Needs};
 use wickwise::learn::kernel::Kernel;
 use wickwise::learn::svm;
 use wickwise::series::Series;
@@ -8,7 +8,7 @@ use wickwise::series::synthetic::generate;
 use wickwise::task::{Progress, block_on};
 
 use crate::support::{
-    analyse, analyse_source, assert_close, bytes, coarse_walk, daily, json, settings, source, with_svms,
+    analyse, analyse_source, assert_close, bytes, coarse_walk, daily, json, params, settings, source, with_svms,
 };
 
 const MODELS: [&str; 6] = ["ema", "stump", "linear", "svm", "boosted_svm", "boosted_stumps"];
@@ -22,8 +22,11 @@ fn agreement(ours: impl Iterator<Item = bool>, theirs: &serde_json::Value) -> f6
 fn the_models_agree_with_scikit_learn() {
     let (recorded, settings) = (json("tests/fixtures/sklearn.json"), settings("folds=1"));
     let analysis = analyse_source(source(bytes("static/samples/sp500.csv")), &settings);
-    let (forecaster_runs, known, tested) =
-        (with_svms(&analysis, &settings), block_on(analysis.known(&settings)), analysis.tested_bars(&settings));
+    let (forecaster_runs, source, tested) = (
+        with_svms(&analysis, &settings),
+        block_on(analysis.history_source(Needs::Features((&params::<CallParams>(&settings)).into()), settings.train)),
+        analysis.tested_bars(&params(&settings)),
+    );
     let run = |id: &str| {
         &forecaster_runs
             .iter()
@@ -34,16 +37,14 @@ fn the_models_agree_with_scikit_learn() {
             .unwrap()
             .run
     };
-    let all = known.history();
+    let all = source.history();
     for (index, bar) in tested.clone().enumerate().take(200) {
         let change = (run("stump").estimates[index] - all.unchanged_ema(bar)) / all.bars.close[bar];
         assert_close(change, recorded["stump"][index].as_f64().unwrap(), 1e-6, "stump");
         assert_close(run("linear").estimates[index], recorded["linear"][index].as_f64().unwrap(), 1e-9, "linear");
     }
 
-    let examples = Fitting { history: all.until(tested.start), settings: &settings, mined: Err(String::new()) }
-        .examples()
-        .unwrap();
+    let examples = Fitting { history: all.until(tested.start), mined: None }.examples(settings.model_rows).unwrap();
     let rounds = block_on(boost_stumps(&examples));
     assert_eq!(rounds.len(), 50);
     for ((stump, round), theirs) in rounds.iter().zip(recorded["rounds"].as_array().unwrap()) {
@@ -80,7 +81,7 @@ fn the_models_agree_with_scikit_learn() {
 fn board(series: Series, fragment: &str) -> Leaderboard {
     let (analysis, settings) = (analyse(series), settings(fragment));
     with_svms(&analysis, &settings);
-    block_on(analysis.forecasts(&settings, &Progress::default()))
+    block_on(analysis.forecasts(&params(&settings), &Progress::default()))
 }
 
 #[test]

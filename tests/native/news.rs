@@ -8,12 +8,12 @@ use wickwise::series::time::{DAY, date_text, iso};
 use wickwise::task::{Progress, block_on};
 
 use crate::support::{
-    analyse, analyse_source, bytes, coarse_walk, corpus, daily, options, read, read_with, refusal, settings, source,
-    with_news,
+    analyse, analyse_source, bytes, coarse_walk, corpus, daily, options, params, read, read_with, refusal, settings,
+    source, with_news,
 };
 
 fn page(analysis: &Analysis) -> NewsPage {
-    block_on(analysis.news(Start::AfterNewest(0), &settings("rating_horizon=2")))
+    block_on(analysis.news(Start::AfterNewest(0), &params(&settings("rating_horizon=2"))))
 }
 
 /// Each story's bar and vote, oldest first. The bars are daily from 2020-01-01.
@@ -100,7 +100,8 @@ fn planted_words_are_learned_while_the_term_list_abstains() {
     };
     let headlines: String = std::iter::once("Date,Headline\n".into()).chain((0..1998).step_by(2).map(story)).collect();
     let board = block_on(
-        with_news(analyse(series), &[headlines], Preferences::default()).forecasts(&settings(""), &Progress::default()),
+        with_news(analyse(series), &[headlines], Preferences::default())
+            .forecasts(&params(&settings("")), &Progress::default()),
     );
     let (listed, learned) = (board.standing("news").unwrap(), board.standing("news_learned").unwrap());
     assert_eq!((listed.abstained, listed.p_value, learned.misses), (399, None, 0));
@@ -136,6 +137,10 @@ fn real_headlines_open_as_they_are() {
         (page(&analysis).summary, csv::Reader::from_path(corpus("news/SPX-headlines.csv")).unwrap().records().count());
     assert_eq!((summary.stories + summary.copies + summary.outside) as usize, rows);
     assert!(
-        block_on(analysis.forecasts(&settings(""), &Progress::default())).standing("news").unwrap().p_value.is_some()
+        block_on(analysis.forecasts(&params(&settings("")), &Progress::default()))
+            .standing("news")
+            .unwrap()
+            .p_value
+            .is_some()
     );
 }

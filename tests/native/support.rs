@@ -62,6 +62,11 @@ pub fn settings(fragment: &str) -> Settings {
     Settings::from_fragment(fragment).unwrap()
 }
 
+/// The parameters of whichever stage they are passed to.
+pub fn params<P: for<'a> From<&'a Settings>>(settings: &Settings) -> P {
+    settings.into()
+}
+
 pub fn analyse_source(source: Source, settings: &Settings) -> Analysis {
     Analysis::new(Rc::new(source), &Preprocessing::new(settings, &[])).unwrap()
 }
@@ -88,15 +93,18 @@ pub fn with_news(analysis: Analysis, files: &[impl AsRef<[u8]>], preferences: Pr
 /// Every forecaster, the slow ones too.
 pub fn with_svms(analysis: &Analysis, settings: &Settings) -> Vec<ForecasterRun> {
     analysis.set_precomputed(
-        [0, 1].map(|number| block_on(analysis.run_slow(number, settings, &Progress::default())).unwrap()).into(),
+        [0, 1]
+            .map(|number| block_on(analysis.run_slow(number, &params(settings), &Progress::default())).unwrap())
+            .into(),
     );
-    block_on(analysis.forecaster_runs(settings, &Progress::default()))
+    block_on(analysis.forecaster_runs(&params(settings), &Progress::default()))
 }
 
 /// The symbol's part of the JSON report.
-pub fn report(analysis: Analysis, settings: &Settings) -> Value {
+pub fn report(analysis: impl Into<Rc<Analysis>>, settings: &Settings) -> Value {
+    let analysis = analysis.into();
     let mut report = Report::new(*settings, Vec::new(), &analysis.articles_and_ratings());
-    block_on(report.add("", Ok(Rc::new(analysis)), &Progress::default()));
+    block_on(report.add("", Ok(analysis), &Progress::default()));
     serde_json::from_slice::<Value>(&block_on(report.into_json())).unwrap()["symbols"][0].take()
 }
 

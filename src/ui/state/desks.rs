@@ -71,12 +71,7 @@ impl State {
             address: file.address.clone(),
         };
         let adjusted = self.symbols.iter().filter(|symbol| !symbol.accepted_splits.is_empty());
-        let splits = adjusted.map(|symbol| {
-            (
-                symbol.head.about.name.clone(),
-                symbol.accepted_splits.iter().map(|&bar| symbol.columns.time.get_index(bar)).collect(),
-            )
-        });
+        let splits = adjusted.map(|symbol| (symbol.head.about.name.clone(), symbol.accepted_splits.clone()));
         let manifest = Manifest {
             files: files.iter().map(entry).collect(),
             symbols: self.symbols.iter().map(Symbol::entry).collect(),

@@ -142,7 +142,7 @@ impl State {
         let splits = revival.as_ref().map(|revival| revival.splits.clone()).unwrap_or_default();
         let accepted = |head: &SymbolHead| {
             let times = splits.get(&head.about.name).map_or(&[][..], Vec::as_slice);
-            head.about.splits.iter().filter(|split| times.contains(&split.time)).map(|split| split.bar).collect()
+            head.about.splits.iter().filter(|split| times.contains(&split.time)).map(|split| split.time).collect()
         };
         self.symbols.extend(heads.into_iter().zip(attachments[2..].chunks(ARRAYS_PER_SYMBOL)).map(|(head, arrays)| {
             Symbol {

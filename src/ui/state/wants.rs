@@ -4,7 +4,7 @@ use super::lanes::Track;
 use super::{Export, State};
 use crate::analysis::detail::Selection;
 use crate::analysis::lines::Indicator;
-use crate::settings::{Settings, Tab};
+use crate::settings::Tab;
 use crate::worker::protocol::{Extras, Job, Lane, Query, Request};
 use crate::worker::wire::Attachments;
 
@@ -53,10 +53,8 @@ impl State {
 
     fn wanted(&self, lane: Lane) -> Option<Job> {
         // Each query carries only the settings that it depends on, so that the others do not restart it.
-        let (all, defaults) = (self.settings, Settings::default());
-        let Settings { train, gap, tail, prior, min, window, horizon, trend_filter, .. } = all;
-        let (for_calls, for_table) =
-            (all.for_calls(), Settings { train, gap, tail, prior, min, window, horizon, ..defaults });
+        let all = self.settings;
+        let (for_calls, for_table) = ((&all).into(), (&all).into());
         let extras = || Extras { revision: self.evidence.revision, lent: self.results.slow.iter().flatten().count() };
         let subjects = || self.symbols.iter().map(|symbol| self.subject_of(symbol));
         let has_calls = self.shows_calls() && self.results.forecasts.is_some() && !self.is_busy(Lane::Forecasts);
@@ -71,13 +69,13 @@ impl State {
                 let subjects = subjects().skip(number.into()).step_by(self.scanners()).collect();
                 return Some(Job::Scans {
                     subjects,
-                    settings: Settings { horizon, ..for_calls },
+                    settings: (&all).into(),
                     revision: self.evidence.revision,
                     now: self.now,
                 });
             }
             Lane::Study if self.scanners() > 0 && self.results.pools.iter().flatten().count() == self.scanners() => {
-                return Some(Job::Study(for_calls));
+                return Some(Job::Study((&all).into()));
             }
             Lane::Together if self.view.together && self.symbols.len() > 1 => {
                 return Some(Job::Together(subjects().collect(), for_table));
@@ -86,14 +84,14 @@ impl State {
             Lane::Bars => Query::Bars,
             Lane::Table => Query::Table(for_table),
             Lane::Lines => Query::Lines(Some(Indicator::shown_in(&self.view)).filter(|shown| !shown.is_empty())?),
-            Lane::Detail => Query::Detail(self.selection.clone()?, Settings { trend_filter, ..for_table }),
+            Lane::Detail => Query::Detail(self.selection.clone()?, (&all).into()),
             Lane::Explanation => {
                 Query::Explanation(self.forecaster().into(), self.pointed_call.filter(|_| has_calls)?, for_calls)
             }
             Lane::Comparison => Query::Comparison(for_table),
-            Lane::Forecasts => Query::Forecasts(Settings { cost: all.cost, trading: all.trading, ..for_calls }),
+            Lane::Forecasts => Query::Forecasts((&all).into()),
             Lane::Calls => Query::Calls(has_calls.then(|| self.forecaster().into())?, for_calls),
-            Lane::Classic => Query::Classic(Settings { train, horizon, trend_filter, ..defaults }),
+            Lane::Classic => Query::Classic((&all).into()),
             Lane::News if self.evidence.articles.is_empty() => return None,
             Lane::News => Query::News(self.news_start, for_calls),
             Lane::Experts => {
@@ -102,7 +100,7 @@ impl State {
             Lane::Svm(number) => Query::Slow(number.into(), self.slow_request.as_ref()?.1),
             Lane::Chance => {
                 let (pattern, trend) = self.selected_letters()?;
-                Query::Chance(pattern, trend, Settings { train, gap, tail, prior, ..defaults })
+                Query::Chance(pattern, trend, (&all).into())
             }
             Lane::Export => match self
                 .exports

@@ -1,0 +1,54 @@
+//! Building the history that a forecaster asks for, and nothing more, so that it cannot come to depend on a setting
+//! that is missing from its cache key.
+
+use std::rc::Rc;
+
+use super::Analysis;
+use super::articles_and_ratings::PlacedOnBars;
+use crate::forecast::features::{Indicators, RecentIndicators};
+use crate::forecast::{EmaParams, FeatureParams, History, Needs};
+use crate::series::indicators;
+
+/// Owns the indicators and news that a [`History`] borrows.
+pub struct HistorySource<'a> {
+    analysis: &'a Analysis,
+    /// With its period.
+    ema: Option<(Rc<Vec<f64>>, u32)>,
+    recent: Option<Rc<RecentIndicators>>,
+    placed: Option<Rc<PlacedOnBars>>,
+}
+
+impl HistorySource<'_> {
+    /// Over all bars.
+    pub fn history(&self) -> History<'_> {
+        let series = &self.analysis.series;
+        let indicators = self.ema.as_ref().map(|(ema, period)| Indicators::new(ema, *period, self.recent.as_deref()));
+        History {
+            bars: series.slice(0..series.len()),
+            encoded: self.analysis.encoded(),
+            indicators: indicators.unwrap_or_default(),
+            news: self.placed.as_ref().map_or(&[], |placed| &placed.news.stories),
+        }
+    }
+}
+
+impl Analysis {
+    /// `train` is the training share, which decides the first bar whose features any model learns from.
+    pub async fn history_source(&self, needs: Needs, train: f64) -> HistorySource<'_> {
+        let closes = &self.series.close;
+        let mut source = HistorySource { analysis: self, ema: None, recent: None, placed: None };
+        if let Needs::Ema(EmaParams { ema_period }) | Needs::Features(FeatureParams { ema_period, .. }) = needs {
+            let ema = self.ema.get_or(ema_period, async { Rc::new(indicators::ema(closes, ema_period)) }).await;
+            source.ema = Some((ema, ema_period));
+        }
+        if let Needs::Features(FeatureParams { model_rows, .. }) = needs {
+            let first = self.train_bars(train).min(self.moves.len()).saturating_sub(model_rows as usize);
+            let make = async { Rc::new(RecentIndicators::of(closes, first)) };
+            source.recent = Some(self.recent_indicators.get_or(first, make).await);
+        }
+        if let Needs::News { rating_horizon } = needs {
+            source.placed = Some(self.placed(rating_horizon).await);
+        }
+        source
+    }
+}
