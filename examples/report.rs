@@ -132,7 +132,9 @@ async fn run() -> Result<(), String> {
             }
             analysis.set_precomputed(slow);
             if let Some(sheet) = sheet {
-                return print(&csv(sheet, analysis, &settings, &Progress::default()).await?);
+                return print(
+                    &csv(sheet, analysis, &settings, &Progress::default()).await.map_err(|error| error.to_string())?,
+                );
             }
         }
         report.add(&origin.path, analysis, &Progress::default()).await;

@@ -49,11 +49,7 @@ async fn fit(
     history: History<'_>,
     patterns: &FoldPatterns,
 ) -> Result<Box<dyn Model>, Refusal> {
-    let mined = patterns
-        .clone()
-        .filter(|_| forecaster.needs == Needs::Patterns)
-        .transpose()
-        .map_err(|error| error.to_string())?;
+    let mined = patterns.clone().filter(|_| forecaster.needs == Needs::Patterns).transpose()?;
     forecaster.fit(&Fitting { history, mined }).await
 }
 

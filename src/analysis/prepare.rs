@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::import::{Note, Source, Split};
 use crate::series::time::{self, DAY, midnight};
-use crate::series::{Series, nominal_length, resample};
+use crate::series::{InvalidSeries, Series, nominal_length, resample};
 use crate::settings::{Adjust, Settings, Timeframe};
 use crate::words::{counted, listed};
 
@@ -29,24 +29,32 @@ impl Preprocessing {
     }
 }
 
+/// Why a symbol cannot be analysed under these settings.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
+pub enum PrepareError {
+    /// With the times of the symbol's first and last bar.
+    #[error("{symbol} has no bars in the chosen date range. Its bars run from {} to {}.", time::date_text(*first), time::date_text(*last))]
+    NoBarsInRange { symbol: String, first: f64, last: f64 },
+    /// Adjusting the prices made a bar impossible.
+    #[error(transparent)]
+    Invalid(#[from] InvalidSeries),
+}
+
 pub struct Prepared {
     pub series: Rc<Series>,
     /// What was done, or left undone, about splits and the timeframe.
     pub notes: Vec<Note>,
 }
 
-pub fn prepare(source: &Source, preprocessing: &Preprocessing) -> Result<Prepared, String> {
+pub fn prepare(source: &Source, preprocessing: &Preprocessing) -> Result<Prepared, PrepareError> {
     let (plain, splits) = (&source.series, &source.about.splits);
 
     let start = preprocessing.from.map_or(0, |day| plain.time.partition_point(|&time| time < midnight(day)));
     let end =
         preprocessing.to.map_or(plain.len(), |day| plain.time.partition_point(|&time| time < midnight(day) + DAY));
     if start >= end {
-        let [first, last] = [0, plain.len() - 1].map(|bar| time::date_text(plain.time[bar]));
-        return Err(format!(
-            "{} has no bars in the chosen date range. Its bars run from {first} to {last}.",
-            source.about.name
-        ));
+        let (first, last) = (plain.time[0], plain.time[plain.len() - 1]);
+        return Err(PrepareError::NoBarsInRange { symbol: source.about.name.clone(), first, last });
     }
 
     let has_adjusted = !source.factors.is_empty();
@@ -58,7 +66,7 @@ pub fn prepare(source: &Source, preprocessing: &Preprocessing) -> Result<Prepare
         |bar: usize| accepted.iter().filter(|split| bar < split.bar as usize).map(|split| split.ratio).product::<f64>();
     let mut series = if uses_adjusted || !accepted.is_empty() || end - start < plain.len() {
         let factor = |bar: usize| if uses_adjusted { source.factors[bar] } else { 1.0 / later_splits(bar) };
-        Rc::new(plain.scaled(start..end, factor).map_err(|error| error.to_string())?)
+        Rc::new(plain.scaled(start..end, factor)?)
     } else {
         plain.clone()
     };

@@ -11,7 +11,7 @@ use super::news::{NewsSummary, Start};
 use super::scan::Pools;
 use super::study::{Study, study};
 use super::table::{Finding, Row};
-use super::{Analysis, ArticlesAndRatings};
+use super::{Analysis, ArticlesAndRatings, PrepareError};
 use crate::evaluate::leaderboard::{Standing, Summary};
 use crate::import::{Failure, Note, Origin};
 use crate::patterns::letters;
@@ -83,13 +83,18 @@ impl Report {
     }
 
     /// Adds a symbol, or the reason why it could not be analysed.
-    pub async fn add(&mut self, path: &str, analysis: Result<Rc<Analysis>, String>, progress: &Progress) {
+    pub async fn add(&mut self, path: &str, analysis: Result<Rc<Analysis>, PrepareError>, progress: &Progress) {
         match analysis {
             Ok(analysis) => {
                 self.symbols.push(analysis.report(&self.settings, progress).await);
                 analysis.pool(&mut self.pools, &(&self.settings).into(), progress).await;
             }
-            Err(message) => self.failures.push(Failure { file: path.into(), line: None, message, correctable: false }),
+            Err(error) => self.failures.push(Failure {
+                file: path.into(),
+                line: None,
+                message: error.to_string(),
+                correctable: false,
+            }),
         }
     }
 

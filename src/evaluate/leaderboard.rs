@@ -9,7 +9,7 @@ use super::regression::{Regression, regression};
 use super::scores::{Confusion, Duel, accuracy};
 use super::verdict::{LEAST_MOVES, against_baselines, bars_needed};
 use super::walk::{Explained, ProbabilityBin, RunResult, Tested};
-use crate::forecast::{BASELINE, CallParams, Description, History, ModelSummary, Refusal};
+use crate::forecast::{BASELINE, CallParams, Description, History, ModelSummary};
 use crate::patterns::letters;
 use crate::patterns::live::rises;
 use crate::series::{Direction, Series};
@@ -91,8 +91,8 @@ pub struct Summary {
     /// For each matching rule, by the ids' common start: PACC first, weighted PACC second.
     pub duels: Vec<(String, Duel)>,
     pub buy_and_hold: Option<Backtest>,
-    /// The forecasters that could not be run, by name, each with the reason.
-    pub refused: Vec<(String, Refusal)>,
+    /// The forecasters that could not be run, by name, each with the message of its refusal.
+    pub refused: Vec<(String, String)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -201,7 +201,7 @@ pub async fn leaderboard(
         Some((rule.into(), Duel::of(plain, weighted.iter().copied(), outcomes)))
     };
     let refusal = |forecaster_run: &ForecasterRun| {
-        Some((forecaster_run.description.name.into(), forecaster_run.outcome.clone().err()?))
+        Some((forecaster_run.description.name.into(), forecaster_run.outcome.as_ref().err()?.to_string()))
     };
     let summary = Summary {
         verdict,

@@ -106,11 +106,7 @@ impl History<'_> {
     }
 
     pub(super) fn require_positive(&self, from: usize) -> Result<(), Refusal> {
-        if self.bars.low[from..].iter().all(|&low| low > 0.0) {
-            Ok(())
-        } else {
-            Err("It needs positive prices.".into())
-        }
+        if self.bars.low[from..].iter().all(|&low| low > 0.0) { Ok(()) } else { Err(Refusal::NonPositivePrices) }
     }
 
     /// The last bar's features.

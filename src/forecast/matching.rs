@@ -172,9 +172,7 @@ impl Model for Matcher {
             return Ok(call);
         }
         if self.steps_left == 0 {
-            return Err(
-                "Matching so many different windows would take too long. Shorten the window, or raise min.".into()
-            );
+            return Err(Refusal::TooManyWindows);
         }
         let call = self.leaders(history.window(self.length), 1).take().map_or(self.fallback, |(_, index)| {
             let record = self.mined.records[index];

@@ -21,7 +21,7 @@ pub async fn ask(
     let mut choices = Vec::new();
     for (label, parse_options) in alternatives {
         let preview =
-            scan(table, &parse_options).await.map(preview).map_err(|fault| fault.in_file(&table.document.path).message);
+            scan(table, &parse_options).await.map(preview).map_err(|fault| fault.in_file(&table.document.path));
         choices.push(Choice { label, parse_options, preview });
     }
     with_choices(table, text, choices, options).await

@@ -136,7 +136,8 @@ impl From<std::io::Error> for Fault {
 }
 
 /// A file that was not opened.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
+#[error("{message}")]
 pub struct Failure {
     pub file: String,
     pub line: Option<u32>,

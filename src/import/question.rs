@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::error::Failure;
 use super::parse_options::ParseOptions;
 use crate::words::listed;
 
@@ -37,7 +38,7 @@ pub struct Choice {
     #[serde(rename = "reading")]
     pub parse_options: ParseOptions,
     /// Or why the file cannot be read this way.
-    pub preview: Result<Preview, String>,
+    pub preview: Result<Preview, Failure>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -62,7 +63,7 @@ impl std::fmt::Display for Question {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(out, "{}: {}", self.path, self.text)?;
         for (choice, number) in self.choices.iter().zip(1..) {
-            let outcome = choice.preview.as_ref().map_or_else(Clone::clone, |preview| {
+            let outcome = choice.preview.as_ref().map_or_else(Failure::to_string, |preview| {
                 let first: Vec<String> = preview.rows.iter().take(2).map(|bar| bar.join(" ")).collect();
                 format!("{}, starting {}", preview.summary, listed(&first))
             });

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::letters::{self, EncodedBars};
 use super::placement::{Decay, Slack};
@@ -21,7 +22,7 @@ const STEPS_ALLOWED_PER_BAR: u64 = 100;
 /// A match that is tallied apart costs memory as well as time.
 const STEPS_PER_TALLY: u64 = 20;
 
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
 #[error(
     "These bars cannot be mined: they hold too many long runs in one direction (the longest has {} bars), and \
      matching them against each other would take more than {} steps. Choose a longer timeframe or a shorter range.",

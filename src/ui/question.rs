@@ -59,7 +59,7 @@ fn preview(choice: &Choice) -> Html {
                 {table(&choice.label, &["Time", "Open", "High", "Low", "Close"][..preview.rows.first().map_or(0, Vec::len)], preview.rows.iter().map(|bar| bar.iter().map(Html::from).collect()))}
             </>
         },
-        Err(reason) => html! { <p>{reason}</p> },
+        Err(failure) => html! { <p>{&failure.message}</p> },
     }
 }
 

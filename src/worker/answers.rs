@@ -87,7 +87,9 @@ pub async fn answer(analysis: &Analysis, query: Query, progress: &Progress) -> R
             Outcome::Slow
         }
         Query::Explanation(id, bar, settings) => Outcome::Explanation(analysis.explain_call(&id, bar, &settings).await),
-        Query::Sheet(sheet, settings) => return file(&export::csv(sheet, analysis, &settings, progress).await?),
+        Query::Sheet(sheet, settings) => {
+            return file(&export::csv(sheet, analysis, &settings, progress).await.map_err(|error| error.to_string())?);
+        }
     };
     Ok((outcome, attachments))
 }
