@@ -6,8 +6,7 @@ export default defineConfig({
   timeout: 120_000,
   expect: { timeout: 30_000 },
   workers: 2,
-  // Two browsers share two cores with their workers. A test that needs its retry is reported as flaky.
-  retries: 1,
+  retries: 0,
   fullyParallel: true,
   forbidOnly: true,
   reporter: "list",

@@ -16,23 +16,81 @@ export function corpus(path) {
 
 export const file = (name, text) => ({ name, mimeType: "text/csv", buffer: Buffer.from(text) });
 
+/** For work that can be long on a busy machine. */
+const PATIENCE = 90_000;
+
+/** In the page. The app's listener was added first, so it has run by the time that this one does. */
+function follow(fragment) {
+  return new Promise((done) => {
+    const before = location.href;
+    addEventListener("hashchange", () => done(), { once: true });
+    location.assign(fragment);
+    if (location.href === before) done();
+  });
+}
+
+/** In the page. Takes the next download in the browser's place, and gives an object that gets it as `dataUrl`. */
+function catchDownload() {
+  const [offer, blobs, { createObjectURL }] = [{}, new Map(), URL];
+  URL.createObjectURL = (blob) => {
+    const address = createObjectURL(blob);
+    blobs.set(address, blob);
+    return address;
+  };
+  HTMLAnchorElement.prototype.click = function () {
+    URL.createObjectURL = createObjectURL;
+    delete HTMLAnchorElement.prototype.click;
+    const reader = new FileReader();
+    reader.onload = () => Object.assign(offer, { dataUrl: reader.result });
+    reader.readAsDataURL(blobs.get(this.href));
+  };
+  return offer;
+}
+
 export class App {
   constructor(page, url) {
     Object.assign(this, { page, url });
   }
 
+  /** Loads the page or, if it is loaded and there is a fragment, follows that as a link. */
   async visit(fragment = "") {
-    await this.page.goto(this.url + fragment);
-    await this.page.waitForSelector("#open-files", { state: "attached" });
+    if (fragment && this.page.url().split("#")[0] === this.url) await this.page.evaluate(follow, fragment);
+    else await this.page.goto(this.url + fragment);
+    await this.started();
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.started();
+  }
+
+  /** Until then the page says `empty`, whatever it is about to restore. */
+  started() {
+    return this.page.waitForSelector("#open-files", { state: "attached" });
   }
 
   is(state) {
-    return expect(this.page.locator("body")).toHaveAttribute("data-state", state, { timeout: 90_000 });
+    return expect(this.page.locator("body")).toHaveAttribute("data-state", state, { timeout: PATIENCE });
   }
 
-  async open(files, state = "ready") {
-    await this.page.setInputFiles("#open-files", files);
+  /** Waits for the state that an action leads to. If the page is in that state already, it has to leave it first. */
+  async after(action, state = "ready") {
+    const watch = await this.page.evaluateHandle((state) => {
+      const watch = { isStale: state !== "working" && document.body.dataset.state === state };
+      new MutationObserver((_, observer) => {
+        watch.isStale = false;
+        observer.disconnect();
+      }).observe(document.body, { attributeFilter: ["data-state"] });
+      return watch;
+    }, state);
+    await action();
+    await this.page.waitForFunction((watch) => !watch.isStale, watch);
+    await watch.dispose();
     await this.is(state);
+  }
+
+  open(files, state = "ready") {
+    return this.after(() => this.page.setInputFiles("#open-files", files), state);
   }
 
   async start(fragment = "", files = SAMPLE) {
@@ -48,19 +106,23 @@ export class App {
     return this.page.locator("summary", { hasText: name }).first().click();
   }
 
-  /** Storing happens after the first results, and nothing on the page waits for it. */
   stored() {
-    return this.page
-      .waitForFunction(
-        () => sessionStorage.getItem("wickwise.1.open") && !document.querySelector("[data-state=working]"),
-      )
-      .then(() => this.page.waitForTimeout(400));
+    return expect(this.page.locator("body")).toHaveAttribute("data-storage", "saved", { timeout: PATIENCE });
   }
 
+  /** The file that a button offers. The browser does not get it, since Chromium drops the eleventh in one second. */
   async download(selector) {
-    // Chromium drops a page's eleventh download in one second.
-    await this.page.waitForTimeout(120);
-    const arrival = this.page.waitForEvent("download", { timeout: 90_000 });
+    const offer = await this.page.evaluateHandle(catchDownload);
+    await this.page.locator(selector).dispatchEvent("click");
+    const address = await this.page.waitForFunction((offer) => offer.dataUrl, offer, { timeout: PATIENCE });
+    const text = await address.jsonValue();
+    await offer.dispose();
+    return Buffer.from(text.slice(text.lastIndexOf(",") + 1), "base64");
+  }
+
+  /** The same, as the browser saves it. Not for use in quick succession. */
+  async save(selector) {
+    const arrival = this.page.waitForEvent("download", { timeout: PATIENCE });
     await this.page.locator(selector).dispatchEvent("click");
     return readFileSync(await (await arrival).path());
   }
@@ -85,5 +147,11 @@ export const test = base.extend({
     const app = new App(page, site);
     await use(app);
     if (!app.expectsErrors) expect(errors).toEqual([]);
+  },
+  /** The app in another profile. */
+  stranger: async ({ browser, viewport, site }, use) => {
+    const context = await browser.newContext({ viewport });
+    await use(new App(await context.newPage(), site));
+    await context.close();
   },
 });

@@ -24,9 +24,19 @@ test("reading shows progress, and can be cancelled or overtaken by another file"
 
 test("a second file takes over at any moment of the first one's opening", async ({ app, page }) => {
   await app.visit();
-  for (const [round, wait] of [0, 50, 150, 300, 600, 1200].entries()) {
+  const marked = (name) => page.waitForFunction((name) => performance.getEntriesByName(name).length, name);
+  const moments = [
+    () => {},
+    () => page.evaluate(() => new Promise(requestAnimationFrame)),
+    () => marked("chart-drawn"),
+    () => marked("patterns-ranked"),
+    () => expect(page.locator("#mined")).toContainText("of 300,000 bars"),
+    () => app.is("ready"),
+  ];
+  for (const [round, moment] of moments.entries()) {
+    await page.evaluate(() => performance.clearMarks());
     await page.setInputFiles("#open-files", priceFile(300_000));
-    await page.waitForTimeout(wait);
+    await moment();
     await app.open(priceFile(600 + round));
     await expect(page.locator("#mined")).toContainText(`of ${600 + round} bars`);
     expect(await barCounts(app)).toEqual([600 + round]);
@@ -82,7 +92,7 @@ test("a question, an export and a chance level can each be cancelled", async ({ 
   await page.locator("#records tr.selectable").first().click();
   await page.getByLabel("Shuffling…").waitFor({ state: "attached" });
   await app.button("Clear the selection").click();
-  expect(await barCounts(app)).toEqual([1_000_000]);
+  expect(JSON.parse(await app.save("#export-json")).symbols).toMatchObject([{ bars: 1_000_000 }]);
   expect(downloads).toEqual([expect.stringMatching(/report\.json$/)]);
 });
 
@@ -116,11 +126,11 @@ for (const [name, fault] of Object.entries(FAULTS)) {
 
 test("a long symbol reaches a new worker whole", async ({ app, page }) => {
   await app.start("", priceFile(600_000));
-  const before = await app.download("#export-bars");
+  const before = await app.save("#export-bars");
   app.expectsErrors = true;
   const [old] = page.workers();
   await Promise.all([old.waitForEvent("close"), old.evaluate(FAULTS.panics).catch(() => {})]);
-  expect((await app.download("#export-bars")).equals(before)).toBe(true);
+  expect((await app.save("#export-bars")).equals(before)).toBe(true);
 });
 
 test("whichever job a worker dies in, the page says so and can try again", async ({ app, page }) => {
@@ -254,27 +264,35 @@ test("opening and closing a large file twenty times leaks nothing", async ({ app
   test.slow();
   const session = await context.newCDPSession(page);
   const usage = async () => {
-    await expect.poll(() => page.workers().length).toBe(1);
-    await page.waitForTimeout(1000);
+    expect(page.workers()).toHaveLength(1);
     for (let round = 0; round < 3; round++) await session.send("HeapProfiler.collectGarbage");
     const { usedSize, backingStorageSize } = await session.send("Runtime.getHeapUsage");
     const { nodes, jsEventListeners } = await session.send("Memory.getDOMCounters");
     const inWorker = await page.workers()[0].evaluate(() => wasm_bindgen.initSync().memory.buffer.byteLength);
     const inPage = await page.evaluate(() => wasmBindings.initSync().memory.buffer.byteLength);
-    return { megabytes: (usedSize + backingStorageSize + inWorker + inPage) / 1e6, nodes, listeners: jsEventListeners };
+    const megabytes = (usedSize + backingStorageSize + inPage) / 1e6;
+    // The bars alone are 48 MB, and the table 3 MB.
+    expect(megabytes + inWorker / 1e6).toBeLessThan(48);
+    return { megabytes, nodes, listeners: jsEventListeners };
   };
   await app.visit();
-  const usages = [];
+  let early;
   for (let round = 1; round <= 20; round++) {
     await page.setInputFiles("#open-files", priceFile(1_000_000));
     await expect(page.locator("#mined")).toContainText("of 1,000,000 bars");
     await app.menu("Open");
     await app.button("Close all").click();
     await app.is("empty");
-    if (round === 5 || round === 20) usages.push(await usage());
+    // The worker is replaced after closing, and the files' memory is given back some time after that.
+    if (round === 5)
+      await expect(async () => {
+        early = await usage();
+      }).toPass({ timeout: 30_000 });
   }
-  // The bars alone are 48 MB, and the table 3 MB.
-  expect(usages[1].megabytes).toBeLessThan(Math.min(usages[0].megabytes + 5, 48));
-  expect(usages[1].nodes).toBeLessThan(usages[0].nodes + 50);
-  expect(usages[1].listeners).toBeLessThan(usages[0].listeners + 10);
+  await expect(async () => {
+    const late = await usage();
+    expect(late.megabytes).toBeLessThan(early.megabytes + 5);
+    expect(late.nodes).toBeLessThan(early.nodes + 50);
+    expect(late.listeners).toBeLessThan(early.listeners + 10);
+  }).toPass({ timeout: 30_000 });
 });

@@ -43,12 +43,14 @@ for (const deviceScaleFactor of [1, 2]) {
     test("the wheel zooms about the pointer, a drag pans, and a double click fits", async ({ page }) => {
       const start = await visible(page);
       await page.mouse.move(...(await at(page, 0.3)));
-      await visible(page);
+      await expect(page.locator("#readout")).toHaveText(
+        /^2019-12-\d\d O 3,\d{3}\.\d\d H .* L .* C .*%\) Vol \d\.\d\dB [a-l]/,
+      );
       const pointed = await page.locator("#readout").textContent();
-      expect(pointed).toMatch(/^2019-12-\d\d O 3,\d{3}\.\d\d H .* L .* C .*%\) Vol \d\.\d\dB [a-l]/);
+      // This returns before the page has had the event.
       await page.mouse.wheel(0, -500);
+      await expect.poll(async () => (await visible(page)).span).toBeLessThan(start.span * 0.8);
       const zoomed = await visible(page);
-      expect(zoomed.span).toBeLessThan(start.span * 0.8);
       await expect(page.locator("#readout")).toHaveText(pointed);
       await drag(page, await at(page, 0.3), await at(page, 0.8));
       expect(zoomed.first - (await visible(page)).first).toBeCloseTo(zoomed.span * 0.53, -1);

@@ -47,7 +47,7 @@ test("each empty tab says what it wants and offers a made-up sample", async ({ a
   expect(await ids(app)).toEqual(expect.arrayContaining(["news", "news_learned", "hybrid"]));
   await app.button("Save as starting weights").click();
   await app.stored();
-  await page.reload();
+  await app.reload();
 
   await expect(page.locator("#saved")).toContainText("6 firms apply to bars after 2020-04-17");
 });

@@ -26,6 +26,7 @@ test("the main job works in Firefox, and gives the same report as in Chromium", 
     const [page, errors] = [await browser.newPage(), []];
     page.on("pageerror", (error) => errors.push(error.message));
     const ready = () => page.waitForSelector("body[data-state=ready]", { timeout: 90_000 });
+    const stored = () => page.waitForSelector("body[data-storage=saved]", { timeout: 90_000 });
     const text = async (selector) => (await page.waitForSelector(selector)).evaluate((element) => element.textContent);
     await page.goto(site);
     await (await page.waitForSelector("#open-files")).uploadFile(...files);
@@ -42,7 +43,7 @@ test("the main job works in Firefox, and gives the same report as in Chromium", 
     await page.keyboard.press("ArrowRight");
     await ready();
     await page.click("#records tr.selectable");
-    expect(await text("#chance")).toContain("200 of 200 shuffles");
+    await expect.poll(() => text("#chance")).toContain("200 of 200 shuffles");
     await page.screenshot({ path: info.outputPath("firefox.png") });
     for (const [tab, selector, words] of [
       ["compare", "#example", "PACC gives a perfect score"],
@@ -54,7 +55,7 @@ test("the main job works in Firefox, and gives the same report as in Chromium", 
       await expect.poll(() => text(selector)).toContain(words);
     }
 
-    const firstKey = await (await page.waitForFunction(() => sessionStorage.getItem("wickwise.1.open"))).jsonValue();
+    await stored();
     await page.reload();
     await ready();
     await page.$eval("#export-json", (button) => button.click());
@@ -80,7 +81,7 @@ test("the main job works in Firefox, and gives the same report as in Chromium", 
       );
     };
     await expectBothWhole();
-    await page.waitForFunction((old) => sessionStorage.getItem("wickwise.1.open") !== old, {}, firstKey);
+    await stored();
     await page.reload();
     await ready();
     await expectBothWhole();

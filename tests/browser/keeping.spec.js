@@ -27,9 +27,6 @@ async function expectWork(app) {
   expect(symbols[0]).toMatchObject({ symbol: "Own", bars: 3, first: { time: "2024-02-01T00:00:00", close: 51 } });
 }
 
-const stranger = async (browser, url) =>
-  new App(await (await browser.newContext({ viewport: { width: 1440, height: 900 } })).newPage(), url);
-
 test("work comes back after a reload, is listed, and can be forgotten", async ({ app, page }) => {
   await work(app);
   await app.stored();
@@ -37,6 +34,7 @@ test("work comes back after a reload, is listed, and can be forgotten", async ({
   await app.visit();
   await expectWork(app);
   await app.open(SAMPLE);
+  await app.stored();
   await app.menu("Open");
   await app.button("Stored on this device…").click();
   await expect(page.locator("#stored tbody tr")).toHaveText([/^sp500.csv/, /^Own.csv and news.csv/]);
@@ -44,7 +42,7 @@ test("work comes back after a reload, is listed, and can be forgotten", async ({
   await expect(page.locator("#stored tbody tr")).toHaveCount(1);
   await app.button("Forget everything").click();
   await expect(page.getByRole("dialog")).toContainText("No files are stored");
-  await page.reload();
+  await app.reload();
   await app.is("empty");
   expect(await page.evaluate(() => localStorage.length + sessionStorage.length)).toBe(0);
 });
@@ -54,23 +52,24 @@ test("a stored file outlives the one on disk", async ({ app, page }, info) => {
   await app.start("", info.outputPath("gone.csv"));
   await app.stored();
   rmSync(info.outputPath("gone.csv"));
-  await page.reload();
+  await app.reload();
   await expect(page.locator("#summary")).toContainText("5,105 daily bars");
 });
 
-test("a newer file offers to extend or replace the stored symbol", async ({ app, page }) => {
+test("a newer file offers to extend or replace the stored symbol", async ({ app }) => {
   const bars = async () => (await app.report()).symbols.map((symbol) => symbol.bars);
   await app.start("", days("A.csv", 13, 14, 15));
   await app.stored();
   await app.open(days("A (1).csv", 15, 16));
-  await app.button("Extend it").click();
+  await app.after(() => app.button("Extend it").click());
   expect(await bars()).toEqual([4]);
   await app.stored();
-  await page.reload();
+  await app.reload();
   await app.is("ready");
   expect(await bars()).toEqual([4]);
+  await app.stored();
   await app.open(days("A.csv", 20));
-  await app.button("Replace it").click();
+  await app.after(() => app.button("Replace it").click());
   expect(await bars()).toEqual([1]);
 });
 
@@ -88,7 +87,7 @@ test("denied or full storage says so and loses nothing", async ({ app, page, con
     IDBFactory.prototype.open = deny;
     for (const name of ["localStorage", "sessionStorage"]) Object.defineProperty(window, name, { get: deny });
   });
-  await page.reload();
+  await app.reload();
   await app.open(SAMPLE);
   await expect(page.locator(".banners")).toContainText("switched off for this site");
   expect((await app.report()).symbols[0].bars).toBe(5105);
@@ -113,7 +112,7 @@ test("two tabs keep their own files, and hear of each other's changes", async ({
 test("a link restores a sample, the settings, the tab, the selection and the range in a new profile", async ({
   app,
   page,
-  browser,
+  stranger,
 }) => {
   await app.visit("#prior=9");
   await app.button(/S&P 500 Real/).click();
@@ -122,15 +121,14 @@ test("a link restores a sample, the settings, the tab, the selection and the ran
   await page.getByRole("tab", { name: "Compare" }).click();
   await expect(page.locator("#chart")).toHaveAttribute("aria-label", /from 2000-/);
   await app.button("Share").click();
-  const other = await stranger(browser, await page.locator("#link").inputValue());
-  await other.visit();
-  await other.is("ready");
-  await expect(other.page.locator("#chart")).toHaveAttribute(
+  await stranger.page.goto(await page.locator("#link").inputValue());
+  await stranger.is("ready");
+  await expect(stranger.page.locator("#chart")).toHaveAttribute(
     "aria-label",
     await page.locator("#chart").getAttribute("aria-label"),
   );
   for (const part of [".formula", "[aria-selected=true]", ".symbol"])
-    await expect(other.page.locator(part)).toHaveText(await page.locator(part).textContent());
+    await expect(stranger.page.locator(part)).toHaveText(await page.locator(part).textContent());
 });
 
 test("a damaged link gets a message, and never fetches from outside the app's folder", async ({ app, page }) => {
@@ -142,18 +140,17 @@ test("a damaged link gets a message, and never fetches from outside the app's fo
   await expect(page.getByRole("alert")).toContainText("“samples/missing.csv” could not be downloaded");
 });
 
-test("a workspace carries data and settings to a new profile, and damage is noticed", async ({ app, browser }) => {
+test("a workspace carries data and settings to a new profile, and damage is noticed", async ({ app, stranger }) => {
   await work(app);
   await app.button("Share").click();
-  const saved = await app.download("#export-workspace");
-  const other = await stranger(browser, app.url);
-  await other.start("", file("work.wickwise", saved));
-  await expectWork(other);
+  const saved = await app.save("#export-workspace");
+  await stranger.start("", file("work.wickwise", saved));
+  await expectWork(stranger);
   for (const damaged of [saved.subarray(0, -3), saved.toString().replace("104", "105"), "nonsense"]) {
-    await other.open(file("bad.wickwise", damaged), "error");
-    await expect(other.page.getByRole("alert")).toContainText("damaged or cut short");
+    await stranger.open(file("bad.wickwise", damaged), "error");
+    await expect(stranger.page.getByRole("alert")).toContainText("damaged or cut short");
   }
-  await expectWork(other);
+  await expectWork(stranger);
 });
 
 test("a workspace's term list stays with its files, and the reader's own with the others", async ({ app, page }) => {
@@ -165,7 +162,7 @@ test("a workspace's term list stays with its files, and the reader's own with th
   await app.open("tests/fixtures/format-1.wickwise");
   await expectWork(app);
   await app.stored();
-  await page.reload();
+  await app.reload();
   await expectWork(app);
   await app.open(own);
   await expect(vote).toContainText("Vote +2");

@@ -4,7 +4,7 @@ import { corpus, expect, file, HEADER, SAMPLE, test } from "./app.js";
 const SMALL = `${HEADER}2024-05-13,10,12,9,11\n2024-05-14,11,13,10,10.5\n`;
 const ambiguous = (name, open) => file(name, `${HEADER}01/02/2024,${open},9,1,5\n01/03/2024,5,9,1,6\n`);
 
-test("every export has its outcome and figures", async ({ app, page }) => {
+test("every export has its outcome and figures", async ({ app }) => {
   await app.visit("#adjust=off");
   for (const expected of JSON.parse(readFileSync(corpus("exports/expected.json")))) {
     await app.open(
@@ -19,8 +19,6 @@ test("every export has its outcome and figures", async ({ app, page }) => {
       const { bars, first, last, close_sum } = expected.symbols?.[symbol.symbol] ?? expected;
       expect(symbol, expected.file).toMatchObject({ bars, first, last, close_sum: expect.closeTo(close_sum, 4) });
     }
-    // Chromium drops downloads that come faster than ten a second.
-    await page.waitForTimeout(100);
   }
 });
 
@@ -52,18 +50,15 @@ test("a drop, a paste and a folder open like a chosen file", async ({ app, page 
   mkdirSync(`${folder}/inner`, { recursive: true });
   for (const name of ["A.csv", "inner/B.csv", ".DS_Store"]) writeFileSync(`${folder}/${name}`, SMALL);
   const names = async () => (await app.report()).symbols.map((symbol) => symbol.symbol).sort();
-  await page.setInputFiles("#open-folder", folder);
+  await app.after(() => page.setInputFiles("#open-folder", folder));
   expect(await names()).toEqual(["A", "B"]);
   await app.open(SAMPLE);
   const session = await page.context().newCDPSession(page);
-  for (const type of ["dragEnter", "dragOver", "drop"]) {
-    await session.send("Input.dispatchDragEvent", {
-      type,
-      x: 300,
-      y: 300,
-      data: { items: [], files: [folder], dragOperationsMask: 1 },
-    });
-  }
+  const data = { items: [], files: [folder], dragOperationsMask: 1 };
+  await app.after(async () => {
+    for (const type of ["dragEnter", "dragOver", "drop"])
+      await session.send("Input.dispatchDragEvent", { type, x: 300, y: 300, data });
+  });
   expect(await names()).toEqual(["A", "B"]);
 });
 
@@ -71,7 +66,7 @@ test("several files open together, more can be added, and a bad one stops nothin
   await app.start("", [file("A.csv", SMALL), file("empty.csv", ""), file("B.csv", SMALL)]);
   await app.menu("1 file not opened");
   await expect(page.locator(".notes")).toContainText("empty.csv: the file is empty");
-  await page.setInputFiles("#add-files", file("A.csv", SMALL));
+  await app.after(() => page.setInputFiles("#add-files", file("A.csv", SMALL)));
   expect((await app.report()).symbols.map((symbol) => symbol.symbol)).toEqual(["A", "B", "A (2)"]);
 });
 
@@ -84,7 +79,7 @@ test("an answer holds for the drop and the same bytes, and is preselected for an
   const firstDays = async () => (await app.report()).symbols.map((symbol) => symbol.first.time.slice(0, 10));
   expect(await firstDays()).toEqual(["2024-02-01", "2024-02-01"]);
   await app.stored();
-  await page.reload();
+  await app.reload();
   await app.is("ready");
   await app.open(ambiguous("renamed.csv", 4));
   expect(await firstDays()).toEqual(["2024-02-01"]);
