@@ -14,7 +14,7 @@ use wickwise::export::{Sheet, csv};
 use wickwise::import::{Bytes, ImportOptions, Imported, Input, import, is_hidden};
 use wickwise::news::lexicon::TermList;
 use wickwise::series::time;
-use wickwise::settings::{Declared, Settings};
+use wickwise::settings::Settings;
 use wickwise::task::{Progress, block_on};
 use wickwise::words::name_key;
 

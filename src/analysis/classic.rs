@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::params::ClassicParams;
 use super::{Analysis, Memo};
-use crate::patterns::classic::{CATALOGUE, Hit, Kind, Signal};
+use crate::patterns::classic::{CATALOGUE, ClassicId, Hit, Kind, Signal};
 use crate::patterns::live::Live;
 use crate::stats::SIGNIFICANCE;
 use crate::task::yield_now;
@@ -39,7 +39,7 @@ impl Side {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ClassicRow {
-    pub id: String,
+    pub id: ClassicId,
     pub name: String,
     /// TA-Lib's results that are not zero, over all bars and with no filter.
     pub count: u32,
@@ -51,7 +51,7 @@ pub struct ClassicRow {
 }
 
 pub(super) struct Memos {
-    hits: Memo<usize, Option<Rc<Vec<Hit>>>>,
+    hits: Memo<ClassicId, Option<Rc<Vec<Hit>>>>,
     rows: Memo<(usize, u32, bool), Rc<Vec<ClassicRow>>>,
 }
 
@@ -62,15 +62,15 @@ impl Default for Memos {
 }
 
 impl Analysis {
-    async fn all_hits(&self, index: usize) -> Option<Rc<Vec<Hit>>> {
-        self.classic.hits.get_or(index, async { CATALOGUE.get(index)?.hits(&self.series).map(Rc::new) }).await
+    async fn all_hits(&self, id: ClassicId) -> Option<Rc<Vec<Hit>>> {
+        self.classic.hits.get_or(id, async { id.definition().hits(&self.series).map(Rc::new) }).await
     }
 
-    pub(super) async fn classic_hits(&self, index: usize, signal: Signal, trend_filter: bool) -> Vec<Hit> {
+    pub(super) async fn classic_hits(&self, id: ClassicId, signal: Signal, trend_filter: bool) -> Vec<Hit> {
         let counts = |hit: &Hit| {
-            hit.signal == signal && (!trend_filter || CATALOGUE[index].has_prior_trend(*hit, &self.series.close))
+            hit.signal == signal && (!trend_filter || id.definition().has_prior_trend(*hit, &self.series.close))
         };
-        self.all_hits(index).await.unwrap_or_default().iter().copied().filter(counts).collect()
+        self.all_hits(id).await.unwrap_or_default().iter().copied().filter(counts).collect()
     }
 
     pub async fn classic(&self, params: &ClassicParams) -> Rc<Vec<ClassicRow>> {
@@ -80,7 +80,7 @@ impl Analysis {
 
     async fn classic_rows(&self, params: &ClassicParams) -> Vec<ClassicRow> {
         let outcomes = self.outcomes(params.train, params.horizon).await;
-        if self.series.len() > 10 * WARM_UP_BARS && self.classic.hits.get(&0).is_none() {
+        if self.series.len() > 10 * WARM_UP_BARS && self.classic.hits.is_empty() {
             let start = self.series.bars().take(WARM_UP_BARS).collect();
             for classic in &CATALOGUE {
                 classic.results(&start);
@@ -88,16 +88,17 @@ impl Analysis {
             }
         }
         let mut rows = Vec::new();
-        for (index, classic) in CATALOGUE.iter().enumerate() {
+        for id in ClassicId::all() {
+            let classic = id.definition();
             let mut sides = Vec::new();
             for signal in classic.signals() {
-                let hits = self.classic_hits(index, signal, params.trend_filter).await;
+                let hits = self.classic_hits(id, signal, params.trend_filter).await;
                 let live = outcomes.after(hits.iter().map(|hit| hit.last as usize));
                 sides.push(Side { signal, count: hits.len() as u32, live, base: outcomes.base, q: None });
             }
-            let all = self.all_hits(index).await;
+            let all = self.all_hits(id).await;
             rows.push(ClassicRow {
-                id: classic.id.into(),
+                id,
                 name: classic.name.into(),
                 too_few_bars: all.is_none(),
                 count: all.map_or(0, |hits| hits.len() as u32),

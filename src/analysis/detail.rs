@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Analysis;
 use super::params::{ChanceParams, DetailParams};
 use crate::patterns::chance::{Chance, chance};
-use crate::patterns::classic::Signal;
+use crate::patterns::classic::{ClassicId, Signal};
 use crate::patterns::live::{Live, sightings};
 use crate::patterns::matches::{Match, Sums, matches};
 use crate::patterns::paths::{Paths, paths};
@@ -20,8 +20,8 @@ use crate::task::{Progress, yield_now};
 pub enum Selection {
     /// `unbroken` shows where the letters formed with no gaps, instead of the segments that contain them.
     Letters { pattern: Rc<str>, trend: Direction, unbroken: bool },
-    /// A place in the catalogue.
-    Classic { index: usize, signal: Signal },
+    /// One side of a classic pattern, such as the bullish engulfing.
+    Classic { id: ClassicId, signal: Signal },
 }
 
 /// How a pattern's scores come about.
@@ -76,10 +76,13 @@ impl Analysis {
                     if *unbroken { Vec::new() } else { matches(self.encoded(), letters, weighting.decay) };
                 (sighted.collect(), q, Some(arithmetic), in_segments)
             }
-            Selection::Classic { index, signal } => {
+            Selection::Classic { id, signal } => {
                 let rows = self.classic(&params.into()).await;
-                let q = rows.get(*index).and_then(|row| row.sides.iter().find(|side| side.signal == *signal)?.q);
-                let hits = self.classic_hits(*index, *signal, params.trend_filter).await;
+                let q = rows
+                    .iter()
+                    .find(|row| row.id == *id)
+                    .and_then(|row| row.sides.iter().find(|side| side.signal == *signal)?.q);
+                let hits = self.classic_hits(*id, *signal, params.trend_filter).await;
                 (
                     hits.iter().map(|hit| whole(hit.first(), hit.last, signal.direction)).collect::<Vec<_>>(),
                     q,

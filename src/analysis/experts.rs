@@ -11,7 +11,7 @@ use crate::evaluate::leaderboard::ForecasterRun;
 use crate::evaluate::walk::{Run, Tested};
 use crate::experts::analysts::Analysts;
 use crate::experts::panel::{Opinion, Panel, VOTING_RULES, stars};
-use crate::forecast::{Call, Description};
+use crate::forecast::{Call, Description, ForecasterId};
 
 use crate::series::Direction;
 use crate::stats::Rate;
@@ -20,21 +20,21 @@ use crate::words::name_key;
 
 const TIMELINE_POINTS: usize = 200;
 /// In the order of [`VOTING_RULES`].
-pub const VOTES: [Description; 3] = [
+const VOTES: [Description; 3] = [
     Description {
-        id: "experts",
+        id: ForecasterId::Experts,
         name: "Experts, weighted majority",
         rule: "The experts vote. A right call doubles an expert's weight and a wrong one halves it.",
     },
     Description {
-        id: "experts_halving",
+        id: ForecasterId::ExpertsHalving,
         name: "Experts, halving",
         rule: "Only experts with no mistake vote; when none remain, all return.",
     },
-    Description { id: "experts_vote", name: "Experts, plain vote", rule: "Every expert has one vote." },
+    Description { id: ForecasterId::ExpertsVote, name: "Experts, plain vote", rule: "Every expert has one vote." },
 ];
-pub const HYBRID: Description = Description {
-    id: "hybrid",
+const HYBRID: Description = Description {
+    id: ForecasterId::Hybrid,
     name: "Hybrid",
     rule: "The weighted majority of the firms and the other forecasters together.",
 };

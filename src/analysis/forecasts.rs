@@ -11,7 +11,9 @@ use super::{Analysis, Memo};
 use crate::evaluate::backtest::BacktestParams;
 use crate::evaluate::leaderboard::{ForecasterRun, Leaderboard, leaderboard};
 use crate::evaluate::walk::{Explained, Run, RunResult, Tested, explain, folds};
-use crate::forecast::{Configured, FORECASTERS, Fitting, Forecaster, History, Model, Needs, Refusal, SLOW_FORECASTERS};
+use crate::forecast::{
+    Configured, FORECASTERS, Fitting, Forecaster, ForecasterId, History, Model, Needs, Refusal, SLOW_FORECASTERS,
+};
 use crate::patterns::mine::{Mined, TooMuchWork};
 use crate::task::{Progress, yield_now};
 
@@ -28,7 +30,7 @@ pub(super) struct RunKey {
 /// A slow forecaster's run, from [`Analysis::run_slow`], which may have been made in another worker.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Precomputed {
-    id: String,
+    id: ForecasterId,
     params: SvmParams,
     result: RunResult,
 }
@@ -71,7 +73,7 @@ impl Analysis {
     /// Runs the forecaster at this place in [`SLOW_FORECASTERS`], if there is one.
     pub async fn run_slow(&self, number: usize, params: &SvmParams, progress: &Progress) -> Option<Precomputed> {
         let forecaster = Configured::new(SLOW_FORECASTERS.get(number)?, *params);
-        let id = forecaster.description.id.into();
+        let id = forecaster.description.id;
         let result = self.walk_forward(&[forecaster], params.train, params.folds, progress).await.pop()?;
         Some(Precomputed { id, params: *params, result })
     }
@@ -217,7 +219,7 @@ impl Analysis {
     }
 
     /// The reasons for the call made at the close of a test bar. `None` for a slow forecaster or a vote of experts.
-    pub async fn explain_call(&self, id: &str, bar: usize, params: &CallParams) -> Option<Explained> {
+    pub async fn explain_call(&self, id: ForecasterId, bar: usize, params: &CallParams) -> Option<Explained> {
         let mut forecasters = FORECASTERS.iter().map(|forecaster| forecaster.configure(params));
         let forecaster = forecasters.find(|forecaster| forecaster.description.id == id && !is_slow(forecaster))?;
         let fitted_bars = self.folds(params.train, params.folds).into_iter().find(|fold| fold.contains(&bar))?.start;

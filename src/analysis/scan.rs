@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Analysis;
 use super::params::{CallParams, ScanParams, SignificanceParams};
+use crate::forecast::ForecasterId;
 use crate::patterns::letters;
 use crate::patterns::live::Live;
 use crate::series::Direction;
@@ -73,12 +74,12 @@ pub struct Pool {
 
 /// By forecaster.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Pools(pub BTreeMap<String, Pool>);
+pub struct Pools(pub BTreeMap<ForecasterId, Pool>);
 
 impl Pools {
     pub fn merge(&mut self, other: &Self) {
         for (id, other) in &other.0 {
-            let pool = self.0.entry(id.clone()).or_default();
+            let pool = self.0.entry(*id).or_default();
             pool.name.clone_from(&other.name);
             pool.symbols.extend(&other.symbols);
             other.days.iter().for_each(|(&day, &rate)| {
@@ -98,7 +99,7 @@ impl Analysis {
         {
             let pool = pools
                 .0
-                .entry(description.id.into())
+                .entry(description.id)
                 .or_insert_with(|| Pool { name: description.name.into(), ..Pool::default() });
             let (mut own, mut flat) = (Rate::default(), 0);
             for (bar, &call) in self.tested_bars(params).zip(&tested.run.directions).filter(|(_, call)| !call.is_flat())
@@ -149,19 +150,20 @@ impl Analysis {
         let judged = board.standings.iter().filter_map(|standing| Some((standing, standing.p_value?)));
         let best =
             judged.min_by(|a, b| a.1.total_cmp(&b.1).then((b.0.hits + a.0.misses).cmp(&(a.0.hits + b.0.misses))));
-        let favourite = best.map(|(standing, _)| standing).or_else(|| board.standing("live")).map(|standing| {
-            let run = forecaster_runs
-                .iter()
-                .find(|forecaster_run| forecaster_run.description.id == standing.id)
-                .and_then(|forecaster_run| forecaster_run.outcome.as_ref().ok());
-            let earlier = run.filter(|_| finished < last).and_then(|tested| tested.run.directions.last().copied());
-            Favourite {
-                name: standing.name.clone(),
-                call: earlier.unwrap_or(standing.next.call.direction),
-                accuracy: standing.accuracy(),
-                p_value: standing.p_value,
-            }
-        });
+        let favourite =
+            best.map(|(standing, _)| standing).or_else(|| board.standing(ForecasterId::Live)).map(|standing| {
+                let run = forecaster_runs
+                    .iter()
+                    .find(|forecaster_run| forecaster_run.description.id == standing.id)
+                    .and_then(|forecaster_run| forecaster_run.outcome.as_ref().ok());
+                let earlier = run.filter(|_| finished < last).and_then(|tested| tested.run.directions.last().copied());
+                Favourite {
+                    name: standing.name.clone(),
+                    call: earlier.unwrap_or(standing.next.call.direction),
+                    accuracy: standing.accuracy(),
+                    p_value: standing.p_value,
+                }
+            });
         // A long weekend is not staleness.
         let is_stale = age > 2.0 * spacing + 3.0 * DAY;
         Scan {

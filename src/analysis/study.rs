@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::params::StudyParams;
 use super::scan::{Pool, Pools};
-use crate::forecast::BASELINE;
+use crate::forecast::{BASELINE, ForecasterId, MatchingRule};
 use crate::stats::{Rate, quantiles, ratio};
 use crate::task::yield_now;
 
@@ -17,7 +17,7 @@ pub const LEAST_DATES: usize = 20;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pooled {
-    pub id: String,
+    pub id: ForecasterId,
     pub name: String,
     pub hits: u32,
     pub misses: u32,
@@ -49,7 +49,7 @@ pub struct Study {
     pub dates: u32,
     pub forecasters: Vec<Pooled>,
     /// For each matching rule, weighted PACC minus PACC.
-    pub weighting: Vec<(String, Difference)>,
+    pub weighting: Vec<(MatchingRule, Difference)>,
     /// Only under the paper's protocol.
     pub better_of_two: Option<BetterOfTwo>,
 }
@@ -74,12 +74,12 @@ pub async fn study(Pools(pools): &Pools, params: &StudyParams) -> Study {
         value: figure(&totals),
         interval: quantiles(rounds.iter().filter_map(|round| figure(round)).collect(), [0.025, 0.975]),
     };
-    let difference = |first: &str, second: &str| {
-        let [first, second] = [first, second].map(|id| pools.keys().position(|other| other == id));
+    let difference = |first: ForecasterId, second: ForecasterId| {
+        let [first, second] = [first, second].map(|id| pools.keys().position(|&other| other == id));
         estimate(&|rates| Some(rates[first?].share()? - rates[second?].share()?))
     };
-    let pooled = |(index, (id, pool)): (usize, (&String, &Pool))| Pooled {
-        id: id.clone(),
+    let pooled = |(index, (&id, pool)): (usize, (&ForecasterId, &Pool))| Pooled {
+        id,
         name: pool.name.clone(),
         hits: totals[index].hits,
         misses: totals[index].seen - totals[index].hits,
@@ -88,13 +88,14 @@ pub async fn study(Pools(pools): &Pools, params: &StudyParams) -> Study {
         lead: difference(id, BASELINE),
         spread: quantiles(pool.symbols.iter().filter_map(|(rate, _)| rate.share()).collect(), [0.1, 0.5, 0.9]),
     };
-    let rules = pools.get("subsequence_pacc").zip(pools.get("similarity_pacc")).filter(|_| params.is_papers_protocol);
+    let rules = pools
+        .get(&ForecasterId::SubsequencePacc)
+        .zip(pools.get(&ForecasterId::SimilarityPacc))
+        .filter(|_| params.is_papers_protocol);
     Study {
         dates: dates.len() as u32,
         forecasters: pools.iter().enumerate().map(pooled).collect(),
-        weighting: ["subsequence", "similarity"]
-            .map(|rule| (rule.into(), difference(&format!("{rule}_weighted"), &format!("{rule}_pacc"))))
-            .into(),
+        weighting: MatchingRule::ALL.map(|rule| (rule, difference(rule.weighted(), rule.pacc()))).into(),
         better_of_two: rules
             .filter(|(first, second)| first.symbols.len() == second.symbols.len())
             .and_then(|(first, second)| better_of_two(first, second)),

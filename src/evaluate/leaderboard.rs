@@ -9,7 +9,7 @@ use super::regression::{Regression, regression};
 use super::scores::{Confusion, Duel, accuracy};
 use super::verdict::{LEAST_MOVES, against_baselines, bars_needed};
 use super::walk::{Explained, ProbabilityBin, RunResult, Tested};
-use crate::forecast::{BASELINE, CallParams, Description, History, ModelSummary};
+use crate::forecast::{BASELINE, CallParams, Description, ForecasterId, History, MatchingRule, ModelSummary};
 use crate::patterns::letters;
 use crate::patterns::live::rises;
 use crate::series::{Direction, Series};
@@ -28,7 +28,7 @@ pub struct ForecasterRun {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Standing {
-    pub id: String,
+    pub id: ForecasterId,
     pub name: String,
     pub rule: String,
     pub hits: u32,
@@ -76,7 +76,7 @@ pub enum Verdict {
     NoEdge,
     /// Of those that beat the baseline, the one with the most hits over misses.
     Edge {
-        forecaster: String,
+        forecaster: ForecasterId,
     },
 }
 
@@ -88,8 +88,8 @@ pub struct Summary {
     pub all_rises: Rate,
     /// The smallest edge in accuracy that a test of this size would usually find.
     pub detectable_edge: Option<f64>,
-    /// For each matching rule, by the ids' common start: PACC first, weighted PACC second.
-    pub duels: Vec<(String, Duel)>,
+    /// For each matching rule: PACC first, weighted PACC second.
+    pub duels: Vec<(MatchingRule, Duel)>,
     pub buy_and_hold: Option<Backtest>,
     /// The forecasters that could not be run, by name, each with the message of its refusal.
     pub refused: Vec<(String, String)>,
@@ -102,7 +102,7 @@ pub struct Leaderboard {
 }
 
 impl Leaderboard {
-    pub fn standing(&self, id: &str) -> Option<&Standing> {
+    pub fn standing(&self, id: ForecasterId) -> Option<&Standing> {
         self.standings.iter().find(|standing| standing.id == id)
     }
 }
@@ -125,7 +125,7 @@ pub async fn leaderboard(
         .iter()
         .filter_map(|forecaster_run| Some((&forecaster_run.description, forecaster_run.outcome.as_ref().ok()?)))
         .collect();
-    let calls_of = |id: &str| {
+    let calls_of = |id: ForecasterId| {
         ran.iter().find(|(description, _)| description.id == id).map(|(_, outcome)| &outcome.run.directions[..])
     };
     let majority = calls_of(BASELINE).unwrap_or_default();
@@ -148,7 +148,7 @@ pub async fn leaderboard(
         let abstained = run.directions.iter().filter(|&&call| call.is_flat()).count() as u32;
         let (is_enough, by_fold) = (seen >= LEAST_MOVES, folds.iter().map(within).collect::<Vec<Rate>>());
         standings.push(Standing {
-            id: description.id.into(),
+            id: description.id,
             name: description.name.into(),
             rule: description.rule.into(),
             hits,
@@ -187,7 +187,7 @@ pub async fn leaderboard(
         .filter(|standing| standing.beats_baseline)
         .max_by_key(|standing| i64::from(standing.hits) - i64::from(standing.misses));
     let verdict = match best {
-        Some(best) => Verdict::Edge { forecaster: best.id.clone() },
+        Some(best) => Verdict::Edge { forecaster: best.id },
         None if is_enough => Verdict::NoEdge,
         None => {
             let [of_test, of_all] = [(test_rises, outcomes), (all_rises, moves)]
@@ -196,9 +196,9 @@ pub async fn leaderboard(
             Verdict::TooFewBars { bars_needed: needed(of_all.unwrap_or(1.0)).or_else(|| needed(of_test?)) }
         }
     };
-    let duel = |rule: &str| {
-        let (plain, weighted) = (calls_of(&format!("{rule}_pacc"))?, calls_of(&format!("{rule}_weighted"))?);
-        Some((rule.into(), Duel::of(plain, weighted.iter().copied(), outcomes)))
+    let duel = |rule: MatchingRule| {
+        let (plain, weighted) = (calls_of(rule.pacc())?, calls_of(rule.weighted())?);
+        Some((rule, Duel::of(plain, weighted.iter().copied(), outcomes)))
     };
     let refusal = |forecaster_run: &ForecasterRun| {
         Some((forecaster_run.description.name.into(), forecaster_run.outcome.as_ref().err()?.to_string()))
@@ -208,7 +208,7 @@ pub async fn leaderboard(
         test_rises,
         all_rises,
         detectable_edge: detectable_edge(test_rises.seen, standings.len()).filter(|_| is_enough),
-        duels: ["subsequence", "similarity"].into_iter().filter_map(duel).collect(),
+        duels: MatchingRule::ALL.into_iter().filter_map(duel).collect(),
         buy_and_hold: trade(&mut std::iter::repeat(Direction::Up)),
         refused: forecaster_runs.iter().filter_map(refusal).collect(),
     };

@@ -1,6 +1,6 @@
 //! Rules that need no patterns, and that a pattern has to beat.
 
-use super::{BASELINE, Call, Description, Fit, Fitting, Forecaster, History, Model, Refusal, fitted};
+use super::{BASELINE, Call, Description, Fit, Fitting, Forecaster, ForecasterId, History, Model, Refusal, fitted};
 use crate::series::Direction;
 
 pub struct Majority;
@@ -23,7 +23,7 @@ impl Forecaster for AlwaysUp {
     type Params = ();
 
     fn describe(&self) -> Description {
-        Description { id: "always_up", name: "Always up", rule: "Calls up every time." }
+        Description { id: ForecasterId::AlwaysUp, name: "Always up", rule: "Calls up every time." }
     }
 
     fn fit<'a>(&'a self, _: &'a Fitting<'_>, (): ()) -> Fit<'a> {
@@ -40,9 +40,9 @@ impl Forecaster for Momentum {
 
     fn describe(&self) -> Description {
         if self.repeats {
-            Description { id: "repeat", name: "Repeat", rule: "The latest move again." }
+            Description { id: ForecasterId::Repeat, name: "Repeat", rule: "The latest move again." }
         } else {
-            Description { id: "reverse", name: "Reverse", rule: "The opposite of the latest move." }
+            Description { id: ForecasterId::Reverse, name: "Reverse", rule: "The opposite of the latest move." }
         }
     }
 

@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use super::features::{Examples, FEATURE_NAMES, FEATURES, LEAST_ROWS};
 use super::{
-    Call, Curve, Description, FeatureParams, Fit, Fitting, Forecaster, History, Model, ModelSummary, Needs, Refusal,
-    fitted,
+    Call, Curve, Description, FeatureParams, Fit, Fitting, Forecaster, ForecasterId, History, Model, ModelSummary,
+    Needs, Refusal, fitted,
 };
 use crate::learn::boost::{Booster, Round, side};
 use crate::learn::narrowed;
@@ -22,7 +22,7 @@ impl Forecaster for BoostedStumps {
 
     fn describe(&self) -> Description {
         Description {
-            id: "boosted_stumps",
+            id: ForecasterId::BoostedStumps,
             name: "Boosted stumps",
             rule: "A vote of up to 50 thresholds on returns, indicators and candle shape, each fitted to the mistakes of those before.",
         }

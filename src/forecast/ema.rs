@@ -1,6 +1,8 @@
 //! The rule that follows the EMA.
 
-use super::{Call, Description, EmaParams, Fit, Fitting, Forecaster, History, Model, Needs, Refusal, fitted};
+use super::{
+    Call, Description, EmaParams, Fit, Fitting, Forecaster, ForecasterId, History, Model, Needs, Refusal, fitted,
+};
 use crate::series::direction;
 
 pub struct Ema;
@@ -10,7 +12,7 @@ impl Forecaster for Ema {
 
     fn describe(&self) -> Description {
         Description {
-            id: "ema",
+            id: ForecasterId::Ema,
             name: "Above the EMA",
             rule: "Up when the close is above its exponential moving average.",
         }

@@ -2,7 +2,8 @@
 
 use super::features::LEAST_ROWS;
 use super::{
-    Call, Description, EmaParams, Fit, Fitting, Forecaster, History, Model, ModelSummary, Needs, Refusal, fitted,
+    Call, Description, EmaParams, Fit, Fitting, Forecaster, ForecasterId, History, Model, ModelSummary, Needs, Refusal,
+    fitted,
 };
 use crate::learn::least_squares::least_squares;
 use crate::series::direction;
@@ -21,7 +22,7 @@ impl Forecaster for Linear {
 
     fn describe(&self) -> Description {
         Description {
-            id: "linear",
+            id: ForecasterId::Linear,
             name: "Linear regression",
             rule: "Predicts the next EMA from the latest three closes and the latest EMA.",
         }

@@ -1,7 +1,7 @@
 //! The forecaster that uses live rates: how often the price rose after the same latest letters, each longer run
 //! shrunk towards the shorter one.
 
-use super::{Call, CallParams, Description, Fit, Fitting, Forecaster, History, Model, Refusal, fitted};
+use super::{Call, CallParams, Description, Fit, Fitting, Forecaster, ForecasterId, History, Model, Refusal, fitted};
 use crate::patterns::EncodedBars;
 use crate::patterns::contexts::{Contexts, Window};
 use crate::settings::params;
@@ -20,7 +20,7 @@ impl Forecaster for LiveRates {
 
     fn describe(&self) -> Description {
         Description {
-            id: "live",
+            id: ForecasterId::Live,
             name: "Live rates",
             rule: "How often the price rose after the same latest candles, trusting long runs only when they were seen often.",
         }

@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 use super::similarity::BySimilarity;
 use super::subsequence::BySubsequence;
 use super::{
-    Call, CallParams, Candidate, Description, Fit, Fitting, Forecaster, History, Model, Needs, Refusal, fitted,
+    Call, CallParams, Candidate, Description, Fit, Fitting, Forecaster, History, MatchingRule, Model, Needs, Refusal,
+    fitted,
 };
 use crate::patterns::contexts::Window;
 use crate::patterns::live::Finder;
@@ -19,12 +20,6 @@ use crate::stats::Rate;
 const CANDIDATES_SHOWN: usize = 4;
 /// For all folds together. Long windows on long series are all different, so that the cache stops helping.
 const STEPS_ALLOWED: u64 = 1_500_000_000;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum MatchingRule {
-    Subsequence,
-    Similarity,
-}
 
 impl MatchingRule {
     fn explanation(self) -> &'static str {
@@ -53,11 +48,11 @@ impl Forecaster for PaccMatching {
     type Params = PaccParams;
 
     fn describe(&self) -> Description {
-        let (id, name) = match self.0 {
-            MatchingRule::Subsequence => ("subsequence_pacc", "PACC, by subsequence"),
-            MatchingRule::Similarity => ("similarity_pacc", "PACC, by similarity"),
+        let name = match self.0 {
+            MatchingRule::Subsequence => "PACC, by subsequence",
+            MatchingRule::Similarity => "PACC, by similarity",
         };
-        Description { id, name, rule: self.0.explanation() }
+        Description { id: self.0.pacc(), name, rule: self.0.explanation() }
     }
 
     fn needs(&self, _: PaccParams) -> Needs {
@@ -76,11 +71,11 @@ impl Forecaster for WeightedMatching {
     type Params = WeightedParams;
 
     fn describe(&self) -> Description {
-        let (id, name) = match self.0 {
-            MatchingRule::Subsequence => ("subsequence_weighted", "Weighted PACC, by subsequence"),
-            MatchingRule::Similarity => ("similarity_weighted", "Weighted PACC, by similarity"),
+        let name = match self.0 {
+            MatchingRule::Subsequence => "Weighted PACC, by subsequence",
+            MatchingRule::Similarity => "Weighted PACC, by similarity",
         };
-        Description { id, name, rule: self.0.explanation() }
+        Description { id: self.0.weighted(), name, rule: self.0.explanation() }
     }
 
     fn needs(&self, _: WeightedParams) -> Needs {

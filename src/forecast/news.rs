@@ -1,7 +1,8 @@
 //! The news forecasters: the sign of the recent articles' votes, by a term list or by terms that were learned.
 
 use super::{
-    Call, CallParams, Description, Fit, Fitting, Forecaster, History, Model, ModelSummary, Needs, Refusal, fitted,
+    Call, CallParams, Description, Fit, Fitting, Forecaster, ForecasterId, History, Model, ModelSummary, Needs,
+    Refusal, fitted,
 };
 use crate::news::EffectRule;
 use crate::news::learned::Learned;
@@ -25,13 +26,13 @@ impl Forecaster for News {
     fn describe(&self) -> Description {
         if self.is_learned {
             Description {
-                id: "news_learned",
+                id: ForecasterId::NewsLearned,
                 name: "News, learned terms",
                 rule: "The latest headlines vote, by the words and sources that came before large moves in the fitted bars.",
             }
         } else {
             Description {
-                id: "news",
+                id: ForecasterId::News,
                 name: "News, term list",
                 rule: "The latest headlines vote, by their positive and negative terms. With no votes it makes no call.",
             }

@@ -2,7 +2,8 @@
 
 use super::features::{FEATURE_NAMES, LEAST_ROWS, STUMP_FEATURES};
 use super::{
-    Call, Description, EmaParams, Fit, Fitting, Forecaster, History, Model, ModelSummary, Needs, Refusal, fitted,
+    Call, Description, EmaParams, Fit, Fitting, Forecaster, ForecasterId, History, Model, ModelSummary, Needs, Refusal,
+    fitted,
 };
 use crate::learn::narrowed;
 use crate::learn::stump::{Search, Sorted, Stump};
@@ -16,7 +17,7 @@ impl Forecaster for DecisionStump {
 
     fn describe(&self) -> Description {
         Description {
-            id: "stump",
+            id: ForecasterId::Stump,
             name: "Decision stump",
             rule: "One threshold on one recent return, chosen by least squares to predict the next EMA.",
         }

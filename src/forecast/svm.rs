@@ -3,7 +3,8 @@
 use super::boosted_stumps::error_by_round;
 use super::features::{Examples, FEATURES, LEAST_ROWS};
 use super::{
-    Call, Curve, Description, Fit, Fitting, Forecaster, History, Model, ModelSummary, Needs, Refusal, SvmParams, fitted,
+    Call, Curve, Description, Fit, Fitting, Forecaster, ForecasterId, History, Model, ModelSummary, Needs, Refusal,
+    SvmParams, fitted,
 };
 use crate::learn::boost::{Booster, Round, side};
 use crate::learn::kernel::Kernel;
@@ -23,13 +24,13 @@ impl Forecaster for SupportVectors {
     fn describe(&self) -> Description {
         if self.is_boosted {
             Description {
-                id: "boosted_svm",
+                id: ForecasterId::BoostedSvm,
                 name: "Boosted SVM",
                 rule: "A vote of up to 10 SVMs, each fitted to the mistakes of those before.",
             }
         } else {
             Description {
-                id: "svm",
+                id: ForecasterId::Svm,
                 name: "SVM",
                 rule: "A support vector machine with an RBF kernel, on returns, indicators and candle shape.",
             }

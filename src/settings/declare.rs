@@ -115,44 +115,20 @@ impl Spelled for bool {
     }
 }
 
-/// A group of settings, made by the `declare!` macro.
-pub trait Declared: Default {
-    const DECLARATIONS: &'static [Declaration];
-
-    fn get(&self, name: &str) -> Option<String>;
-    /// Stores a value without checking its range.
-    fn store(&mut self, name: &str, text: &str) -> Option<()>;
-
-    fn declaration(name: &str) -> Option<&'static Declaration> {
-        Self::DECLARATIONS.iter().find(|declaration| declaration.name == name)
+impl SettingError {
+    pub fn unknown(name: &str) -> Self {
+        Self::Unknown(shortened(name, 40))
     }
+}
 
-    fn set(&mut self, name: &str, text: &str) -> Result<(), SettingError> {
-        let Declaration { name, domain, .. } =
-            Self::declaration(name).ok_or_else(|| SettingError::Unknown(shortened(name, 40)))?;
-        let stored = domain.admits(text) && self.store(name, text).is_some();
-        stored.then_some(()).ok_or_else(|| SettingError::Invalid {
-            name,
-            expected: domain.describe(),
+impl Declaration {
+    /// Reads a value of this setting, and checks that it lies in the domain.
+    pub(super) fn parse<T: Spelled>(&self, text: &str) -> Result<T, SettingError> {
+        T::read(text).filter(|_| self.domain.admits(text)).ok_or_else(|| SettingError::Invalid {
+            name: self.name,
+            expected: self.domain.describe(),
             value: shortened(text, 40),
         })
-    }
-
-    /// Reads `train=0.96&folds=1`; the settings that it omits take their defaults.
-    fn from_fragment(fragment: &str) -> Result<Self, SettingError> {
-        let mut settings = Self::default();
-        pairs(fragment).try_for_each(|(name, text)| settings.set(name, text))?;
-        Ok(settings)
-    }
-
-    /// `name=value` for each setting that is not at its default.
-    fn changes(&self) -> Vec<String> {
-        let defaults = Self::default();
-        let names = Self::DECLARATIONS.iter().map(|declaration| declaration.name);
-        names
-            .filter(|name| self.get(name) != defaults.get(name))
-            .filter_map(|name| Some(format!("{name}={}", self.get(name)?)))
-            .collect()
     }
 }
 
@@ -162,9 +138,12 @@ pub fn pairs(fragment: &str) -> impl Iterator<Item = (&str, &str)> {
     pairs.map(|pair| pair.split_once('=').unwrap_or((pair, "")))
 }
 
-/// Declares a group of settings: `name: type = default, domain, label, meaning;`.
+/// Declares a struct of settings and an enum that names its fields. Each line is
+/// `Variant, field: type = default, domain, label, meaning;`, and the field's name is the setting's name in links.
 macro_rules! declare {
-    ($(#[$doc:meta])* $group:ident { $($name:ident: $kind:ty = $default:expr, $domain:expr, $label:literal, $meaning:literal;)* }) => {
+    ($(#[$doc:meta])* $group:ident, $key:ident {
+        $($variant:ident, $name:ident: $kind:ty = $default:expr, $domain:expr, $label:literal, $meaning:literal;)*
+    }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
         pub struct $group {
@@ -177,27 +156,68 @@ macro_rules! declare {
             }
         }
 
-        impl $crate::settings::Declared for $group {
-            const DECLARATIONS: &'static [$crate::settings::Declaration] = &[$($crate::settings::Declaration {
-                name: stringify!($name),
-                label: $label,
-                meaning: $meaning,
-                domain: $domain,
-            },)*];
+        #[doc = concat!("One field of [`", stringify!($group), "`]. It is serialised as the field's name.")]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+        #[serde(rename_all = "snake_case")]
+        pub enum $key {
+            $(#[doc = $meaning] $variant,)*
+        }
 
-            fn get(&self, name: &str) -> Option<String> {
-                match name {
-                    $(stringify!($name) => Some($crate::settings::Spelled::spell(&self.$name)),)*
-                    _ => None,
+        impl $key {
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            /// By its name in a link.
+            pub fn named(name: &str) -> Option<Self> {
+                Self::ALL.iter().copied().find(|setting| setting.name() == name)
+            }
+
+            pub fn name(self) -> &'static str {
+                self.declaration().name
+            }
+
+            pub fn declaration(self) -> &'static $crate::settings::Declaration {
+                match self {
+                    $(Self::$variant => &$crate::settings::Declaration {
+                        name: stringify!($name),
+                        label: $label,
+                        meaning: $meaning,
+                        domain: $domain,
+                    },)*
+                }
+            }
+        }
+
+        impl $group {
+            /// The value as a link spells it.
+            pub fn get(&self, setting: $key) -> String {
+                match setting {
+                    $($key::$variant => $crate::settings::Spelled::spell(&self.$name),)*
                 }
             }
 
-            fn store(&mut self, name: &str, text: &str) -> Option<()> {
-                match name {
-                    $(stringify!($name) => self.$name = $crate::settings::Spelled::read(text)?,)*
-                    _ => return None,
+            /// A value that is refused changes nothing.
+            pub fn set(&mut self, setting: $key, text: &str) -> Result<(), $crate::settings::SettingError> {
+                match setting {
+                    $($key::$variant => self.$name = setting.declaration().parse(text)?,)*
                 }
-                Some(())
+                Ok(())
+            }
+
+            /// Reads `train=0.96&folds=1`; the settings that it omits take their defaults.
+            pub fn from_fragment(fragment: &str) -> Result<Self, $crate::settings::SettingError> {
+                let mut settings = Self::default();
+                for (name, text) in $crate::settings::pairs(fragment) {
+                    let setting = $key::named(name).ok_or_else(|| $crate::settings::SettingError::unknown(name))?;
+                    settings.set(setting, text)?;
+                }
+                Ok(settings)
+            }
+
+            /// `name=value` for each setting that is not at its default.
+            pub fn changes(&self) -> Vec<String> {
+                let defaults = Self::default();
+                let changed = $key::ALL.iter().filter(|&&setting| self.get(setting) != defaults.get(setting));
+                changed.map(|&setting| format!("{}={}", setting.name(), self.get(setting))).collect()
             }
         }
     };

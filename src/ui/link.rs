@@ -5,10 +5,10 @@ use wasm_bindgen::JsValue;
 
 use super::stored::local;
 use crate::analysis::detail::Selection;
-use crate::patterns::classic::{PATTERNS, Signal};
+use crate::patterns::classic::{ClassicId, Signal};
 use crate::patterns::letters::is_letter;
 use crate::series::Direction;
-use crate::settings::{Declared, Settings, View, pairs};
+use crate::settings::{Control, SettingError, Settings, View, pairs};
 use crate::words::shortened;
 
 const MOST_FILES: usize = 50;
@@ -38,8 +38,7 @@ pub fn current() -> String {
 
 /// A fragment with any setting or file replaces all stored settings.
 pub fn read(fragment: &str) -> Linked {
-    let is_setting =
-        |(name, _)| name == "file" || Settings::declaration(name).is_some() || View::declaration(name).is_some();
+    let is_setting = |(name, _)| name == "file" || Control::named(name).is_some();
     let stored = if pairs(fragment).any(is_setting) { String::new() } else { local::settings() };
     parse(&format!("{stored}&{}", fragment.trim_start_matches('#')))
 }
@@ -55,11 +54,9 @@ pub fn parse(fragment: &str) -> Linked {
             "select" => selection(&decoded).map(|selection| look.selection = Some(selection)),
             "bars" => range(&decoded).map(|range| look.range = Some(range)),
             _ => {
-                let set = if View::declaration(name).is_some() {
-                    linked.view.set(name, &decoded)
-                } else {
-                    linked.settings.set(name, &decoded)
-                };
+                let set = Control::named(name)
+                    .ok_or_else(|| SettingError::unknown(name))
+                    .and_then(|control| control.set(&mut linked.settings, &mut linked.view, &decoded));
                 linked.errors.extend(set.err().map(|error| error.to_string()));
                 continue;
             }
@@ -96,8 +93,8 @@ fn selection(text: &str) -> Option<Selection> {
         parts.next().is_some(),
     );
     match subject.parse() {
-        Ok(index) => (index < PATTERNS)
-            .then_some(Selection::Classic { index, signal: Signal { direction, is_confirmed: has_flag } }),
+        Ok(index) => ClassicId::at(index)
+            .map(|id| Selection::Classic { id, signal: Signal { direction, is_confirmed: has_flag } }),
         Err(_) => (!subject.is_empty() && subject.bytes().all(is_letter) && !direction.is_flat())
             .then(|| Selection::Letters { pattern: subject.into(), trend: direction, unbroken: has_flag }),
     }
@@ -119,8 +116,8 @@ pub fn for_sharing(settings: &Settings, view: &View, look: &Look, addresses: &[S
     parts.extend(look.symbol.iter().map(|name| encoded("symbol", name)));
     parts.extend(look.selection.as_ref().map(|selection| match selection {
         Selection::Letters { pattern, trend, unbroken } => spell(pattern, *trend, unbroken.then_some(".unbroken")),
-        Selection::Classic { index, signal } => {
-            spell(&index.to_string(), signal.direction, signal.is_confirmed.then_some(".confirmed"))
+        Selection::Classic { id, signal } => {
+            spell(&id.index().to_string(), signal.direction, signal.is_confirmed.then_some(".confirmed"))
         }
     }));
     parts.extend(look.range.iter().map(|range| format!("bars={}-{}", range.start, range.end)));

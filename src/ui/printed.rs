@@ -8,7 +8,7 @@ use web_sys::CssStyleSheet;
 use yew::prelude::*;
 
 use crate::chart::painter::{Palette, Size};
-use crate::settings::{Declaration, Declared, Settings, Tab};
+use crate::settings::{Setting, Tab};
 use crate::ui::parts::figures::facts;
 use crate::ui::parts::plot::{Printing, svg};
 use crate::ui::parts::{remark, section};
@@ -68,11 +68,9 @@ struct PartProps {
 fn Part(PartProps { number, palette, store }: &PartProps) -> Html {
     let state = &store.state();
     let Some(shown) = &state.results.shown else { return Html::default() };
-    let setting = |declared: &Declaration| {
-        (
-            format!("{} ({})", declared.label, declared.name).into(),
-            state.settings.get(declared.name).unwrap_or_default().into(),
-        )
+    let setting = |&setting: &Setting| {
+        let declared = setting.declaration();
+        (format!("{} ({})", declared.label, declared.name).into(), state.settings.get(setting).into())
     };
     match number.checked_sub(1).map(|place| ORDER.get(place)) {
         None => html! {
@@ -92,7 +90,7 @@ fn Part(PartProps { number, palette, store }: &PartProps) -> Html {
                     {selected::view(state, store)}
                 }
                 <div class="split">
-                    {section("Settings", facts(Settings::DECLARATIONS.iter().map(setting).collect()))}
+                    {section("Settings", facts(Setting::ALL.iter().map(setting).collect()))}
                     {section("Notes on the file", shown.notes.iter().map(|note| remark(note.text.clone())).collect())}
                 </div>
             </>

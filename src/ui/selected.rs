@@ -28,7 +28,7 @@ pub fn view(state: &State, store: &Store) -> Html {
                 *trend,
             )
         }
-        Selection::Classic { index, signal } => (classic::title(state, *index, *signal), signal.direction),
+        Selection::Classic { id, signal } => (classic::title(state, *id, *signal), signal.direction),
     };
     let content = state.results.detail.as_ref().map(|detail| {
         html! {

@@ -5,7 +5,7 @@ use yew::prelude::*;
 use super::parts::control::{control, slider};
 use super::selected;
 use super::state::{State, Store};
-use crate::settings::Settings;
+use crate::settings::{Setting, Settings};
 
 pub fn view(state: &State, store: &Store) -> Html {
     let is_default = state.settings == Settings::default();
@@ -16,11 +16,11 @@ pub fn view(state: &State, store: &Store) -> Html {
                     {"Weighting"}
                     <button class="link" hidden={is_default} onclick={store.on(|state| state.settings = Settings::default())}>{"Reset all settings"}</button>
                 </h2>
-                { for ["gap", "tail", "prior", "min"].map(|name| slider(name, state, store)) }
+                { for [Setting::Gap, Setting::Tail, Setting::Prior, Setting::Min].map(|setting| slider(setting, state, store)) }
                 <details>
                     <summary>{"More settings"}</summary>
-                    { for ["train", "window", "folds"].map(|name| slider(name, state, store)) }
-                    { for ["horizon", "from", "to", "adjust"].map(|name| control(name, state, store)) }
+                    { for [Setting::Train, Setting::Window, Setting::Folds].map(|setting| slider(setting, state, store)) }
+                    { for [Setting::Horizon, Setting::From, Setting::To, Setting::Adjust].map(|setting| control(setting, state, store)) }
                     {protocol(state, store)}
                 </details>
             </section>

@@ -86,7 +86,7 @@ pub async fn answer(analysis: &Analysis, query: Query, progress: &Progress) -> R
             attachments.extend(analysis.run_slow(number, &settings, progress).await.iter().map(wire::encode));
             Outcome::Slow
         }
-        Query::Explanation(id, bar, settings) => Outcome::Explanation(analysis.explain_call(&id, bar, &settings).await),
+        Query::Explanation(id, bar, settings) => Outcome::Explanation(analysis.explain_call(id, bar, &settings).await),
         Query::Sheet(sheet, settings) => {
             return file(&export::csv(sheet, analysis, &settings, progress).await.map_err(|error| error.to_string())?);
         }

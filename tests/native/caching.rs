@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use wickwise::analysis::params::SvmParams;
 use wickwise::analysis::{Analysis, Preprocessing};
-use wickwise::settings::{Declared, Settings, pairs};
+use wickwise::settings::{Setting, Settings, pairs};
 use wickwise::task::{Progress, block_on};
 
 use crate::forecasts::headlines_and_ratings;
@@ -33,7 +33,7 @@ fn explanations(analysis: &Analysis, settings: &Settings) -> Vec<String> {
 
 #[test]
 fn a_warm_report_equals_a_cold_one_after_a_change_of_any_setting() {
-    let names = Settings::DECLARATIONS.iter().map(|declaration| declaration.name);
+    let names = Setting::ALL.iter().map(|setting| setting.name());
     assert!(names.eq(pairs(CHANGES).map(|(name, _)| name)), "every setting needs a value in CHANGES");
     let (base, warm) = (settings(BASE), cold());
     with_svms(&warm, &base);

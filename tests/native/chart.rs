@@ -14,7 +14,7 @@ use wickwise::chart::viewport::Viewport;
 use wickwise::patterns::letters;
 use wickwise::series::time::{DAY, HOUR, SECOND, WEEK};
 use wickwise::series::{Series, pyramid};
-use wickwise::settings::{Declared, View};
+use wickwise::settings::View;
 
 use crate::support::{coarse_walk, daily};
 

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 use wickwise::evaluate::leaderboard::Leaderboard;
+use wickwise::forecast::ForecasterId;
 use wickwise::import::{Input, Source};
 use wickwise::settings::Settings;
 use wickwise::task::{Progress, block_on};
@@ -88,11 +89,11 @@ fn live_is_calibrated_on_daily_series_and_beats_the_baseline_on_hourly_bitcoin()
     for file in corpus("daily").read_dir().unwrap() {
         let board = forecasts(source(bytes(file.unwrap().path())), &Settings::default());
         let (seen, brier) = (f64::from(board.summary.test_rises.seen), |id| board.standing(id).unwrap().brier.unwrap());
-        (excess, moves) = (excess + (brier("live") - brier("majority")) * seen, moves + seen);
+        (excess, moves) = (excess + (brier(ForecasterId::Live) - brier(ForecasterId::Majority)) * seen, moves + seen);
     }
     assert!(excess / moves <= 0.002, "{}", excess / moves);
     let hourly = forecasts(source(bytes(corpus("intraday/BTCUSDT-1h.csv"))), &Settings::default());
-    assert!(hourly.standing("live").unwrap().beats_baseline);
+    assert!(hourly.standing(ForecasterId::Live).unwrap().beats_baseline);
 }
 
 #[test]
@@ -102,7 +103,13 @@ fn the_papers_protocol_gives_the_reference_hits_on_200_stocks() {
     let boards: Vec<_> =
         sources(bytes(corpus("csi-200.zip"))).into_iter().map(|source| forecasts(source, &settings)).collect();
     let hits = |id| boards.iter().map(|board| board.standing(id).unwrap().hits).sum::<u32>();
-    let ids = ["subsequence_pacc", "subsequence_weighted", "similarity_pacc", "similarity_weighted", "majority"];
+    let ids = [
+        ForecasterId::SubsequencePacc,
+        ForecasterId::SubsequenceWeighted,
+        ForecasterId::SimilarityPacc,
+        ForecasterId::SimilarityWeighted,
+        ForecasterId::Majority,
+    ];
     assert_eq!(ids.map(hits), [1897, 1935, 1984, 1969, 2042]);
 }
 

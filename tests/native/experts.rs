@@ -2,6 +2,7 @@ use wickwise::analysis::preferences::{Preferences, SavedWeights};
 use wickwise::experts::Grades;
 use wickwise::experts::panel::{Panel, VotingRule, stars};
 use wickwise::export::{Sheet, csv};
+use wickwise::forecast::ForecasterId;
 use wickwise::series::Direction::{self, Down, Flat, Up};
 use wickwise::series::time::DAY;
 use wickwise::stats::Rate;
@@ -143,6 +144,6 @@ fn real_ratings_open_as_they_are() {
         );
         let counted = weighed.0.ratings + weighed.0.ratings_outside + weighed.0.ratings_of_others;
         assert!(weighed.0.ratings > 100 && counted <= rows && counted + 20 > rows, "{counted} of {rows}");
-        assert_eq!(weighed.1.last().unwrap().description.id, "hybrid");
+        assert_eq!(weighed.1.last().unwrap().description.id, ForecasterId::Hybrid);
     }
 }

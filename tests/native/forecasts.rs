@@ -1,6 +1,6 @@
 use wickwise::evaluate::leaderboard::Verdict;
 use wickwise::evaluate::walk::folds;
-use wickwise::forecast::FORECASTERS;
+use wickwise::forecast::{FORECASTERS, Family, ForecasterId};
 use wickwise::series::Direction;
 use wickwise::series::synthetic::{generate, sample_csv};
 use wickwise::series::time::{DAY, date_text};
@@ -76,6 +76,9 @@ fn later_bars_news_and_ratings_change_no_earlier_forecast() {
         // A date alone counts from the next bar, so the last kept day's news may change too.
         let changed = forecaster_runs([&prices[..kept], &other[kept..401]].concat(), kept as u32 - 1, 0.749, 2);
         let appended = forecaster_runs([&prices[..], &other[401..]].concat(), 401, 0.5, 6);
+        if seed % 2 == 1 {
+            assert!(original.iter().map(|run| &run.description.id).eq(ForecasterId::ALL), "every id has a forecaster");
+        }
         assert_eq!(original.len(), FORECASTERS.len() + 3 + seed as usize % 2);
         for ((original, changed), appended) in original.iter().zip(&changed).zip(&appended) {
             let id = original.description.id;
@@ -92,7 +95,7 @@ fn an_explanation_gives_the_call_that_was_made() {
     let (analysis, settings) = (analyse(daily(coarse_walk(5, 600))), Settings::default());
     let forecaster_runs = block_on(analysis.forecaster_runs(&params(&settings), &Progress::default()));
     for forecaster_run in
-        forecaster_runs.iter().filter(|forecaster_run| !forecaster_run.description.id.starts_with("experts"))
+        forecaster_runs.iter().filter(|forecaster_run| forecaster_run.description.id.family() != Family::Experts)
     {
         for bar in [598, 580, 575, 480] {
             let explained =
@@ -149,7 +152,10 @@ fn the_synthetic_sample_shows_its_two_edges_first() {
     first.sort();
     assert_eq!(first, [("aea", Direction::Up), ("eae", Direction::Down)]);
     assert!(
-        block_on(analysis.forecasts(&params(&settings), &Progress::default())).standing("live").unwrap().beats_baseline
+        block_on(analysis.forecasts(&params(&settings), &Progress::default()))
+            .standing(ForecasterId::Live)
+            .unwrap()
+            .beats_baseline
     );
 }
 

@@ -6,6 +6,7 @@ use wickwise::analysis::Analysis;
 use wickwise::analysis::scan::{Now, Pools, Scan, q_values_across_symbols};
 use wickwise::analysis::study::{Study, study};
 use wickwise::analysis::together::Together;
+use wickwise::forecast::ForecasterId;
 use wickwise::import::{Input, Source, Succession};
 use wickwise::series::synthetic::generate;
 use wickwise::series::time::{DAY, HOUR};
@@ -28,7 +29,7 @@ fn copies_of_one_stock_narrow_no_interval_but_independent_stocks_do() {
         study
             .forecasters
             .iter()
-            .find(|pooled| pooled.id == "always_up")
+            .find(|pooled| pooled.id == ForecasterId::AlwaysUp)
             .unwrap()
             .interval
             .map(|[low, high]| high - low)

@@ -1,6 +1,6 @@
 use wickwise::evaluate::leaderboard::Leaderboard;
 use wickwise::forecast::boosted_stumps::boost_stumps;
-use wickwise::forecast::{CallParams, Fitting, Needs};
+use wickwise::forecast::{CallParams, Fitting, ForecasterId, Needs};
 use wickwise::learn::kernel::Kernel;
 use wickwise::learn::svm;
 use wickwise::series::Series;
@@ -11,7 +11,14 @@ use crate::support::{
     analyse, analyse_source, assert_close, bytes, coarse_walk, daily, json, params, settings, source, with_svms,
 };
 
-const MODELS: [&str; 6] = ["ema", "stump", "linear", "svm", "boosted_svm", "boosted_stumps"];
+const MODELS: [ForecasterId; 6] = [
+    ForecasterId::Ema,
+    ForecasterId::Stump,
+    ForecasterId::Linear,
+    ForecasterId::Svm,
+    ForecasterId::BoostedSvm,
+    ForecasterId::BoostedStumps,
+];
 
 fn agreement(ours: impl Iterator<Item = bool>, theirs: &serde_json::Value) -> f64 {
     let theirs = theirs.as_str().unwrap();
@@ -27,7 +34,7 @@ fn the_models_agree_with_scikit_learn() {
         block_on(analysis.history_source(Needs::Features((&params::<CallParams>(&settings)).into()), settings.train)),
         analysis.tested_bars(&params(&settings)),
     );
-    let run = |id: &str| {
+    let run = |id: ForecasterId| {
         &forecaster_runs
             .iter()
             .find(|forecaster_run| forecaster_run.description.id == id)
@@ -39,9 +46,14 @@ fn the_models_agree_with_scikit_learn() {
     };
     let all = source.history();
     for (index, bar) in tested.clone().enumerate().take(200) {
-        let change = (run("stump").estimates[index] - all.unchanged_ema(bar)) / all.bars.close[bar];
+        let change = (run(ForecasterId::Stump).estimates[index] - all.unchanged_ema(bar)) / all.bars.close[bar];
         assert_close(change, recorded["stump"][index].as_f64().unwrap(), 1e-6, "stump");
-        assert_close(run("linear").estimates[index], recorded["linear"][index].as_f64().unwrap(), 1e-9, "linear");
+        assert_close(
+            run(ForecasterId::Linear).estimates[index],
+            recorded["linear"][index].as_f64().unwrap(),
+            1e-9,
+            "linear",
+        );
     }
 
     let examples = Fitting { history: all.until(tested.start), mined: None }.examples(settings.model_rows).unwrap();
@@ -62,8 +74,8 @@ fn the_models_agree_with_scikit_learn() {
         }
         assert_close(round.error, theirs[2].as_f64().unwrap(), 1e-9, "error");
     }
-    let calls = |id: &str| run(id).directions.iter().map(|&call| call.is_up());
-    assert!(agreement(calls("boosted_stumps"), &recorded["boosted_stumps"]) >= 0.99);
+    let calls = |id: ForecasterId| run(id).directions.iter().map(|&call| call.is_up());
+    assert!(agreement(calls(ForecasterId::BoostedStumps), &recorded["boosted_stumps"]) >= 0.99);
 
     let kernel = Kernel::new(&examples.rows);
     for case in recorded["svm"].as_array().unwrap() {
@@ -74,7 +86,7 @@ fn the_models_agree_with_scikit_learn() {
         );
         println!("C = {}: {share}", case[0]);
         assert!(share >= 0.99 && machine.is_converged);
-        assert!(case[0] != recorded["chosen_c"] || agreement(calls("svm"), &case[1]) >= 0.99);
+        assert!(case[0] != recorded["chosen_c"] || agreement(calls(ForecasterId::Svm), &case[1]) >= 0.99);
     }
 }
 
@@ -97,9 +109,9 @@ fn a_planted_non_linear_rule_is_learned_where_regression_fails() {
     };
     let board = board(daily((0..2000).map(|_| bar())), "folds=1&model_rows=1000");
     let accuracy = |id| board.standing(id).unwrap().accuracy().share().unwrap();
-    let learned = ["svm", "boosted_svm", "boosted_stumps"].map(accuracy);
-    println!("{learned:?}, against {} for linear", accuracy("linear"));
-    assert!(learned.iter().all(|&accuracy| accuracy >= 0.9) && accuracy("linear") < 0.65);
+    let learned = [ForecasterId::Svm, ForecasterId::BoostedSvm, ForecasterId::BoostedStumps].map(accuracy);
+    println!("{learned:?}, against {} for linear", accuracy(ForecasterId::Linear));
+    assert!(learned.iter().all(|&accuracy| accuracy >= 0.9) && accuracy(ForecasterId::Linear) < 0.65);
 }
 
 #[test]
@@ -117,7 +129,7 @@ fn the_models_stay_at_chance_on_independent_bars() {
 #[test]
 fn the_models_refuse_prices_that_are_not_positive() {
     let board = board(daily(coarse_walk(1, 600).into_iter().map(|bar| bar.map(|price| price - 1000.0))), "");
-    assert!(MODELS.iter().all(|id| board.standing(id).is_none()));
+    assert!(MODELS.iter().all(|&id| board.standing(id).is_none()));
     assert!(
         board.summary.refused.len() == 6
             && board.summary.refused.iter().all(|(_, reason)| reason == "It needs positive prices.")

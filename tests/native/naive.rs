@@ -1,6 +1,6 @@
 //! The method's definitions written as plainly as possible, to test the fast code against.
 
-use wickwise::forecast::similarity;
+use wickwise::forecast::{ForecasterId, similarity};
 use wickwise::series::Direction;
 use wickwise::settings::Settings;
 
@@ -94,11 +94,15 @@ pub fn live(letters: &[u8], closes: &[f64], record: &Record, horizon: usize) -> 
 }
 
 /// The call of one of the four matching forecasters.
-pub fn call(id: &str, records: &[Record], fitted_moves: &[Direction], window: &[u8]) -> Direction {
+pub fn call(id: ForecasterId, records: &[Record], fitted_moves: &[Direction], window: &[u8]) -> Direction {
     let count = |trend: Direction| fitted_moves.iter().filter(|&&step| step == trend).count() as f64;
     let merit = |record: &Record| {
-        let score = if id.ends_with("pacc") { record.pacc } else { record.weighted_pacc };
-        if id.starts_with("similarity") {
+        let score = if matches!(id, ForecasterId::SubsequencePacc | ForecasterId::SimilarityPacc) {
+            record.pacc
+        } else {
+            record.weighted_pacc
+        };
+        if matches!(id, ForecasterId::SimilarityPacc | ForecasterId::SimilarityWeighted) {
             similarity(window, &record.pattern) * score * count(record.trend) / fitted_moves.len() as f64
         } else {
             score * f64::from(!placements(&record.pattern, window, 0).is_empty())

@@ -1,6 +1,7 @@
 use wickwise::analysis::Analysis;
 use wickwise::analysis::news::{NewsPage, Start};
 use wickwise::analysis::preferences::Preferences;
+use wickwise::forecast::ForecasterId;
 use wickwise::import::{ImportOptions, Input};
 use wickwise::news::lexicon::{Lexicon, TermList, words};
 use wickwise::series::Direction;
@@ -103,7 +104,8 @@ fn planted_words_are_learned_while_the_term_list_abstains() {
         with_news(analyse(series), &[headlines], Preferences::default())
             .forecasts(&params(&settings("")), &Progress::default()),
     );
-    let (listed, learned) = (board.standing("news").unwrap(), board.standing("news_learned").unwrap());
+    let (listed, learned) =
+        (board.standing(ForecasterId::News).unwrap(), board.standing(ForecasterId::NewsLearned).unwrap());
     assert_eq!((listed.abstained, listed.p_value, learned.misses), (399, None, 0));
     assert!(learned.beats_baseline && learned.abstained >= 199);
 }
@@ -138,7 +140,7 @@ fn real_headlines_open_as_they_are() {
     assert_eq!((summary.stories + summary.copies + summary.outside) as usize, rows);
     assert!(
         block_on(analysis.forecasts(&params(&settings("")), &Progress::default()))
-            .standing("news")
+            .standing(ForecasterId::News)
             .unwrap()
             .p_value
             .is_some()

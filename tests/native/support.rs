@@ -10,7 +10,7 @@ use wickwise::evaluate::leaderboard::ForecasterRun;
 use wickwise::import::{ImportOptions, Imported, Input, Question, Source, import};
 use wickwise::series::time::{DAY, Offsets};
 use wickwise::series::{Bar, Series};
-use wickwise::settings::{Declared, Settings};
+use wickwise::settings::Settings;
 use wickwise::task::{Progress, block_on};
 
 pub fn options() -> ImportOptions {

@@ -20,21 +20,24 @@ pub struct Classic {
 /// A number after the function is TA-Lib's default for how far a candle must penetrate another.
 macro_rules! catalogue {
     ($($id:literal $function:ident $(($penetration:literal))?, $name:literal, $kind:ident, $sides:ident, $drawing:literal, $rule:literal;)*) => {
-        [$(Classic {
+        /// Apart from [`CATALOGUE`], so that the page can name a pattern without linking TA-Lib's functions.
+        pub static IDS: [&str; PATTERNS] = [$($id,)*];
+
+        pub static CATALOGUE: [Classic; PATTERNS] = [$(Classic {
             id: $id,
             name: $name,
             kind: $kind,
             sides: $sides,
             drawing: $drawing,
             rule: $rule,
-            find: |core, bars, out| core.$function(0, bars.len() - 1, &bars.open, &bars.high, &bars.low, &bars.close, $($penetration,)? out),
-        },)*]
+            find: |core, bars, out| core.$function(0, bars.len() - 1, &bars.open, &bars.high, &bars.low, &bars.close, $($penetration,)? out)},)*];
     };
 }
 
 pub const PATTERNS: usize = 61;
 
-pub static CATALOGUE: [Classic; PATTERNS] = catalogue! {
+// Released links name a pattern by its place here, so the order must not change.
+catalogue! {
     "CDLABANDONEDBABY" cdlabandonedbaby(0.3), "Abandoned baby", Reversal, Both, "9944 1201 3838",
         "A doji stands wholly apart, wicks included, between a long candle and one that drives back into it.";
     "CDLADVANCEBLOCK" cdladvanceblock, "Advance block", Reversal, Bearish, "0404 3736 6967",
@@ -157,4 +160,4 @@ pub static CATALOGUE: [Classic; PATTERNS] = catalogue! {
         "A small falling candle gaps above a long rising one, and a second engulfs it without closing the gap.";
     "CDLXSIDEGAP3METHODS" cdlxsidegap3methods, "Upside or downside gap three methods", Continuation, Both, "0404 6959 7823",
         "Two candles of one colour gap apart, and an opposite one fills the gap.";
-};
+}

@@ -4,7 +4,7 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::{select, term};
-use crate::settings::{Declaration, Declared, Domain, Settings, Spelled, View};
+use crate::settings::{Control, Declaration, Domain, Spelled};
 use crate::ui::state::{State, Store};
 
 /// Where the slider of a setting with no upper limit ends. Its box takes any number.
@@ -17,30 +17,27 @@ enum Look {
     Bare,
 }
 
-pub fn control(name: &str, state: &State, store: &Store) -> Html {
-    view(name, Look::Labelled, state, store)
+pub fn control(setting: impl Into<Control>, state: &State, store: &Store) -> Html {
+    view(setting.into(), Look::Labelled, state, store)
 }
 
-pub fn slider(name: &str, state: &State, store: &Store) -> Html {
-    view(name, Look::Slider, state, store)
+pub fn slider(setting: impl Into<Control>, state: &State, store: &Store) -> Html {
+    view(setting.into(), Look::Slider, state, store)
 }
 
 /// With no visible label.
-pub fn bare(name: &str, state: &State, store: &Store) -> Html {
-    view(name, Look::Bare, state, store)
+pub fn bare(setting: impl Into<Control>, state: &State, store: &Store) -> Html {
+    view(setting.into(), Look::Bare, state, store)
 }
 
-fn view(name: &str, look: Look, state: &State, store: &Store) -> Html {
-    let declared = Settings::declaration(name)
-        .zip(state.settings.get(name))
-        .or_else(|| View::declaration(name).zip(state.view.get(name)));
-    let (declaration, value) = declared.expect("controls are made for declared settings");
-    html! { <Control {declaration} {value} {look} store={store.clone()} /> }
+fn view(control: Control, look: Look, state: &State, store: &Store) -> Html {
+    let value = control.get(&state.settings, &state.view);
+    html! { <Input {control} {value} {look} store={store.clone()} /> }
 }
 
 #[derive(PartialEq, Properties)]
 struct Props {
-    declaration: &'static Declaration,
+    control: Control,
     value: String,
     look: Look,
     store: Store,
@@ -48,12 +45,13 @@ struct Props {
 
 /// A component, so that redrawing the page does not overwrite what is being typed.
 #[component]
-fn Control(Props { declaration, value, look, store }: &Props) -> Html {
-    let Declaration { name, label, meaning, domain } = **declaration;
+fn Input(Props { control, value, look, store }: &Props) -> Html {
+    let control = *control;
+    let Declaration { name, label, meaning, domain } = *control.declaration();
     let typed = {
         let value = value.clone();
         store.with(move |state, input: HtmlInputElement| {
-            state.set(name, &input.value());
+            state.set(control, &input.value());
             if state.notice.is_some() {
                 input.set_value(&value);
             }
@@ -78,7 +76,7 @@ fn Control(Props { declaration, value, look, store }: &Props) -> Html {
         Domain::Number { min, max, step } => number(min, Some(max), step),
         Domain::Whole { min, max } => number(min.into(), (max < u32::MAX).then_some(max.into()), 1.0),
         Domain::Date => {
-            html! { <input type="date" aria-label={label} min="1000-01-01" max="9999-12-31" value={value.clone()} onchange={finished_date(store, name)} /> }
+            html! { <input type="date" aria-label={label} min="1000-01-01" max="9999-12-31" value={value.clone()} onchange={finished_date(store, control)} /> }
         }
         Domain::Choice(choices) => {
             let chosen = choices.iter().position(|choice| choice.0 == value).unwrap_or(0);
@@ -86,12 +84,12 @@ fn Control(Props { declaration, value, look, store }: &Props) -> Html {
                 label,
                 choices.iter().map(|choice| choice.1.into()).collect(),
                 chosen,
-                store.with(move |state, index: usize| state.set(name, choices[index].0)),
+                store.with(move |state, index: usize| state.set(control, choices[index].0)),
             )
         }
         Domain::Switch => {
             let is_on = bool::read(value) == Some(true);
-            let onchange = store.on(move |state| state.set(name, &(!is_on).spell()));
+            let onchange = store.on(move |state| state.set(control, &(!is_on).spell()));
             return html! { <label class="switch" title={meaning}><input type="checkbox" checked={is_on} {onchange} />{label}</label> };
         }
     };
@@ -104,11 +102,11 @@ fn Control(Props { declaration, value, look, store }: &Props) -> Html {
 }
 
 /// A date input reports a change after each digit of the year, and year 0002 is not what is meant.
-fn finished_date(store: &Store, name: &'static str) -> Callback<Event> {
+fn finished_date(store: &Store, control: Control) -> Callback<Event> {
     store.with(move |state, event: Event| {
         let input: HtmlInputElement = event.target_unchecked_into();
         if input.check_validity() {
-            state.set(name, &input.value());
+            state.set(control, &input.value());
         }
     })
 }

@@ -86,11 +86,11 @@ impl State {
             Lane::Lines => Query::Lines(Some(Indicator::shown_in(&self.view)).filter(|shown| !shown.is_empty())?),
             Lane::Detail => Query::Detail(self.selection.clone()?, (&all).into()),
             Lane::Explanation => {
-                Query::Explanation(self.forecaster().into(), self.pointed_call.filter(|_| has_calls)?, for_calls)
+                Query::Explanation(self.forecaster(), self.pointed_call.filter(|_| has_calls)?, for_calls)
             }
             Lane::Comparison => Query::Comparison(for_table),
             Lane::Forecasts => Query::Forecasts((&all).into()),
-            Lane::Calls => Query::Calls(has_calls.then(|| self.forecaster().into())?, for_calls),
+            Lane::Calls => Query::Calls(has_calls.then(|| self.forecaster())?, for_calls),
             Lane::Classic => Query::Classic((&all).into()),
             Lane::News if self.evidence.articles.is_empty() => return None,
             Lane::News => Query::News(self.news_start, for_calls),

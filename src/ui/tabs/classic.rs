@@ -6,8 +6,9 @@ use yew::prelude::*;
 use super::classic_table::{ClassicTable, drawing, signal_name};
 use crate::analysis::classic::ClassicRow;
 use crate::analysis::detail::Selection;
-use crate::patterns::classic::{Signal, TREND_BARS};
+use crate::patterns::classic::{ClassicId, Signal, TREND_BARS};
 use crate::patterns::live::LEAST_TESTED;
+use crate::settings::Setting;
 use crate::ui::parts::control::control;
 use crate::ui::parts::{outcome, remark, select};
 use crate::ui::state::{Shared, State, Store};
@@ -22,8 +23,8 @@ pub fn view(state: &State, store: &Store) -> Html {
             <>
                 {lead(rows)}
                 <ClassicRows rows={rows.clone()} selection={state.selection.clone()} store={store.clone()}>
-                    {control("trend_filter", state, store)}
-                    {control("horizon", state, store)}
+                    {control(Setting::TrendFilter, state, store)}
+                    {control(Setting::Horizon, state, store)}
                 </ClassicRows>
                 {remark(format!(
                     "With the prior-trend filter, a reversal pattern counts only if the close moved against it over the {TREND_BARS} bars before. \
@@ -68,8 +69,8 @@ fn lead(rows: &[ClassicRow]) -> Html {
     html! { <p class="lead"><strong>{lead}</strong>{format!(" {rest} {occurring} of the {} classic patterns occur in these bars.", rows.len())}</p> }
 }
 
-pub fn title(state: &State, index: usize, signal: Signal) -> Html {
-    let row = state.results.classic.as_ref().and_then(|rows| rows.get(index));
+pub fn title(state: &State, id: ClassicId, signal: Signal) -> Html {
+    let row = state.results.classic.as_ref().and_then(|rows| rows.iter().find(|row| row.id == id));
     row.map(|row| html! { <span class="record">{drawing(row, signal)}{&row.name}{signal_name(signal)}</span> })
         .unwrap_or_default()
 }

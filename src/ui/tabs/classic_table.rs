@@ -39,10 +39,10 @@ pub fn ClassicTable(TableProps { rows, selection, order, filter, store }: &Table
         move || drop(more)
     });
 
-    let line = |(index, _, side): (usize, &ClassicRow, &Side)| {
-        let is_selected = *selection == Some(Selection::Classic { index, signal: side.signal });
+    let line = |(index, row, side): (usize, &ClassicRow, &Side)| {
+        let is_selected = *selection == Some(Selection::Classic { id: row.id, signal: side.signal });
         // With keys, the rows that are there already are left alone.
-        html! { <Line key={format!("{index} {}", side.signal.name())} rows={rows.clone()} {index} side={side.clone()} {is_selected} store={store.clone()} /> }
+        html! { <Line key={format!("{} {}", row.id, side.signal.name())} rows={rows.clone()} {index} side={side.clone()} {is_selected} store={store.clone()} /> }
     };
     let terms = [
         term("Live rate", figures::LIVE_RATE),
@@ -64,7 +64,7 @@ struct LineProps {
 
 #[component]
 fn Line(LineProps { rows, index, side, is_selected, store }: &LineProps) -> Html {
-    let own = Selection::Classic { index: *index, signal: side.signal };
+    let own = Selection::Classic { id: rows[*index].id, signal: side.signal };
     parts::row(cells(&rows[*index], side), Some((*is_selected, store.on(move |state| state.select(Some(own.clone()))))))
 }
 

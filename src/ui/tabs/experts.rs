@@ -8,10 +8,12 @@ use yew::prelude::*;
 use super::forecaster::dates;
 use super::made_up::{self, MadeUp};
 use super::{forecast, news, verdict};
-use crate::analysis::experts::{Expert, HYBRID, VOTES, Weighing};
+use crate::analysis::experts::{Expert, Weighing};
 use crate::analysis::preferences::SavedWeights;
 use crate::chart::plot::{Axis, Mark, Plot, Tone, Unit};
+use crate::forecast::Family;
 use crate::series::time;
+use crate::settings::Setting;
 use crate::ui::opening::pick;
 use crate::ui::parts::control::control;
 use crate::ui::parts::figures::{count, live_rate, rate_text};
@@ -32,7 +34,7 @@ pub fn view(state: &State, store: &Store) -> Html {
         let mut ranked: Vec<_> = weighing.experts.iter().enumerate().collect();
         ranked.sort_by_key(|(_, expert)| Reverse((expert.exponent, expert.record.seen)));
         let board = state.results.forecasts.as_ref().map(|board| {
-            let ours = || VOTES.iter().chain([&HYBRID]).filter_map(|vote| board.standing(vote.id));
+            let ours = || board.standings.iter().filter(|standing| standing.id.family() == Family::Experts);
             html! {
                 <>
                     {verdict::of_some(ours().collect(), if weighing.ratings > 0 { "The firms' vote" } else { "The forecasters' vote" }, state)}
@@ -78,7 +80,7 @@ fn origin(weighing: &Weighing, state: &State, store: &Store) -> Html {
                 <div class="controls"><button onclick={pick("open-files")}>{"Choose a file"}</button>{made_up::button(MadeUp::Ratings, store)}</div>
             } else {
                 <div class="controls">
-                    {control("rating_horizon", state, store)}
+                    {control(Setting::RatingHorizon, state, store)}
                     <button onclick={store.on(move |state| state.change_preferences(|preferences| preferences.saved_weights = Some(saved.clone())))}>
                         {"Save as starting weights"}
                     </button>

@@ -6,7 +6,7 @@ use super::{forecaster, learned, verdict};
 use crate::evaluate::leaderboard::{Leaderboard, Standing, Verdict};
 use crate::evaluate::scores::Duel;
 use crate::evaluate::walk::RARE_ONUM;
-use crate::forecast::BASELINE;
+use crate::forecast::{BASELINE, MatchingRule};
 use crate::stats::SIGNIFICANCE;
 use crate::ui::parts::figures::{count, interval, rate_text};
 use crate::ui::parts::{glyph, hint, outcome, reasons, remark, section, selectable_table, table, term};
@@ -46,8 +46,8 @@ pub fn view(state: &State, store: &Store) -> Html {
     outcome(state, Lane::Forecasts, "Testing the forecasters…", content)
 }
 
-fn pair<'a>(rule: &str, board: &'a Leaderboard) -> impl Iterator<Item = &'a Standing> + Clone {
-    ["pacc", "weighted"].map(|metric| board.standing(&format!("{rule}_{metric}"))).into_iter().flatten()
+fn pair(rule: MatchingRule, board: &Leaderboard) -> impl Iterator<Item = &Standing> + Clone {
+    [rule.pacc(), rule.weighted()].map(|id| board.standing(id)).into_iter().flatten()
 }
 
 fn calls(board: &Leaderboard) -> Html {
@@ -71,7 +71,7 @@ fn calls(board: &Leaderboard) -> Html {
         ));
         cells
     };
-    let rows = board.summary.duels.iter().flat_map(|(rule, _)| pair(rule, board)).map(row);
+    let rows = board.summary.duels.iter().flat_map(|&(rule, _)| pair(rule, board)).map(row);
     html! {
         <div id="calls">
             {table("Calls", &["Forecaster", "Call", "Latest candles, matched ones marked", "Winning pattern", "oNum", "Score", "Live rate"], rows)}
@@ -112,7 +112,7 @@ pub fn leaderboard<'a>(
         } else if is_enough {
             let verdict = match standing {
                 Standing { beats_baseline: true, .. } => html! { <span class="badge">{"beats the baseline"}</span> },
-                Standing { id, .. } if id == BASELINE => html! { <span class="muted">{"the baseline"}</span> },
+                Standing { id: BASELINE, .. } => html! { <span class="muted">{"the baseline"}</span> },
                 _ => probability(standing.p_value).into(),
             };
             let accuracy = html! { <span class="gauge wide">{interval(standing.accuracy(), standing.baseline.share(), reach)}{rate_text(standing.accuracy(), 1)}</span> };
@@ -126,8 +126,8 @@ pub fn leaderboard<'a>(
         cells.extend([standing.hits, standing.misses, standing.flat].map(|number| count(number).into()));
         cells.extend(has_abstentions.then(|| count(standing.abstained).into()));
         cells.push(glyph::trend(standing.next.call.direction));
-        let id = standing.id.clone();
-        (cells, Some((id == state.forecaster(), store.on(move |state| state.chosen_forecaster = Some(id.clone())))))
+        let id = standing.id;
+        (cells, Some((id == state.forecaster(), store.on(move |state| state.chosen_forecaster = Some(id)))))
     };
     let mut headers = vec!["Forecaster".into()];
     if is_enough {
@@ -152,7 +152,7 @@ pub fn leaderboard<'a>(
     html! { <div id="leaderboard" class={classes!(is_enough.then_some("judged"))}>{selectable_table("Leaderboard", headers, standings.into_iter().map(row).collect())}</div> }
 }
 
-fn head_to_head((rule, duel): &(String, Duel), board: &Leaderboard) -> Html {
+fn head_to_head(&(rule, duel): &(MatchingRule, Duel), board: &Leaderboard) -> Html {
     let row = |label: Html, figure: fn(&Standing) -> String| {
         std::iter::once(label).chain(pair(rule, board).map(|standing| figure(standing).into())).collect()
     };

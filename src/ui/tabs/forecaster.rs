@@ -9,6 +9,7 @@ use crate::evaluate::scores::Confusion;
 use crate::evaluate::walk::ProbabilityBin;
 use crate::forecast::BASELINE;
 use crate::series::{Direction, time};
+use crate::settings::Setting;
 use crate::stats::Rate;
 use crate::ui::parts::control::control;
 use crate::ui::parts::figures::{count, gain};
@@ -146,7 +147,7 @@ fn backtest(standing: &Standing, board: &Leaderboard, state: &State, store: &Sto
     );
     html! {
         <div id="backtest">
-            <div class="controls">{control("cost", state, store)}{"basis points"}{control("trading", state, store)}</div>
+            <div class="controls">{control(Setting::Cost, state, store)}{"basis points"}{control(Setting::Trading, state, store)}</div>
             <div class="split">
                 <div>{figure(plot, "Equity curve", caption, state)}</div>
                 {table("Backtest", &["After costs", "Its calls", "Buy and hold"], rows.into_iter())}

@@ -7,6 +7,7 @@ use crate::chart::plot::{Axis, Mark, Plot, Tone, Unit};
 use crate::evaluate::leaderboard::Standing;
 use crate::evaluate::regression::Regression;
 use crate::forecast::{Curve, ModelSummary};
+use crate::settings::Setting;
 use crate::ui::parts::control::control;
 use crate::ui::parts::figures::facts;
 use crate::ui::parts::{remark, section};
@@ -34,7 +35,7 @@ pub fn controls(state: &State, store: &Store) -> Html {
         }
         None => html! { <button onclick={store.on(|state| state.run_svms(true))}>{"Run the SVMs"}</button> },
     };
-    html! { <div class="controls" id="models"><span class="field">{action}</span>{ for ["model_rows", "svm_c", "ema_period"].map(|name| control(name, state, store)) }</div> }
+    html! { <div class="controls" id="models"><span class="field">{action}</span>{ for [Setting::ModelRows, Setting::SvmC, Setting::EmaPeriod].map(|setting| control(setting, state, store)) }</div> }
 }
 
 pub fn view(standing: &Standing, state: &State) -> Html {

@@ -5,7 +5,9 @@ use yew::prelude::*;
 use super::made_up::{self, MadeUp};
 use super::{forecast, learned, term_list, verdict};
 use crate::analysis::news::{Listed, Marked, NewsPage, PAGE, Start};
+use crate::forecast::{Family, ForecasterId};
 use crate::import::Note;
+use crate::settings::Setting;
 
 use crate::series::time;
 use crate::ui::opening::pick;
@@ -30,7 +32,7 @@ pub fn view(state: &State, store: &Store) -> Html {
     }
     let content = state.results.news.as_ref().map(|page| {
         let board = state.results.forecasts.as_ref().map(|board| {
-            let ours = || board.standings.iter().filter(|standing| standing.id.starts_with("news"));
+            let ours = || board.standings.iter().filter(|standing| standing.id.family() == Family::News);
             html! {
                 <>
                     {verdict::of_some(ours().collect(), "The news", state)}
@@ -38,13 +40,13 @@ pub fn view(state: &State, store: &Store) -> Html {
                 </>
             }
         });
-        let learned = state.results.forecasts.as_ref().and_then(|board| board.standing("news_learned"));
+        let learned = state.results.forecasts.as_ref().and_then(|board| board.standing(ForecasterId::NewsLearned));
         let close = store.on(|state| state.change_sayings(|evidence| evidence.articles = Default::default()));
         html! {
             <>
                 if page.summary.stories > 0 { {outcome(state, Lane::Forecasts, "Testing the votes…", board)} }
                 {files(&articles.digest.files, placement(page), close)}
-                <div class="controls">{ for ["news_lookback", "news_horizon", "news_threshold"].map(|name| control(name, state, store)) }</div>
+                <div class="controls">{ for [Setting::NewsLookback, Setting::NewsHorizon, Setting::NewsThreshold].map(|setting| control(setting, state, store)) }</div>
                 if page.summary.stories > 0 {
                     {section("Headlines", list(page, store))}
                     {section("Sources", super::sources::view(&page.summary.sources, state, store))}

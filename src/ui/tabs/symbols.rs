@@ -8,6 +8,7 @@ use super::pattern_rows::PatternRows;
 use super::study;
 use crate::analysis::scan::{Scan, q_values_across_symbols};
 use crate::series::time;
+use crate::settings::ViewSetting;
 use crate::stats::SIGNIFICANCE;
 use crate::ui::messages;
 use crate::ui::opening::pick;
@@ -52,7 +53,7 @@ pub fn view(state: &State, store: &Store) -> Html {
                 {section("Not opened", state.failures.iter().take(FAILURES_SHOWN).map(|failure| html! { <p>{messages::failure(failure, store)}</p> }).collect())}
             }
             {section("The study", outcome(state, Lane::Study, "Resampling dates…", state.results.study.as_ref().map(study::view)))}
-            <div class="controls">{control("together", state, store)}</div>
+            <div class="controls">{control(ViewSetting::Together, state, store)}</div>
             if state.view.together { {outcome(state, Lane::Together, "Mining all symbols…", together)} }
         </div></div>
     }

@@ -26,7 +26,7 @@ pub fn view(board: &Leaderboard, state: &State) -> Html {
     );
     let (headline, body) = match &summary.verdict {
         Verdict::Edge { forecaster } => {
-            let Some(best) = board.standing(forecaster) else { return Html::default() };
+            let Some(best) = board.standing(*forecaster) else { return Html::default() };
             let record = format!(
                 "It beats the baseline: right on {} of {}, against {} (p-value {}, allowing for {} forecasters). {} {sensitivity}",
                 rate_text(best.accuracy(), 1),
