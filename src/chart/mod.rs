@@ -8,7 +8,7 @@ pub mod crosshair;
 pub mod frame;
 pub mod gestures;
 mod lines;
-mod overlays;
+pub mod overlays;
 pub mod paint;
 pub mod painter;
 pub mod plot;

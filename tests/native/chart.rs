@@ -5,6 +5,7 @@ use std::rc::Rc;
 use wickwise::chart::bars::{Bars, Column, Facts};
 use wickwise::chart::frame::Frame;
 use wickwise::chart::gestures::{Finish, Gestures};
+use wickwise::chart::overlays::{self, Hit};
 use wickwise::chart::paint::paint;
 use wickwise::chart::painter::{Palette, Size, svg};
 use wickwise::chart::scale::{Scale, extent};
@@ -13,7 +14,7 @@ use wickwise::chart::time_ticks::time_ticks;
 use wickwise::chart::viewport::Viewport;
 use wickwise::patterns::letters;
 use wickwise::series::time::{DAY, HOUR, SECOND, WEEK};
-use wickwise::series::{Series, pyramid};
+use wickwise::series::{Direction, Series, pyramid};
 use wickwise::settings::View;
 
 use crate::support::{coarse_walk, daily};
@@ -79,6 +80,14 @@ fn each_candle_is_hit_where_it_is_drawn() {
             [(frame.plot().right - 1, 100), (100, frame.overview.top)].map(|point| frame.bar_at(point)),
             [None; 2]
         );
+    });
+}
+
+#[test]
+fn a_call_is_hit_only_at_the_bar_that_made_it() {
+    with_scene(coarse_walk(1, 10), "", |scene| {
+        let scene = Scene { calls: &[Direction::Up, Direction::Flat], ..*scene };
+        assert_eq!([4, 5, 6].map(|bar| overlays::hit(&scene, bar)), [None, Some(Hit::Call { bar: 5 }), None]);
     });
 }
 

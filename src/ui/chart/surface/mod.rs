@@ -16,6 +16,7 @@ use super::{readout, toolbar};
 use crate::chart::crosshair::{brush, crosshair};
 use crate::chart::frame::Frame;
 use crate::chart::gestures::Gestures;
+use crate::chart::overlays::{self, Hit};
 use crate::chart::paint::paint;
 use crate::chart::painter::Point;
 use crate::chart::viewport::Viewport;
@@ -231,7 +232,8 @@ impl Surface {
                 pointed.into_iter().for_each(|point| crosshair(painter, &scene, frame, point));
             });
         }
-        let call = self.pointed_bar().filter(|&bar| !self.gestures.is_active() && scene.call_at(bar).is_some());
+        let hit = self.pointed_bar().filter(|_| !self.gestures.is_active()).and_then(|bar| overlays::hit(&scene, bar));
+        let call = hit.map(|Hit::Call { bar }| bar);
         if store.state().pointed_call != call {
             store.update(|state| state.pointed_call = call);
         }

@@ -1,0 +1,91 @@
+//! What is drawn behind and in front of the candles. To add an overlay, write its file and list it in [`OVERLAYS`].
+
+mod calls;
+mod change_points;
+mod density;
+mod letters;
+mod matches;
+mod news;
+mod segments;
+mod test_part;
+
+use density::{Strip, sampled_mean};
+
+use super::frame::{Frame, MARK_ROW_HEIGHT};
+use super::painter::Painter;
+use super::scene::Scene;
+
+/// From the back to the front.
+const OVERLAYS: &[&dyn Overlay] = &[
+    &test_part::TestPart,
+    &segments::Segments,
+    &matches::Matches,
+    &change_points::ChangePoints,
+    &calls::Calls,
+    &news::News,
+    &letters::Letters,
+];
+
+/// The CSS pixels that a bar needs for a mark of its own, and for a letter.
+const ROOM_FOR_MARKS: f64 = 3.0;
+const ROOM_FOR_LETTERS: f64 = 7.0;
+
+/// The other methods are called only while `is_shown` is true.
+trait Overlay {
+    fn is_shown(&self, scene: &Scene<'_>) -> bool;
+
+    /// Whether it marks single bars, and so is not painted when they are too narrow to tell apart.
+    fn needs_room(&self) -> bool {
+        true
+    }
+
+    fn paint_behind(&self, _painter: &dyn Painter, _scene: &Scene<'_>, _frame: &Frame) {}
+
+    fn paint_in_front(&self, _painter: &dyn Painter, _scene: &Scene<'_>, _frame: &Frame) {}
+
+    /// What to show in place of its marks when there is no room for them.
+    fn density_strip<'a>(&self, _scene: &'a Scene<'_>) -> Option<Strip<'a>> {
+        None
+    }
+
+    /// What it has at the bar that the pointer or the keyboard is on.
+    fn hit(&self, _scene: &Scene<'_>, _bar: usize) -> Option<Hit> {
+        None
+    }
+}
+
+/// Something on an overlay that the page can say more about.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Hit {
+    /// The forecaster's call at this bar's close.
+    Call { bar: usize },
+}
+
+fn shown(scene: &Scene<'_>) -> impl DoubleEndedIterator<Item = &'static dyn Overlay> {
+    OVERLAYS.iter().copied().filter(|overlay| overlay.is_shown(scene))
+}
+
+fn painted(scene: &Scene<'_>, frame: &Frame) -> impl Iterator<Item = &'static dyn Overlay> {
+    shown(scene).filter(|overlay| frame.has_room(ROOM_FOR_MARKS) || !overlay.needs_room())
+}
+
+pub(super) fn paint_behind(painter: &dyn Painter, scene: &Scene<'_>, frame: &Frame) {
+    painted(scene, frame).for_each(|overlay| overlay.paint_behind(painter, scene, frame));
+}
+
+pub(super) fn paint_in_front(painter: &dyn Painter, scene: &Scene<'_>, frame: &Frame) {
+    painted(scene, frame).for_each(|overlay| overlay.paint_in_front(painter, scene, frame));
+    if !frame.has_room(ROOM_FOR_MARKS) {
+        density::paint(painter, frame, shown(scene).filter_map(|overlay| overlay.density_strip(scene)).collect());
+    }
+}
+
+/// What the frontmost overlay that has anything at this bar has there.
+pub fn hit(scene: &Scene<'_>, bar: usize) -> Option<Hit> {
+    shown(scene).rev().find_map(|overlay| overlay.hit(scene, bar))
+}
+
+/// The y of the middle of a row of marks. Row 0 is at the bottom of the price pane.
+fn mark_row_y(frame: &Frame, row: u8) -> i32 {
+    frame.price.area.bottom - frame.size.px(MARK_ROW_HEIGHT * (f64::from(row) + 0.5))
+}
