@@ -15,4 +15,5 @@ mod mining;
 mod models;
 mod naive;
 mod news;
+mod serialisation;
 mod support;
