@@ -22,8 +22,8 @@ impl Stamp {
         self.time % DAY == 0.0
     }
 
-    /// The bar from whose close it counts: the first stamped at or after it or, for a date alone, the first dated later,
-    /// since it may describe that day.
+    /// The first bar at whose close it was surely known: the first bar stamped at or after it. For a date with no time
+    /// it is the first bar of a later day, since the text may describe that day's own move.
     pub fn bar(self, series: &Series) -> Option<usize> {
         let first_from = |time: f64| series.time.partition_point(|&stamped| stamped < time);
         let near = first_from(if self.is_date_only() { self.time + DAY } else { self.time });
@@ -78,7 +78,8 @@ impl<T: DatedRow> Dated<T> {
         merged
     }
 
-    /// The rows that name no symbol or this one, with their places. `AAPL` is about `aapl.us` and `AAPL-prices` too.
+    /// The rows about the symbol called `name`, with their indices. A row that names no symbol is about all, and one
+    /// that names `AAPL` is also about `aapl.us` and `AAPL-prices`.
     pub fn about<'a>(&'a self, name: &str) -> impl Iterator<Item = (usize, &'a T)> + use<'a, T> {
         let names: Vec<String> = name.split(['.', '-', '_', ' ', ':']).take(2).chain([name]).map(name_key).collect();
         let is_named = move |symbols: &str| {

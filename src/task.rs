@@ -1,12 +1,12 @@
-//! Long work is written as `async` code that pauses often. A worker reads its messages during the pauses and cancels
-//! a job by dropping it; native callers use [`block_on`].
+//! Long work is written as `async` code that yields often. A worker reads its messages between yields, and cancels a
+//! task by dropping its future; native callers use [`block_on`].
 
 use std::cell::Cell;
 use std::rc::Rc;
 
 pub use futures_lite::future::{block_on, yield_now};
 
-/// How far a job has got, from 0 to 1, shared with whoever runs it.
+/// How far a task has got, from 0 to 1, shared with whoever runs it.
 #[derive(Clone)]
 pub struct Progress {
     done: Rc<Cell<f64>>,
@@ -31,7 +31,7 @@ impl Progress {
         Self { done: self.done.clone(), start: self.start + width * index as f64, width }
     }
 
-    /// Records the share that is done, and pauses.
+    /// Records the share that is done, and yields.
     pub async fn reach(&self, share: f64) {
         self.done.set(self.start + self.width * share.clamp(0.0, 1.0));
         yield_now().await;

@@ -1,4 +1,4 @@
-//! News and ratings, and the user's view of them, placed on one symbol's bars.
+//! The articles and ratings that an analysis uses, and their assignment to one symbol's bars.
 
 use std::rc::Rc;
 
@@ -19,13 +19,14 @@ use crate::words::name_key;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ArticlesAndRatings {
-    /// Differs whenever the rest does.
+    /// The cache key for the other fields: the caller must change it whenever it changes any of them.
     pub revision: u32,
     pub articles: Rc<Dated<Article>>,
     pub ratings: Rc<Dated<Rating>>,
     pub preferences: Preferences,
 }
 
+/// One symbol's ratings and articles, each assigned to a bar.
 #[derive(Default)]
 pub struct PlacedOnBars {
     pub analysts: Analysts,
@@ -47,7 +48,8 @@ impl Analysis {
         self.articles_and_ratings.borrow().clone()
     }
 
-    /// Brings a panel whose first experts are the analysts up to a bar's close.
+    /// Advances the panel to this bar's close: applies the saved weights once their date has passed, and judges the
+    /// ratings whose horizon ends here. The analysts must be the panel's first experts.
     pub(super) fn judge_analysts(
         &self,
         panel: &mut Panel,

@@ -11,9 +11,11 @@ use crate::patterns::live::Live;
 use crate::stats::SIGNIFICANCE;
 use crate::task::yield_now;
 
-/// A browser optimises only the later calls of a function, so a long series is preceded by a short run.
+/// A browser optimises a wasm function only for its later calls, so before a long series each pattern is run once on
+/// this many bars.
 const WARM_UP_BARS: usize = 40_000;
 
+/// The results of one signal of a classic pattern, such as its bearish form.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Side {
     pub signal: Signal,
@@ -30,7 +32,7 @@ impl Side {
         self.q.is_some_and(|q| q <= SIGNIFICANCE)
     }
 
-    /// Whether the price went against the pattern's name more often than after any bar.
+    /// Whether the price moved against the signal's direction more often than it does after any bar.
     pub fn is_contrary(&self) -> bool {
         !self.signal.direction.is_flat()
             && (self.live.train.share() > self.base.train.share()) != self.signal.direction.is_up()
@@ -41,7 +43,7 @@ impl Side {
 pub struct ClassicRow {
     pub id: ClassicId,
     pub name: String,
-    /// TA-Lib's results that are not zero, over all bars and with no filter.
+    /// How often TA-Lib finds it, over all bars and with no prior-trend filter.
     pub count: u32,
     pub too_few_bars: bool,
     pub kind: Kind,

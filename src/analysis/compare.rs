@@ -16,13 +16,14 @@ pub const TOP: usize = 10;
 /// The rankings whose top ten is followed from the first half of the bars to the second.
 pub const RANKINGS: [&str; 5] = ["PACC", "Gap and tail alone", "Prior alone", "Weighted PACC", "Plain count"];
 
+/// A record in one of the two top tens.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Leader {
     pub pattern: Rc<str>,
     pub trend: Direction,
     pub onum: u32,
     pub live: Rate,
-    /// PACC, then with gap, then with tail too, then with prior too.
+    /// Its score under plain PACC, and after adding gap, then tail, then prior.
     pub steps: [f64; 4],
     pub pacc_rank: u32,
     pub weighted_rank: u32,
@@ -36,7 +37,7 @@ pub struct Comparison {
     pub mean_changes: [f64; 3],
     /// For each of [`RANKINGS`], how many of the first half's top records are among the second half's.
     pub survivors: [u32; 5],
-    /// Ten, unless the first half has fewer records.
+    /// The length of the first half's top list: ten, unless it has fewer records.
     pub contenders: u32,
 }
 

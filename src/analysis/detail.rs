@@ -24,7 +24,7 @@ pub enum Selection {
     Classic { id: ClassicId, signal: Signal },
 }
 
-/// How a pattern's scores come about.
+/// The counts and sums behind a pattern's scores, so that the user can check them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Arithmetic {
     pub count: u32,
@@ -34,7 +34,7 @@ pub struct Arithmetic {
     pub all: Rate,
     pub weighted_onum: f64,
     pub weighted_same_trend_num: f64,
-    /// PACC, then with gap, then with tail too, then with prior too.
+    /// Its score under plain PACC, and after adding gap, then tail, then prior.
     pub steps: [Option<f64>; 4],
 }
 
@@ -47,7 +47,8 @@ pub struct Detail {
     pub q: Option<f64>,
     /// Over all bars, though only those in the training part are scored.
     pub matches: Vec<Match>,
-    /// Whether the matches are unbroken sightings, as they also are when no segment contains the pattern.
+    /// Whether `matches` are unbroken occurrences instead of placements in segments. That is also the fallback when no
+    /// segment contains the pattern.
     pub are_unbroken: bool,
     pub paths: Paths,
     pub all_paths: Paths,

@@ -42,13 +42,14 @@ const HYBRID: Description = Description {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Expert {
     pub name: String,
-    /// What its other spellings have in common with its name.
+    /// Its [`name_key`], under which its weight is saved.
     pub key: String,
-    /// Its calls as they are judged: over their horizon for an analyst, on each test bar for a forecaster.
+    /// Its hit rate: over each rating's horizon for an analyst, and on each test bar for a forecaster.
     pub record: Rate,
     pub stars: Option<u8>,
+    /// Its weight is 2 to this power.
     pub exponent: i32,
-    /// Its standing calls against the next move, on the test part.
+    /// How often its current call matched the next bar's move, on the test part.
     pub on_test: Rate,
     /// Its call at the last close.
     pub standing: Direction,
@@ -56,17 +57,17 @@ pub struct Expert {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Weighing {
-    /// The ratings that are used; none if the experts are the product's own forecasters.
+    /// How many ratings were used; 0 if the experts are Wickwise's own forecasters.
     pub ratings: u32,
     pub ratings_outside: u32,
     pub ratings_of_others: u32,
     pub experts: Vec<Expert>,
-    /// Bars, each with every expert's exponent.
+    /// A sample of the bars, each with every expert's exponent at its close.
     pub timeline: Vec<(u32, Vec<i32>)>,
 }
 
 impl Weighing {
-    /// By hits minus misses on the test part, which nobody could have known beforehand.
+    /// The expert with the most hits minus misses on the test part.
     pub fn best_in_hindsight(&self) -> Option<&Expert> {
         self.experts
             .iter()
@@ -79,11 +80,11 @@ impl Weighing {
 /// A forecaster's name and calls, from the first test bar to the last bar.
 type Member = (&'static str, Vec<Direction>);
 
-pub(super) type Weighed = Rc<(Weighing, Vec<ForecasterRun>)>;
+pub(super) type WeighingAndVotes = Rc<(Weighing, Vec<ForecasterRun>)>;
 
 impl Analysis {
-    /// The weighing, and its votes as forecasters.
-    pub async fn experts(&self, params: &CallParams, progress: &Progress) -> Weighed {
+    /// The experts' records and weights, and their combined votes as runs for the leaderboard.
+    pub async fn experts(&self, params: &CallParams, progress: &Progress) -> WeighingAndVotes {
         let inputs = self.articles_and_ratings();
         let make = async {
             let (placed, tested) = (self.placed(params.rating_horizon).await, self.tested_bars(params));

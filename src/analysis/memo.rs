@@ -33,7 +33,7 @@ impl<K: PartialEq, V: Clone> Memo<K, V> {
         entries.push((key, value));
     }
 
-    /// If the job is cancelled meanwhile, nothing is stored.
+    /// The cached value, or else the result of `make`. If the task is cancelled meanwhile, nothing is stored.
     pub async fn get_or(&self, key: K, make: impl Future<Output = V>) -> V {
         if let Some(value) = self.get(&key) {
             return value;

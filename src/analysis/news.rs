@@ -18,12 +18,14 @@ use crate::words::{name_key, shortened};
 pub const PAGE: usize = 20;
 const BODY_SHOWN: usize = 400;
 
+/// A text with the terms that were found in it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Marked {
     pub text: String,
     pub terms: Vec<Found>,
 }
 
+/// One article, as the list shows it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Listed {
     pub when: Stamp,
@@ -39,7 +41,7 @@ pub struct Listed {
 pub struct NewsSource {
     pub name: Rc<str>,
     pub stories: u32,
-    /// Of its votes that a large move followed, those that had its direction.
+    /// Of its votes that were followed by a large move, those that pointed the way of that move.
     pub agreement: Rate,
     /// Whether it is also a firm with ratings, and so has the weight that it earned by them.
     pub is_expert: bool,
@@ -51,6 +53,7 @@ pub struct NewsSummary {
     pub voting: u32,
     pub copies: u32,
     pub outside: u32,
+    /// The articles about other symbols.
     pub of_others: u32,
     /// The most stories first.
     pub sources: Vec<NewsSource>,

@@ -6,11 +6,12 @@ use serde::{Deserialize, Serialize};
 use crate::experts::Grades;
 use crate::news::lexicon::TermList;
 
-/// Experts' weights as they stood at some time.
+/// Analyst firms' weights, saved as the starting point for later bars.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SavedWeights {
-    /// They apply only to later bars, since they know what happened up to here.
+    /// When they were saved. They apply only to later bars, since using them earlier would be look-ahead.
     pub as_of: f64,
+    /// By [`name_key`](crate::words::name_key) of the firm. Its weight is 2 to this power.
     pub exponents: FxHashMap<String, i32>,
 }
 

@@ -33,7 +33,11 @@ impl Preprocessing {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
 pub enum PrepareError {
     /// With the times of the symbol's first and last bar.
-    #[error("{symbol} has no bars in the chosen date range. Its bars run from {} to {}.", time::date_text(*first), time::date_text(*last))]
+    #[error(
+        "{symbol} has no bars in the chosen date range. Its bars run from {} to {}.",
+        time::date_text(*first),
+        time::date_text(*last)
+    )]
     NoBarsInRange { symbol: String, first: f64, last: f64 },
     /// Adjusting the prices made a bar impossible.
     #[error(transparent)]

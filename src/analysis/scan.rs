@@ -34,7 +34,8 @@ pub struct Formed {
     pub p_value: f64,
 }
 
-/// The forecaster with the most evidence on the test part or, with too few bars to choose, the live rates.
+/// The forecaster with the lowest p-value on the test part. With too few bars for any p-value, it is the live-rates
+/// forecaster.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Favourite {
     pub name: String,
@@ -46,10 +47,11 @@ pub struct Favourite {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scan {
-    /// Of the last finished bar.
+    /// The time of the last finished bar.
     pub time: f64,
     pub spacing: f64,
     pub is_stale: bool,
+    /// The letters of the latest finished candles.
     pub latest: String,
     /// The strongest first.
     pub formed: Vec<Formed>,
@@ -66,13 +68,13 @@ impl Scan {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pool {
     pub name: String,
-    /// By the number of the day.
+    /// Its hit rate on each day, keyed by days since 1970.
     pub days: BTreeMap<i32, Rate>,
     /// Each symbol's accuracy and flat moves.
     pub symbols: Vec<(Rate, u32)>,
 }
 
-/// By forecaster.
+/// Each forecaster's pooled record.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pools(pub BTreeMap<ForecasterId, Pool>);
 
@@ -177,7 +179,8 @@ impl Analysis {
     }
 }
 
-/// For each scan, the q-values of its favourite and of its strongest pattern, corrected over every test of every symbol.
+/// For each scan, the q-values of its favourite forecaster and of its strongest pattern, corrected over every test of
+/// every symbol.
 pub fn q_values_across_symbols(scans: &[&Scan]) -> Vec<[Option<f64>; 2]> {
     let p_values = scans
         .iter()

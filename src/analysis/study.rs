@@ -36,11 +36,12 @@ pub struct Difference {
     pub interval: Option<[f64; 2]>,
 }
 
-/// The mean over symbols of the better of the two PACC rules, with flat moves as misses.
+/// The paper's headline figure: for each symbol the better accuracy of the two PACC rules, averaged over symbols, with
+/// flat moves as misses.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct BetterOfTwo {
     pub rules: f64,
-    /// What two coins are expected to score when judged that way.
+    /// The score to expect from the better of two forecasters that guess at random.
     pub coins: f64,
 }
 

@@ -41,7 +41,7 @@ impl Row {
         Rate { hits: self.live_hits, seen: self.live_seen }
     }
 
-    /// The places that weighting moved it up.
+    /// How many ranks it gained by weighting.
     pub fn rank_change(&self) -> i64 {
         i64::from(self.pacc_rank) - i64::from(self.weighted_rank)
     }
@@ -64,7 +64,7 @@ pub struct PatternTable {
     pub segments: u32,
     /// The highest weighted PACC first.
     pub rows: Vec<Row>,
-    /// The records below `min`.
+    /// How many records were left out for an `onum` below `min`.
     pub hidden: u32,
     /// The rates of rises over all bars.
     pub base: Live,

@@ -18,7 +18,8 @@ pub struct Together {
 }
 
 impl Together {
-    /// The cut leaves the training share of all bars before it.
+    /// Mines the bars before one cut-off time, which is chosen so that the training share of all symbols' bars lies
+    /// before it.
     pub async fn mine(analyses: &[Rc<Analysis>], params: &TableParams) -> Result<Self, TooMuchWork> {
         let mut times: Vec<f64> = analyses.iter().flat_map(|analysis| &analysis.series.time).copied().collect();
         let train_bars = train_bars(params.train, times.len());

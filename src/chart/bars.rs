@@ -9,7 +9,7 @@ use super::viewport::Viewport;
 use crate::series::pyramid::FAN;
 use crate::series::{Bar, Columns, Direction, Series};
 
-/// Numbers that may live outside wasm memory.
+/// A column of numbers. It is a trait so that the page can keep long columns in typed arrays, outside wasm memory.
 pub trait Column {
     fn count(&self) -> usize;
     fn at(&self, index: usize) -> f64;
@@ -30,7 +30,7 @@ impl Column for Vec<f64> {
     }
 }
 
-/// What is worked out once for a whole series.
+/// Properties of the whole series that the chart needs, computed once.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Facts {
     pub spacing: f64,
@@ -50,7 +50,8 @@ impl Facts {
     }
 }
 
-/// The decimals that the prices are quoted in or, for adjusted ones that have no end, enough for five digits.
+/// The number of decimals that the prices are quoted in. Adjusted prices have no such number, and get enough for five
+/// significant digits.
 fn decimals(prices: Vec<f64>) -> usize {
     let usual = crate::stats::median(prices.iter().map(|price| price.abs()).filter(|price| *price > 0.0).collect())
         .unwrap_or(1.0);
@@ -71,7 +72,7 @@ pub struct Bars {
     pub facts: Facts,
 }
 
-/// What one pixel column shows, or one bar where there is room.
+/// One candle on the screen: a single bar or, when zoomed out, all the bars of one pixel column merged.
 #[derive(Clone, Debug, PartialEq)]
 pub struct VisibleBar {
     pub x: i32,

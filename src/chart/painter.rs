@@ -1,4 +1,4 @@
-//! The few shapes that charts are made of, drawn through plotters so that screen, PNG and SVG share one code.
+//! The few shapes that charts are made of, drawn through plotters so that screen, PNG and SVG share the same code.
 
 use plotters::coord::Shift;
 use plotters::prelude::*;
@@ -74,7 +74,7 @@ impl Size {
         (self.ratio.floor() as i32).max(1)
     }
 
-    /// A little more than a label of digits needs. Measuring would tie geometry to a browser.
+    /// A generous estimate of a label's width. Measuring it would make the geometry depend on a browser.
     pub fn text_width(self, text: &str) -> i32 {
         self.px(text.chars().count() as f64 * FONT_SIZE * 0.62)
     }

@@ -28,9 +28,9 @@ pub struct Backtest {
     pub drawdown: f64,
     /// Per year, with no interest on cash.
     pub sharpe: Option<f64>,
-    /// In basis points; none if it loses even when trading is free.
+    /// The cost at which it would just break even, in basis points. `None` if it loses even with no costs.
     pub break_even_cost: Option<f64>,
-    /// Equity from 1, thinned, as (bar, equity).
+    /// The equity curve, starting at 1, as a few hundred points of (bar, equity).
     pub curve: Vec<(u32, f64)>,
 }
 

@@ -20,12 +20,14 @@ use crate::task::yield_now;
 const MOST_PERIODS: usize = 20;
 const LEAST_PERIOD_BARS: usize = 25;
 
+/// A forecaster with the result of its walk-forward test.
 #[derive(Clone)]
 pub struct ForecasterRun {
     pub description: Description,
     pub outcome: RunResult,
 }
 
+/// One row of the leaderboard.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Standing {
     pub id: ForecasterId,
@@ -37,19 +39,19 @@ pub struct Standing {
     /// The test bars on which it made no call.
     pub abstained: u32,
     pub brier: Option<f64>,
-    /// Against the baselines, after Holm's correction. None with too few bars.
+    /// Its p-value against the baselines, after Holm's correction. `None` with too few calls.
     pub p_value: Option<f64>,
     pub beats_baseline: bool,
     /// The majority rule's accuracy on the bars that this one called.
     pub baseline: Rate,
     pub confusion: Confusion,
     pub calibration: Vec<ProbabilityBin>,
-    /// Of its calls that rested on a pattern, those that rested on a rare one.
+    /// Of its calls that were based on a pattern, those whose pattern is rare.
     pub rare: Rate,
     pub by_fold: Vec<Rate>,
     /// The standard deviation of its accuracy over the folds.
     pub fold_spread: Option<f64>,
-    /// Of its calls against the moves, both as 0 or 1.
+    /// The root mean squared error of its calls, with up as 1 and down as 0.
     pub call_rmse: Option<f64>,
     pub regression: Option<Regression>,
     #[serde(rename = "lesson")]
@@ -74,7 +76,7 @@ pub enum Verdict {
         bars_needed: Option<usize>,
     },
     NoEdge,
-    /// Of those that beat the baseline, the one with the most hits over misses.
+    /// Names the forecaster with the most hits minus misses, among those that beat the baseline.
     Edge {
         forecaster: ForecasterId,
     },

@@ -12,7 +12,7 @@ pub struct Regression {
     pub correlation: Option<f64>,
     pub mae: f64,
     pub rmse: f64,
-    /// Over the errors of assuming that the close stays where it is. Only a value under 1 is a gain.
+    /// The error divided by that of assuming an unchanged close. Only a value under 1 is an improvement.
     pub relative_mae: Option<f64>,
     pub relative_rmse: Option<f64>,
 }

@@ -31,7 +31,7 @@ impl Confusion {
     }
 }
 
-/// Two forecasters on the same moves.
+/// A head-to-head of two forecasters, on the moves for which they made opposite calls.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Duel {
     pub only_first_right: u32,

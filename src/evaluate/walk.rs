@@ -22,7 +22,7 @@ pub fn folds(bars: usize, train_bars: usize, count: u32) -> Vec<Range<usize>> {
     (0..count).map(|fold| start(fold)..start(fold + 1)).filter(|fold| !fold.is_empty()).collect()
 }
 
-/// The calls of one band of claimed probability.
+/// The calls whose probability fell in one band, for the calibration plot.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ProbabilityBin {
     #[serde(rename = "claims")]
@@ -42,11 +42,12 @@ pub struct Explained {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Run {
     pub directions: Vec<Direction>,
-    /// The next EMA at each, from a model that predicts it; NaN where it did not.
+    /// The predicted next EMA at each test bar, or NaN where there is none. Empty unless the model predicts it.
     pub estimates: Vec<f64>,
+    /// The sum behind the Brier score.
     pub squared_errors: f64,
     pub calibration: [ProbabilityBin; PROBABILITY_BINS],
-    /// Of the calls that rested on a pattern, those that rested on a rare one.
+    /// Of the calls that were based on a pattern, those whose pattern is rare.
     pub rare: Rate,
 }
 

@@ -8,6 +8,7 @@ use crate::series::{Direction, Series, direction};
 
 use crate::words::name_key;
 
+/// A rating, as a firm's call from one bar on.
 #[derive(Clone, Copy)]
 struct Stance {
     bar: usize,
@@ -47,7 +48,7 @@ impl Analysts {
                 .stances
                 .push(Stance { bar, opinion: (expert, grades.call(&rating.grade).unwrap_or(Direction::Flat)) });
         }
-        // A firm has one call on a bar: its last.
+        // If a firm rates twice on one bar, only its later rating counts.
         analysts.stances.reverse();
         analysts.stances.sort_by_key(|stance| (stance.bar, stance.opinion.0));
         analysts.stances.dedup_by_key(|stance| (stance.bar, stance.opinion.0));

@@ -25,7 +25,7 @@ const USUAL: [(Direction, &str); 3] = [
     ),
 ];
 
-/// The user's answers about other words, by key.
+/// What the user says that unusual grade words mean, by [`name_key`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Grades(FxHashMap<String, Direction>);
 
@@ -46,7 +46,7 @@ impl Grades {
         self.0.contains_key(key)
     }
 
-    /// Each word with no meaning yet, once, after its key.
+    /// The distinct grade words that have no known meaning, as (key, word).
     pub fn unknown<'a>(&self, grades: impl Iterator<Item = &'a str>) -> Vec<(String, String)> {
         let distinct: FxHashSet<&str> = grades.collect();
         let unknown = distinct.into_iter().filter(|grade| self.call(grade).is_none());

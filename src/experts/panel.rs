@@ -1,9 +1,9 @@
-//! The weighted majority and its two rivals.
+//! Combining experts' calls: by weighted majority, by halving, or by a plain vote.
 
 use crate::series::Direction;
 use crate::stats::Rate;
 
-/// An expert's number and call.
+/// An expert's index, and its call.
 pub type Opinion = (usize, Direction);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,12 +20,12 @@ pub struct Panel {
     /// Each weight is 2 to this power, which neither overflows nor vanishes.
     pub exponents: Vec<i32>,
     pub records: Vec<Rate>,
-    /// Halving's experts: those with no mistake since all last returned.
+    /// For the halving rule: the experts with no mistake since the last reset.
     is_unbeaten: Vec<bool>,
     has_called: Vec<bool>,
 }
 
-/// 2 to a power, which is kept within what a float can hold.
+/// 2 to the power `exponent`, which is clamped so that the result stays finite and above zero.
 pub fn weight(exponent: i32) -> f64 {
     f64::from_bits(((exponent.clamp(-1000, 1000) + 1023) as u64) << 52)
 }
@@ -40,7 +40,7 @@ impl Panel {
         }
     }
 
-    /// Up on a tie, and no call if nobody who counts has one.
+    /// The panel's call under a rule: up on a tie, and `Flat` if no expert that the rule counts has made a call.
     pub fn call(&self, rule: VotingRule, opinions: &[Opinion]) -> Direction {
         let counting = || {
             opinions
@@ -63,14 +63,16 @@ impl Panel {
             self.has_called[expert] = true;
             has_loser |= call != outcome;
         }
-        // Those who have yet to speak do not count as remaining: that would let a later rating change an earlier call.
+        // Reset once every expert that has made a call is out. Experts with no call yet are ignored: they are on the
+        // panel only because of a later rating, which must not change an earlier call.
         if has_loser && !self.is_unbeaten.iter().zip(&self.has_called).any(|(unbeaten, called)| *unbeaten && *called) {
             self.is_unbeaten.fill(true);
         }
     }
 }
 
-/// One to five. Five and one need the whole interval to lie above or below a half.
+/// One to five stars, or `None` with under five judged calls. Five stars need the whole 95% interval above 50%, and one
+/// star all of it below.
 pub fn stars(record: Rate) -> Option<u8> {
     let (share, (low, high)) = record.share().zip(record.interval()).filter(|_| record.seen >= 5)?;
     Some(

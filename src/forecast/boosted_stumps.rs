@@ -8,8 +8,8 @@ use super::{
     Needs, Refusal, fitted,
 };
 use crate::learn::boost::{Booster, Round, side};
-use crate::learn::narrowed;
 use crate::learn::stump::{Search, Sorted, Stump};
+use crate::learn::to_f32;
 use crate::task::yield_now;
 use crate::words::counted;
 
@@ -38,14 +38,14 @@ impl Forecaster for BoostedStumps {
             if examples.rows.len() < LEAST_ROWS {
                 fitting.unfitted()
             } else {
-                fitted(Committee(boost_stumps(&examples).await))
+                fitted(StumpEnsemble(boost_stumps(&examples).await))
             }
         })
     }
 }
 
 pub async fn boost_stumps(Examples { rows, labels }: &Examples) -> Vec<(Stump, Round)> {
-    let rows: Vec<[f32; FEATURES]> = rows.iter().copied().map(narrowed).collect();
+    let rows: Vec<[f32; FEATURES]> = rows.iter().copied().map(to_f32).collect();
     let columns: [Sorted; FEATURES] =
         std::array::from_fn(|feature| Sorted::default().refilled(rows.iter().map(|row| row[feature])));
     let (mut booster, mut stumps, mut samples) = (Booster::new(labels), Vec::new(), Vec::new());
@@ -72,14 +72,14 @@ pub(super) fn error_by_round(rounds: impl Iterator<Item = Round>) -> Curve {
     Curve { x: "Round".into(), y: "Error on the fitted bars".into(), points, is_x_logarithmic: false }
 }
 
-struct Committee(Vec<(Stump, Round)>);
+struct StumpEnsemble(Vec<(Stump, Round)>);
 
-impl Model for Committee {
+impl Model for StumpEnsemble {
     fn call(&mut self, history: &History<'_>) -> Result<Call, Refusal> {
         let vote = |row: [f32; FEATURES]| {
             self.0.iter().map(|(stump, round)| round.vote_weight * side(stump.predict(&row))).sum()
         };
-        Ok(Call::by_sign(history.latest_features()?.map(narrowed).map_or(0.0, vote)))
+        Ok(Call::by_sign(history.latest_features()?.map(to_f32).map_or(0.0, vote)))
     }
 
     fn summary(&self) -> Option<ModelSummary> {

@@ -4,7 +4,7 @@ use super::{Call, Fitting, History, Refusal};
 use crate::series::{Direction, indicators};
 
 pub const FEATURES: usize = 10;
-/// The stump uses the first four.
+/// The decision stump uses only the first four features.
 pub const STUMP_FEATURES: usize = 4;
 /// Each feature's column name, and its name in words.
 pub const FEATURE_NAMES: [(&str, &str); FEATURES] = [
@@ -99,7 +99,8 @@ impl History<'_> {
             .filter(|row| row.iter().all(|value| value.is_finite()))
     }
 
-    /// What the stump predicts for a bar that is not the last: the next EMA less the unchanged one, over the close.
+    /// The stump's target: how far the next EMA lies from [`Self::unchanged_ema`], as a share of the close. It reads
+    /// the next close, so `bar` must not be the last.
     #[inline]
     pub fn stump_target(&self, bar: usize) -> f64 {
         self.indicators.smoothing * (self.bars.close[bar + 1] - self.bars.close[bar]) / self.bars.close[bar]
@@ -136,7 +137,7 @@ impl Fitting<'_> {
 }
 
 impl Call {
-    /// Up for a positive value.
+    /// Up for a positive value, and down otherwise.
     pub(super) fn by_sign(value: f64) -> Self {
         Self::plain(Direction::up_if(value > 0.0))
     }

@@ -1,4 +1,4 @@
-//! What the two matching rules share: the best record for a window calls its trend.
+//! Forecasting by matching: find the best mined record for the latest candles, and call its trend.
 
 use std::rc::Rc;
 
@@ -18,7 +18,8 @@ use crate::settings::params;
 use crate::stats::Rate;
 
 const CANDIDATES_SHOWN: usize = 4;
-/// For all folds together. Long windows on long series are all different, so that the cache stops helping.
+/// The limit on matching work, over all folds. Calls are cached by window, but on a long series nearly all long windows
+/// differ, so the cache stops helping.
 const STEPS_ALLOWED: u64 = 1_500_000_000;
 
 impl MatchingRule {
@@ -118,7 +119,7 @@ impl Leaders {
         }
     }
 
-    /// Takes out the best. Records are numbered in the order that breaks ties.
+    /// Removes and returns the best entry. Of tied ones, the record with the lowest index wins.
     fn take(&mut self) -> Option<(f64, usize)> {
         let highest = self.entries.first()?.0;
         let tied = self.entries.iter().take_while(|entry| highest - entry.0 <= TIE).enumerate();

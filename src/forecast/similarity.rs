@@ -16,7 +16,7 @@ fn position_weight(position: usize, length: usize) -> f64 {
     }
 }
 
-/// What a pair of equal letters is worth, by its place in the pattern and then in the window.
+/// The score for pairing two equal letters, for every position in the pattern (rows) and in the window (columns).
 fn worths(window_length: usize, pattern_length: usize) -> Vec<f64> {
     let worth = |pair: usize| {
         let (a, b) = (
@@ -38,7 +38,8 @@ fn penalty(window_length: usize, pattern_length: usize) -> f64 {
     (1 + pattern_length.saturating_sub(window_length)) as f64
 }
 
-/// Fills `sums` with the best pairing of each beginning of the pattern with each beginning of the window.
+/// Returns the similarity, by dynamic programming as for the longest common subsequence. `sums` is left holding the
+/// best pairing of each prefix of the pattern with each prefix of the window.
 fn pair_up(window: &[u8], pattern: &[u8], worths: &[f64], sums: &mut Vec<f64>) -> f64 {
     let width = window.len() + 1;
     sums.clear();
@@ -65,9 +66,9 @@ pub fn similarity(window: &[u8], pattern: &[u8]) -> f64 {
 
 struct Entry {
     record: usize,
-    /// Score × share.
+    /// The record's score times its trend's share of the moves.
     factor: f64,
-    /// Its merit if every letter were paired at full worth.
+    /// An upper bound on its merit: the merit if every letter were paired perfectly.
     ceiling: f64,
     letters: std::ops::Range<usize>,
 }
@@ -146,7 +147,7 @@ impl Search for BySimilarity {
             if table.bounds.is_empty() {
                 table.fill(window, pattern.len());
             }
-            // Pairing each letter with its best partner, in any order, can only give more.
+            // A cheap upper bound, which ignores order, rules out most records before the full pairing.
             let most: f64 =
                 table.bounds.iter().zip(pattern).map(|(worths, &letter)| worths[letters::index(letter)]).sum();
             if most * entry.factor > leaders.floor() * penalty(window.len(), pattern.len()) {

@@ -5,8 +5,8 @@ use super::{
     Call, Description, EmaParams, Fit, Fitting, Forecaster, ForecasterId, History, Model, ModelSummary, Needs, Refusal,
     fitted,
 };
-use crate::learn::narrowed;
 use crate::learn::stump::{Search, Sorted, Stump};
+use crate::learn::to_f32;
 use crate::task::yield_now;
 use crate::words::percent;
 
@@ -36,10 +36,10 @@ impl Forecaster for DecisionStump {
             if bars.len() < LEAST_ROWS {
                 return fitting.unfitted();
             }
-            // Worked out each time, since a list of them would raise a long series' peak memory.
+            // Computed on demand, since storing the targets would raise a long series' peak memory.
             let target = |row: usize| history.stump_target(bars.start + row);
-            let reach = (0..bars.len()).fold(0.0, |reach, row| target(row).abs().max(reach));
-            let mut search = Search::new(bars.len(), reach, |row| [1.0, target(row)]);
+            let largest_target = (0..bars.len()).fold(0.0, |largest_target, row| target(row).abs().max(largest_target));
+            let mut search = Search::new(bars.len(), largest_target, |row| [1.0, target(row)]);
             let mut sorted = Sorted::default();
             for feature in 0..STUMP_FEATURES {
                 sorted = sorted.refilled(bars.clone().map(|bar| history.feature(bar, feature) as f32));
@@ -54,7 +54,7 @@ impl Forecaster for DecisionStump {
 
 impl Model for Stump {
     fn call(&mut self, history: &History<'_>) -> Result<Call, Refusal> {
-        let change = history.latest_features::<STUMP_FEATURES>()?.map_or(0.0, |row| self.predict(&narrowed(row)));
+        let change = history.latest_features::<STUMP_FEATURES>()?.map_or(0.0, |row| self.predict(&to_f32(row)));
         let estimate = history.unchanged_ema(history.last()) + change * history.bars.close[history.last()];
         Ok(Call { estimate: Some(estimate), ..Call::by_sign(change) })
     }

@@ -49,7 +49,7 @@ impl Forecaster for SupportVectors {
             }
             let mut kernel = Kernel::new(&rows);
             let accuracies = validate(&kernel, &labels, params.svm_c).await;
-            // The smallest of equally good ones.
+            // Of equally accurate values of C, the smallest wins.
             let chosen = accuracies.iter().rev().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(1.0, |best| best.0);
             let (mut booster, mut machines) = (Booster::new(&labels), Vec::new());
             while machines.len() < if self.is_boosted { ROUNDS } else { 1 } {
@@ -94,8 +94,8 @@ struct Machines {
 
 impl Model for Machines {
     fn call(&mut self, history: &History<'_>) -> Result<Call, Refusal> {
-        let vote = |near: Vec<f32>| {
-            self.voters.iter().map(|(machine, round)| round.vote_weight * side(machine.decide(&near))).sum()
+        let vote = |kernel_row: Vec<f32>| {
+            self.voters.iter().map(|(machine, round)| round.vote_weight * side(machine.decide(&kernel_row))).sum()
         };
         Ok(Call::by_sign(history.latest_features()?.map(|row| self.kernel.against(&row)).map_or(0.0, vote)))
     }

@@ -1,4 +1,4 @@
-//! Putting a question together, with a preview of each reading.
+//! Building a question, with a preview of the file under each choice.
 
 use super::error::Fault;
 use super::parse_options::ParseOptions;

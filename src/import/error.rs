@@ -96,7 +96,8 @@ impl Cause {
     }
 }
 
-/// A cause and, where one line is to blame, that line.
+/// Why a document cannot be read, and at which line if one is to blame. It becomes a [`Failure`] once the file's name
+/// is added.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fault {
     pub line: Option<u32>,

@@ -1,4 +1,4 @@
-//! The stated limits of one drop. Past any of them the importer refuses.
+//! The limits on one import, beyond which the importer refuses. The reference documents them.
 
 /// Text in one file, after unpacking, and in all the files of one archive.
 pub const TEXT_BYTES: u64 = 2_000_000_000;

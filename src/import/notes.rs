@@ -44,6 +44,7 @@ impl NoteKind {
     }
 }
 
+/// For each kind of note, how many lines it concerns and the first of those lines.
 #[derive(Clone, Default)]
 pub struct NoteCollector(Vec<(NoteKind, usize, Vec<u32>)>);
 

@@ -1,4 +1,4 @@
-//! One way to read a table. The importer guesses it, or the user answers with it.
+//! How a table is parsed. The importer guesses it, or the user gives it in an answer.
 
 use serde::{Deserialize, Serialize};
 
@@ -83,18 +83,18 @@ pub struct ParseOptions {
     pub symbol: Option<usize>,
     pub dates: DateStyle,
     pub decimal: Decimal,
-    /// The user has seen that this reading gives many duplicate or impossible bars, and wants it.
+    /// The user has accepted these options even though they give many duplicate or impossible bars.
     pub confirmed: bool,
 }
 
 impl ParseOptions {
-    /// A reading of news or ratings leaves all prices at column 0.
+    /// False for a table of headlines or ratings, whose options leave all four price columns at 0.
     pub fn has_prices(&self) -> bool {
         self.layouts[0].prices != [0; 4]
     }
 
-    /// Whether it names a time and prices at all, which a stored answer may no longer do.
-    pub fn is_whole(&self) -> bool {
+    /// Whether it has at least one layout, each with a time column. A damaged stored answer may not.
+    pub fn is_complete(&self) -> bool {
         !self.layouts.is_empty() && self.layouts.iter().all(|layout| !layout.time.columns.is_empty())
     }
 }

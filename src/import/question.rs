@@ -1,4 +1,4 @@
-//! What the importer asks when two readings remain, and the answers that it is given.
+//! What the importer asks when a file can be parsed in more than one way, and the user's answers.
 
 use serde::{Deserialize, Serialize};
 
@@ -6,7 +6,7 @@ use super::error::Failure;
 use super::parse_options::ParseOptions;
 use crate::words::listed;
 
-/// The user's reading of one file.
+/// How the user says that one file is to be parsed. Its JSON is a released storage format.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Answer {
     pub file: FileKey,
@@ -23,7 +23,7 @@ pub struct FileKey {
     pub signature: String,
 }
 
-/// What a reading makes of the file.
+/// What the file looks like under one choice.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Preview {
     /// How many bars, and from when to when.
@@ -37,7 +37,7 @@ pub struct Choice {
     pub label: String,
     #[serde(rename = "reading")]
     pub parse_options: ParseOptions,
-    /// Or why the file cannot be read this way.
+    /// The preview, or why the file cannot be parsed this way.
     pub preview: Result<Preview, Failure>,
 }
 

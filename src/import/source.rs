@@ -14,7 +14,7 @@ pub struct Origin {
     pub path: String,
     #[serde(rename = "reading")]
     pub parse_options: ParseOptions,
-    /// Whether the reading is the user's.
+    /// Whether the options are the user's answer, and not a guess.
     pub is_answer: bool,
 }
 

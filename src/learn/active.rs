@@ -18,7 +18,8 @@ struct Group {
     fall_barriers: f32x4,
 }
 
-/// The largest residual that can rise, with its place, and the smallest that can fall.
+/// The largest residual among the coefficients that can rise, with its place, and the smallest among those that can
+/// fall. The solution is optimal when the two meet.
 #[derive(Clone, Copy)]
 pub struct Extremes {
     pub rising: usize,
@@ -35,23 +36,25 @@ impl Extremes {
 pub struct Active {
     rows: Vec<usize>,
     groups: Vec<Group>,
-    /// The kernel among these rows alone. Empty while they are all rows.
-    near: Vec<OnceCell<Vec<f32>>>,
+    /// Cached kernel rows, restricted to the active rows. Empty while every row is active, when the kernel's own rows
+    /// serve.
+    kernel_row: Vec<OnceCell<Vec<f32>>>,
 }
 
 impl Active {
-    /// From each row's number, residual and room, and the number of all rows.
+    /// Each entry is a row's number, its residual, and how far its coefficient can rise and fall. `all` is the number
+    /// of rows in the whole problem.
     pub fn new(entries: impl Iterator<Item = (usize, f32, [f64; 2])>, all: usize) -> Self {
         let unused =
             Group { residuals: f32x4::ZERO, rise_barriers: f32x4::NEG_INFINITY, fall_barriers: f32x4::INFINITY };
-        let mut active = Self { rows: Vec::new(), groups: Vec::new(), near: Vec::new() };
+        let mut active = Self { rows: Vec::new(), groups: Vec::new(), kernel_row: Vec::new() };
         for (place, (row, residual, room)) in entries.enumerate() {
             active.rows.push(row);
             active.groups.resize(place / LANES + 1, unused);
             active.groups[place / LANES].residuals.as_mut_array()[place % LANES] = residual;
             active.set_room(place, room);
         }
-        active.near.resize(if active.rows.len() < all { active.rows.len() } else { 0 }, OnceCell::new());
+        active.kernel_row.resize(if active.rows.len() < all { active.rows.len() } else { 0 }, OnceCell::new());
         active
     }
 
@@ -65,7 +68,7 @@ impl Active {
         group.fall_barriers.as_mut_array()[place % LANES] = if to_fall > 0.0 { 0.0 } else { f32::INFINITY };
     }
 
-    /// A place's residual, and its bars to rising and falling.
+    /// A place's residual, and its barriers to rising and to falling.
     fn at(&self, place: usize) -> [f32; 3] {
         let Group { residuals, rise_barriers, fall_barriers } = &self.groups[place / LANES];
         [residuals, rise_barriers, fall_barriers].map(|lanes| lanes.as_array()[place % LANES])
@@ -75,15 +78,16 @@ impl Active {
         extremes(self.groups.iter().copied())
     }
 
-    /// The place that gains most by falling while the highest rises, and by how much it should if it has the room.
+    /// Second-order pair selection: the place whose coefficient is best lowered while that of `extremes.rising` is
+    /// raised, and the ideal size of that step before it is clipped to the bounds.
     pub fn partner<const N: usize>(&self, extremes: Extremes, kernel: &Kernel<N>) -> (usize, f32) {
-        let near = near(&self.near, &self.rows, extremes.rising, kernel);
+        let kernel_row = kernel_row(&self.kernel_row, &self.rows, extremes.rising, kernel);
         let (highest, two, least) = (f32x4::splat(extremes.highest), f32x4::splat(2.0), f32x4::splat(LEAST_CURVATURE));
-        let (place, _) = largest(self.groups.iter().zip(near).map(|(group, &near)| {
+        let (place, _) = largest(self.groups.iter().zip(kernel_row).map(|(group, &kernel_row)| {
             let slopes = highest - group.residuals - group.fall_barriers;
-            slopes * slopes.abs() / (two - two * f32x4::from(near)).fast_max(least)
+            slopes * slopes.abs() / (two - two * f32x4::from(kernel_row)).fast_max(least)
         }));
-        let curvature = (2.0 - 2.0 * near.as_flattened()[place]).max(LEAST_CURVATURE);
+        let curvature = (2.0 - 2.0 * kernel_row.as_flattened()[place]).max(LEAST_CURVATURE);
         (place, (extremes.highest - self.at(place)[0]) / curvature)
     }
 
@@ -95,14 +99,15 @@ impl Active {
         change: f32,
         kernel: &Kernel<N>,
     ) -> Extremes {
-        let [first, second] = [rising, falling].map(|place| near(&self.near, &self.rows, place, kernel));
+        let [first, second] = [rising, falling].map(|place| kernel_row(&self.kernel_row, &self.rows, place, kernel));
         extremes(self.groups.iter_mut().zip(first.iter().zip(second)).map(|(group, (&first, &second))| {
             group.residuals -= f32x4::splat(change) * (f32x4::from(first) - f32x4::from(second));
             *group
         }))
     }
 
-    /// The rows that some pair would move, with their residuals, if setting the others aside is worth packing anew.
+    /// Shrinking: the rows that can still be part of an improving pair, with their residuals. `None` if too few could
+    /// be dropped to pay for repacking.
     pub fn movable(&self) -> Option<Vec<(usize, f32)>> {
         let Extremes { highest, lowest, .. } = self.extremes();
         let entry = |place: usize| {
@@ -129,7 +134,7 @@ impl Active {
 }
 
 /// The kernel between the row at one place and each active row.
-fn near<'a, const N: usize>(
+fn kernel_row<'a, const N: usize>(
     packed: &'a [OnceCell<Vec<f32>>],
     rows: &[usize],
     place: usize,
@@ -150,7 +155,7 @@ fn extremes(groups: impl Iterator<Item = Group>) -> Extremes {
     Extremes { rising, highest, lowest: lowest.to_array().into_iter().fold(f32::INFINITY, f32::min) }
 }
 
-/// The place and the value.
+/// The position of the largest value, and that value.
 #[inline]
 fn largest(groups: impl Iterator<Item = f32x4>) -> (usize, f32) {
     let (mut best, mut best_places, mut places) = (f32x4::NEG_INFINITY, f32x4::ZERO, f32x4::from([0.0, 1.0, 2.0, 3.0]));

@@ -1,8 +1,8 @@
-//! AdaBoost.M1: each round weighs up the rows that the last one got wrong.
+//! AdaBoost.M1: each round gives more weight to the rows that the previous one got wrong.
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Round {
-    /// Its learner's weighted error, and its say in the vote.
+    /// Its learner's weighted error, and that learner's weight in the final vote.
     pub error: f64,
     pub vote_weight: f64,
     /// The share of rows that the vote so far gets wrong.
@@ -11,13 +11,14 @@ pub struct Round {
 
 pub struct Booster<'a> {
     labels: &'a [f64],
-    /// They sum to 1.
+    /// The weight of each row. They sum to 1.
     pub weights: Vec<f64>,
     votes: Vec<f64>,
     pub rounds: Vec<Round>,
 }
 
-/// +1 for a positive value, else −1. By arithmetic, here and below, since a branch on a coin is mispredicted half the time.
+/// +1 for a positive value, else −1. By arithmetic, here and below: the sign is close to random, so a branch would be
+/// mispredicted half the time.
 #[inline]
 pub fn side(value: f64) -> f64 {
     2.0 * f64::from(value > 0.0) - 1.0
@@ -44,7 +45,7 @@ impl<'a> Booster<'a> {
             return false;
         }
         let odds = (1.0 - error) / error;
-        // A faultless learner outvotes all before it.
+        // A learner with no error gets more weight than all before it together.
         let vote_weight =
             if is_useful { odds.ln() } else { 1.0 + self.rounds.iter().map(|round| round.vote_weight).sum::<f64>() };
         let [if_right, if_wrong] = [1.0, odds].map(|factor| factor / (2.0 * (1.0 - error)));

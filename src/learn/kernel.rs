@@ -29,25 +29,25 @@ impl<const N: usize> Kernel<N> {
 
     /// The kernel between one of its rows and each of them.
     pub fn row(&self, index: usize) -> &[f32] {
-        self.rows[index].get_or_init(|| self.near(self.columns.each_ref().map(|column| column[index])))
+        self.rows[index].get_or_init(|| self.kernel_row(self.columns.each_ref().map(|column| column[index])))
     }
 
     /// The kernel between a new row and each of its own.
     pub fn against(&self, row: &[f64; N]) -> Vec<f32> {
-        self.near(std::array::from_fn(|feature| standardised(row[feature], self.scales[feature])))
+        self.kernel_row(std::array::from_fn(|feature| standardised(row[feature], self.scales[feature])))
     }
 
-    /// Frees what only fitting needs.
+    /// Frees the cached kernel rows, which only fitting needs.
     pub fn forget_rows(&mut self) {
         self.rows.clear();
     }
 
-    fn near(&self, point: [f32; N]) -> Vec<f32> {
+    fn kernel_row(&self, point: [f32; N]) -> Vec<f32> {
         let mut values = vec![0.0; self.columns[0].len()];
         for (column, coordinate) in self.columns.iter().zip(point) {
             values.iter_mut().zip(column).for_each(|(sum, value)| *sum += (value - coordinate) * (value - coordinate));
         }
-        values.iter_mut().for_each(|value| *value = decayed(*value / N as f32));
+        values.iter_mut().for_each(|value| *value = exp_negative(*value / N as f32));
         values
     }
 }
@@ -58,7 +58,7 @@ fn standardised(value: f64, (mean, deviation): (f64, f64)) -> f32 {
 
 /// exp(−x) for x ≥ 0, to single precision. Unlike the library's it has no branches, and so is vectorised.
 #[inline]
-fn decayed(x: f32) -> f32 {
+fn exp_negative(x: f32) -> f32 {
     const ROUNDER: f32 = 12_582_912.0;
     let x = if x < 80.0 { -x } else { -80.0 };
     let shifted = x * std::f32::consts::LOG2_E + ROUNDER;
@@ -75,7 +75,7 @@ mod tests {
     #[test]
     fn the_exponential_is_as_exact_as_single_precision() {
         for x in (0..7000).map(|step| step as f32 / 97.0) {
-            assert!((f64::from(super::decayed(x)) / f64::from(-x).exp() - 1.0).abs() < 3e-7, "{x}");
+            assert!((f64::from(super::exp_negative(x)) / f64::from(-x).exp() - 1.0).abs() < 3e-7, "{x}");
         }
     }
 }

@@ -23,16 +23,16 @@ impl Stump {
 #[derive(Default)]
 pub struct Sorted(Vec<Entry>);
 
-/// A value above a row, in bits that sort as the values do.
+/// A value in the high 32 bits and its row in the low 32, so that sorting the integers sorts by value.
 type Entry = i64;
 
 /// Turns a float's bits into a whole number of the same order, and back.
-fn flipped(bits: i32) -> i32 {
+fn order_preserving(bits: i32) -> i32 {
     bits ^ ((bits >> 31) & i32::MAX)
 }
 
 fn value(entry: Entry) -> f32 {
-    f32::from_bits(flipped((entry >> 32) as i32) as u32)
+    f32::from_bits(order_preserving((entry >> 32) as i32) as u32)
 }
 
 fn row(entry: Entry) -> usize {
@@ -43,13 +43,16 @@ impl Sorted {
     pub fn refilled(mut self, values: impl Iterator<Item = f32>) -> Self {
         self.0.clear();
         self.0.extend(
-            values.enumerate().map(|(row, value)| i64::from(flipped(value.to_bits() as i32)) << 32 | row as i64),
+            values
+                .enumerate()
+                .map(|(row, value)| i64::from(order_preserving(value.to_bits() as i32)) << 32 | row as i64),
         );
         self.0.sort_unstable();
         self
     }
 }
 
+/// Rows are tried in blocks of this many, most of which one bound rules out.
 const BLOCK: usize = 6;
 
 fn add(a: [f64; 2], b: [f64; 2]) -> [f64; 2] {
@@ -61,23 +64,24 @@ pub struct Search<F> {
     /// Gives a row's weight, and its weight times its target.
     sample: F,
     totals: [f64; 2],
-    /// No target is further from 0.
-    reach: f64,
+    /// The largest absolute value of any target.
+    largest_target: f64,
     pub best: Stump,
 }
 
 impl<F: Fn(usize) -> [f64; 2]> Search<F> {
-    pub fn new(rows: usize, reach: f64, sample: F) -> Self {
+    pub fn new(rows: usize, largest_target: f64, sample: F) -> Self {
         let [weight, sum] = (0..rows).map(&sample).fold([0.0; 2], add);
         let mean = sum / weight;
         let unsplit = Stump { feature: 0, threshold: f64::MAX, means: [mean; 2], gain: sum * mean };
-        Self { sample, totals: [weight, sum], reach, best: unsplit }
+        Self { sample, totals: [weight, sum], largest_target, best: unsplit }
     }
 
     pub fn try_feature(&mut self, feature: usize, Sorted(sorted): &Sorted) {
         let [all_weight, all_sum] = self.totals;
         let mean = all_sum / all_weight;
-        // A split's gain grows with excess² ÷ spread, so passing over one takes no division.
+        // A split's gain grows with excess² ÷ spread, so a worse split can be rejected by multiplying, with no
+        // division.
         let excess = |[weight, sum]: [f64; 2]| sum - weight * mean;
         let spread = |[weight, _]: [f64; 2]| weight * (all_weight - weight);
         let ratio_of = |best: &Stump| (best.gain - all_sum * mean) / all_weight * (1.0 - 1e-9);
@@ -87,9 +91,11 @@ impl<F: Fn(usize) -> [f64; 2]> Search<F> {
         for start in (0..sorted.len()).step_by(BLOCK) {
             if let Some(block) = blocks.get(start / BLOCK) {
                 let after = add(below, block.iter().fold([0.0; 2], |sum, &entry| add(sum, (self.sample)(row(entry)))));
-                // Within a block the excess can stray only so far from its values at the two ends.
-                let most =
-                    ((excess(below) + excess(after)).abs() + (after[0] - below[0]) * (self.reach + mean.abs())) / 2.0;
+                // An upper bound on the excess anywhere in the block. If even that cannot beat the best split, the
+                // whole block is skipped.
+                let most = ((excess(below) + excess(after)).abs()
+                    + (after[0] - below[0]) * (self.largest_target + mean.abs()))
+                    / 2.0;
                 if most * most < to_beat * spread(below) && most * most < to_beat * spread(after) {
                     below = after;
                     continue;

@@ -6,7 +6,7 @@ use super::kernel::Kernel;
 use crate::task::yield_now;
 
 const STEPS_BETWEEN_SHRINKS: usize = 200;
-/// For each row. A very large C on noise would otherwise take minutes.
+/// The cap on steps, per training row. A very large C on noise would otherwise take minutes.
 const MOST_STEPS: usize = 400;
 
 #[derive(Clone, Debug)]
@@ -25,7 +25,7 @@ impl Svm {
     }
 }
 
-/// In four sums, since one would wait on itself.
+/// Four separate sums let the processor overlap the additions.
 fn dot(coefficients: &[f64], kernel: &[f32]) -> f64 {
     let mut sums = [0.0; 4];
     for (coefficients, kernel) in coefficients.chunks(4).zip(kernel.chunks(4)) {
@@ -57,7 +57,7 @@ pub async fn fit<const N: usize>(kernel: &Kernel<N>, labels: &[f64], limit: impl
     let mut is_converged = false;
     for _ in 0..(MOST_STEPS * labels.len()).div_ceil(STEPS_BETWEEN_SHRINKS) {
         if solver.optimise(&mut active) {
-            // Only residuals worked out afresh, for all rows, show that it is done.
+            // Shrinking set some rows aside, so convergence is confirmed on fresh residuals of all rows.
             active = solver.activate((0..labels.len()).map(|row| (row, solver.residual(row))));
             is_converged = active.extremes().are_optimal();
             if is_converged {

@@ -1,4 +1,4 @@
-//! Terms and source weights, learned from the effects that are known within some bars.
+//! Learning which words and sources predict large moves, from the articles in the fitted bars.
 
 use std::rc::Rc;
 
@@ -11,7 +11,8 @@ use crate::series::Direction;
 
 use crate::stats::Rate;
 
-/// A word needs this many large moves after it, and to lie this many standard errors from the usual.
+/// A word becomes a term if at least `LEAST_MOVES` large moves followed it, and their share of rises is at least
+/// `LEAST_ERRORS` standard errors from the overall share.
 const LEAST_MOVES: u32 = 10;
 const LEAST_ERRORS: f64 = 2.0;
 
@@ -58,7 +59,8 @@ impl Learned {
         story.words.iter().filter_map(|word| self.terms.get(word)).map(|errors| errors.signum()).sum()
     }
 
-    /// A source weighs twice its share of right votes, with one right and one wrong vote imagined.
+    /// The story's net count of learned terms, times its source's weight. That weight is twice the source's share of
+    /// right votes, with add-one smoothing, so an unknown source weighs 1.
     pub fn vote(&self, story: &Story) -> f64 {
         let record = self.sources.get(&story.source).copied().unwrap_or_default();
         self.net(story) * 2.0 * f64::from(record.hits + 1) / f64::from(record.seen + 2)

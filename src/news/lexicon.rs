@@ -17,7 +17,7 @@ const NEGATIONS: [&str; 12] =
 pub struct TermList {
     pub positive: String,
     pub negative: String,
-    /// Phrases that hide a term inside them: "ramp up" says nothing by its "up".
+    /// Phrases that must not count although they contain a term, such as "ramp up".
     pub neutral: String,
 }
 
@@ -39,7 +39,7 @@ impl TermList {
         })
     }
 
-    /// None for no terms.
+    /// `None` if there are no terms.
     pub fn from_terms(terms: &[(String, Direction)]) -> Option<Self> {
         let list = |wanted: Direction| {
             terms
@@ -63,7 +63,7 @@ pub struct Word {
     starts_clause: bool,
 }
 
-/// In lower case. An apostrophe inside a word is part of it.
+/// Splits a text into lower-case words. An apostrophe inside a word is part of it.
 pub fn words(text: &str) -> Vec<Word> {
     let (mut words, mut start, mut starts_clause) = (Vec::new(), None, true);
     let mut letters = text.char_indices().chain([(text.len(), ' ')]).peekable();
@@ -97,7 +97,7 @@ pub struct Found {
     pub is_negated: bool,
 }
 
-/// By first word, the longest phrase first.
+/// The terms, indexed by their first word, with longer phrases first so that the longest match wins.
 pub struct Lexicon(FxHashMap<String, Vec<(Vec<String>, Direction)>>);
 
 impl Lexicon {

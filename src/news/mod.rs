@@ -9,7 +9,7 @@ pub use article::Article;
 
 use crate::series::Direction;
 
-/// The moves that set what counts as a large one.
+/// A move is large relative to the standard deviation of this many moves before it.
 const RECENT_MOVES: usize = 20;
 
 /// What counts as the price's reaction to an article.
@@ -21,8 +21,8 @@ pub struct EffectRule {
     pub threshold: f64,
 }
 
-/// `Up` or `Down` if, within the horizon after a bar's close, the close first moved that way by more than the threshold;
-/// `Flat` if it did not. `None` until the horizon has passed, or with too few moves before.
+/// `Up` or `Down` if, within the horizon after a bar's close, the close first moved that way by more than the
+/// threshold; `Flat` if it did not. `None` until the horizon has passed, or with too few moves before.
 pub fn effect(closes: &[f64], bar: usize, rule: EffectRule) -> Option<Direction> {
     let later = closes.get(bar + 1..=bar + rule.horizon as usize)?;
     let recent = closes[bar.saturating_sub(RECENT_MOVES)..=bar].windows(2).map(|pair| pair[1] - pair[0]);

@@ -14,10 +14,11 @@ pub const HEADLINE_WEIGHT: i32 = 2;
 /// The same headline after longer than this is a new story.
 const COPIES_WITHIN: f64 = WEEK;
 
+/// An article that is not a repeat and falls within the bars.
 pub struct Story {
-    /// Its place among the articles.
+    /// Its index among all articles.
     pub article: usize,
-    /// The bar from whose close it counts.
+    /// The first bar at whose close it was surely known.
     pub bar: usize,
     pub source: Rc<str>,
     /// Its terms' net count, times its source's weight.
@@ -35,7 +36,8 @@ pub struct Stories {
     pub outside: usize,
 }
 
-/// `articles` must be in time order. Every source weighs 1 so far.
+/// Assigns each article to a bar, drops repeated headlines and counts the terms. `articles` must be in time order. The
+/// caller applies the sources' weights afterwards.
 pub async fn place<'a>(
     articles: impl Iterator<Item = (usize, &'a Article)>,
     series: &Series,

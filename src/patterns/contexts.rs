@@ -31,7 +31,7 @@ impl Window {
 pub struct Contexts {
     length: usize,
     windows: Vec<Window>,
-    /// The rises among the moves of all windows before each one, and after the last.
+    /// Prefix sums of the windows' rates of rises, so that the rate over any range of windows is one subtraction.
     running: Vec<Rate>,
 }
 
@@ -40,7 +40,8 @@ impl Contexts {
     pub fn count(letters: &[u8], moves: &[Direction], first: usize, length: usize) -> Self {
         let mut counts: FxHashMap<Window, Rate> = FxHashMap::default();
         let mut window = Window::ending(&letters[..first], length);
-        // Wasm has no instruction for a wide shift by a varying amount.
+        // Each letter, already shifted into the top place: wasm has no instruction for a 128-bit shift by a variable
+        // amount.
         let alone: [Window; LETTERS] = std::array::from_fn(|index| Window::ending(&[b'a' + index as u8], length));
         for (&letter, &step) in letters.iter().zip(moves).skip(first) {
             window = Window(window.0 >> Window::BITS | alone[letters::index(letter)].0);

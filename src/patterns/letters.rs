@@ -6,7 +6,7 @@ use crate::series::{Bar, Columns, Direction, direction};
 
 pub const LETTERS: usize = 12;
 
-/// What a letter says of its candle.
+/// The shape of candle that a letter stands for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shape {
     /// The direction from open to close.
@@ -50,7 +50,8 @@ pub fn index(letter: u8) -> usize {
 /// `a`–`d` fall, `e`–`h` rise and `i`–`l` close at their open. Within each four: both wicks, lower, none, upper.
 #[inline]
 pub fn letter(bar: &Bar) -> u8 {
-    // Looked up, since a branch on a coin is mispredicted half the time.
+    // Indexed instead of branched on: whether a bar rises is close to random, so a branch is mispredicted half the
+    // time.
     let (ends, rises) = ([bar.close, bar.open], usize::from(bar.open < bar.close));
     let (bottom, top) = (ends[rises], ends[1 - rises]);
     let body = direction(bar.open, bar.close).pick(*b"aie");
@@ -71,7 +72,7 @@ pub fn text(letters: &[u8]) -> String {
     String::from_utf8_lossy(letters).into_owned()
 }
 
-/// A run of bars: their letters, and the moves between them (one fewer).
+/// Consecutive bars as mining sees them: a letter for each bar, and the move from each close to the next (one fewer).
 #[derive(Clone, Copy, Debug)]
 pub struct EncodedBars<'a> {
     pub letters: &'a [u8],

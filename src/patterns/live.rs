@@ -10,7 +10,7 @@ use crate::series::Direction;
 use crate::stats::{Rate, benjamini_hochberg, binomial_test};
 use crate::task::yield_now;
 
-/// With fewer sightings than this a pattern is not tested.
+/// A pattern needs this many unbroken occurrences (sightings) in the training part to be tested.
 pub const LEAST_TESTED: u32 = 20;
 const BARS_BETWEEN_YIELDS: usize = 1 << 15;
 
@@ -62,7 +62,8 @@ impl Outcomes {
         &self.moves[..self.train_bars.min(self.moves.len())]
     }
 
-    /// Counts a sighting that ends at `bar`, unless its move overlaps that of the last one counted.
+    /// Counts an occurrence that ends at `bar`. One whose horizon overlaps that of the previous one is skipped, since
+    /// the two outcomes would not be independent.
     #[inline]
     fn count(&self, counter: &mut Counter, bar: usize) {
         let step = self.moves.get(bar).copied().unwrap_or(Direction::Flat);
@@ -136,7 +137,8 @@ impl Finder {
     }
 }
 
-/// Stepped by hand, since the library's iterator costs more for each sighting than finding it does.
+/// A search in progress. It steps the automaton itself, since aho-corasick's iterator costs more for each match than
+/// finding the match does.
 pub struct Search<'a> {
     automaton: &'a NFA,
     state: StateID,

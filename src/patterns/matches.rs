@@ -41,7 +41,7 @@ pub fn matches(encoded: EncodedBars<'_>, pattern: &[u8], decay: Decay) -> Vec<Ma
         .collect()
 }
 
-/// One pattern's sums under several weightings.
+/// The counts and summed weights that one pattern's score is made from, under `N` weightings at once.
 pub struct Sums<const N: usize> {
     weightings: [Weighting; N],
     pub segments: ByTrend<u32>,

@@ -16,10 +16,10 @@ use crate::task::yield_now;
 use crate::words::grouped;
 
 const STEPS_BETWEEN_YIELDS: u64 = 200_000;
-/// A test holds real series to a fiftieth of this.
+/// Mining refuses beyond this much work. A test checks that real series need under a fiftieth of it.
 const STEPS_ALLOWED: u64 = 200_000_000;
 const STEPS_ALLOWED_PER_BAR: u64 = 100;
-/// A match that is tallied apart costs memory as well as time.
+/// Each new [`Tally`] counts as this many steps, so that the limit bounds memory as well as time.
 const STEPS_PER_TALLY: u64 = 20;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
@@ -66,19 +66,22 @@ pub struct Pattern {
     pub letters: Rc<str>,
     /// The segments that are exactly this pattern.
     pub count: ByTrend<u32>,
-    /// The segments that contain it.
+    /// The segments that contain it, in order but perhaps with gaps (the paper's oNum).
     pub onum: ByTrend<u32>,
 }
 
+/// A pattern with a trend that followed it: one row of the pattern table.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Record {
     pub pattern: usize,
     pub trend: Direction,
 }
 
-/// The segments that contain one pattern with the same slacks.
+/// The segments that contain one pattern with the same gaps and tail. They weigh the same under any setting, so they
+/// are counted together.
 struct Tally {
     pattern: u32,
+    /// The number of its front: the slacks of those placements that are best under some decay (a Pareto front).
     front: u32,
     segments: ByTrend<u32>,
 }

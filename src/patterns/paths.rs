@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::stats::quantiles;
 
 pub const BARS_AHEAD: usize = 20;
-/// More starts than this are thinned evenly.
+/// With more starting bars than this, an evenly spread sample is used.
 const MOST_STARTS: usize = 10_000;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

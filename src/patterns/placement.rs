@@ -1,4 +1,4 @@
-//! Where a pattern lies in a segment, and what that is worth.
+//! Placements: the ways in which a pattern's letters can be matched, in order, within a segment, and their weights.
 //!
 //! Of all placements that end at one letter, only the one that starts latest can be best. So a pattern's placements
 //! are one [`Span`] for each possible end, and adding a letter to the pattern is one pass over them.
@@ -12,14 +12,14 @@ pub struct Span {
     pub last: u32,
 }
 
-/// A placement's unmatched letters: inside it, and after it.
+/// The letters that a placement leaves unmatched: `gaps` between its first and last letter, and `tail` after them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Slack {
     pub gaps: u32,
     pub tail: u32,
 }
 
-/// What each unmatched letter leaves of a match's weight.
+/// The factors by which each gap letter and each tail letter multiply a match's weight.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Decay {
     pub gap: f64,
@@ -35,7 +35,7 @@ impl Decay {
     }
 }
 
-/// A segment, indexed by letter.
+/// Finds placements in one segment, from the positions of each letter in it.
 #[derive(Default)]
 pub struct Placer {
     positions: [Vec<u32>; LETTERS],
@@ -82,7 +82,7 @@ impl Placer {
         Slack { gaps: span.last + 1 - span.first - pattern_length, tail: self.length - 1 - span.last }
     }
 
-    /// The heaviest placement of `pattern` and its weight; the latest of equals.
+    /// The placement of `pattern` with the largest weight, and that weight. Of equal ones, the latest wins.
     pub fn best(&self, pattern: &[u8], decay: Decay, spans: &mut Vec<Span>) -> Option<(Span, f64)> {
         spans.clear();
         for (matched, &letter) in pattern.iter().enumerate() {

@@ -22,7 +22,7 @@ impl Weighting {
         Self { decay: Decay { gap, tail }, prior }
     }
 
-    /// From PACC, with `gap` switched on, then `tail`, then `prior`.
+    /// Four weightings that lead from plain PACC to this one, by switching on `gap`, then `tail`, then `prior`.
     pub fn steps(self) -> [Self; 4] {
         let gap_alone = Decay { tail: 1.0, ..self.decay };
         [Self::PACC, Self { decay: gap_alone, prior: 0.0 }, Self { prior: 0.0, ..self }, self]
@@ -34,7 +34,7 @@ impl Weighting {
         ratio(weights.of(trend) + self.prior * base, weights.total() + self.prior)
     }
 
-    /// The score of each record. A record's own segment weighs 1, so each has one.
+    /// The score of each record. It is never 0/0, since the segment that a record was mined from has weight 1.
     pub fn scores(self, mined: &Mined) -> Vec<f64> {
         self.scores_from(mined, &mined.weigh(self.decay))
     }
@@ -45,7 +45,7 @@ impl Weighting {
     }
 }
 
-/// How many records have an `onum` of at least `min`. They come first.
+/// How many records have an `onum` of at least `min`. Records are sorted by `onum`, so these are the first ones.
 pub fn kept(mined: &Mined, min: u32) -> usize {
     mined.records.partition_point(|&record| mined.pattern(record).onum.total() >= min)
 }

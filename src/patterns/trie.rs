@@ -56,7 +56,8 @@ struct Visit {
     parent_spans: (u32, u32),
 }
 
-/// A depth-first walk that can stop and go on, with a stack of its own since patterns can be very long.
+/// A depth-first search that can be suspended, so that mining can yield. It has its own stack, since a very long
+/// pattern would overflow the call stack.
 #[derive(Default)]
 pub struct Walk {
     placer: Placer,
@@ -76,8 +77,8 @@ impl Walk {
         self.visits.is_empty()
     }
 
-    /// Takes about `steps` steps and returns how many. Each pattern found is passed to `found` with the slacks of the
-    /// placements that are best under some decay.
+    /// Takes about `steps` steps and returns how many it took. Each pattern in the segment is passed to `found` with
+    /// the slacks of every placement that no other beats on both gaps and tail.
     pub fn advance(&mut self, trie: &Trie, steps: u64, mut found: impl FnMut(u32, &[Slack])) -> u64 {
         let mut taken = 0;
         while taken < steps {

@@ -15,12 +15,13 @@ pub const MONTH: f64 = YEAR / 12.0;
 /// 5 January 1970.
 pub const FIRST_MONDAY: f64 = 4.0 * DAY;
 
-/// Minutes east of UTC for each bar, as runs; `None` where the file names no offset.
+/// Each bar's offset in minutes east of UTC, or `None` where the file names none. Only the changes are stored, as the
+/// first bar and its offset.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Offsets(Vec<(u32, Option<i16>)>);
 
 impl Offsets {
-    /// Records the offset of the bar after those already recorded.
+    /// Records a bar's offset. Bars must be pushed in order.
     #[inline]
     pub fn push(&mut self, index: usize, offset: Option<i16>) {
         if self.0.last().and_then(|run| run.1) != offset {
@@ -76,7 +77,7 @@ pub fn month_name(time: f64) -> &'static str {
         [civil(time).month() as usize - 1]
 }
 
-/// `2 Jan 2019`, which nobody can read the wrong way round.
+/// `2 Jan 2019`, in which day and month cannot be confused.
 pub fn long_date_text(time: f64) -> String {
     format!("{} {} {}", civil(time).day(), month_name(time), civil(time).year())
 }

@@ -61,7 +61,7 @@ pub enum SettingError {
     Invalid { name: &'static str, expected: String, value: String },
 }
 
-/// A setting's value as a link spells it.
+/// Converts a setting's value to and from its text in a link.
 pub trait Spelled: Sized {
     fn read(text: &str) -> Option<Self>;
     fn spell(&self) -> String;

@@ -17,11 +17,11 @@ const SERIAL_1970: f64 = 25_569.0;
 #[derive(Clone)]
 pub struct DateReader {
     style: DateStyle,
-    /// Two-digit years are this one or earlier.
+    /// The current year. A two-digit year is read as the latest year with those digits that is not in the future.
     this_year: i16,
     /// The last epoch read, and its unit in milliseconds.
     last_epoch: Option<(f64, f64)>,
-    /// Intraday rows repeat their day.
+    /// The last date and its midnight, cached because intraday rows repeat their day.
     last_day: ([u64; 3], Option<f64>),
 }
 

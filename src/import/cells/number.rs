@@ -7,8 +7,8 @@ use crate::import::parse_options::Decimal;
 pub fn number(cell: &[u8], decimal: Decimal) -> Option<f64> {
     let as_written = if decimal == Decimal::Point { fast_float2::parse(cell).ok() } else { None };
     as_written
-        .or_else(|| tidied(cell, decimal))
-        .or_else(|| tidied(narrowed(cell)?.as_bytes(), decimal))
+        .or_else(|| parse_decorated(cell, decimal))
+        .or_else(|| parse_decorated(full_width_to_ascii(cell)?.as_bytes(), decimal))
         .filter(|value: &f64| value.abs() < 1e100)
 }
 
@@ -23,8 +23,8 @@ pub fn is_missing(cell: &[u8]) -> bool {
     matches!(&letters[..], b"" | b"null" | b"nan" | b"na" | b"none" | b"nil" | b"nd" | b"n" | b"nv" | b"missing")
 }
 
-/// Takes off what is not the number, checks the grouping, and parses the rest.
-fn tidied(cell: &[u8], decimal: Decimal) -> Option<f64> {
+/// The slow path: strips any currency, sign or unit, checks the digit grouping, and parses the rest.
+fn parse_decorated(cell: &[u8], decimal: Decimal) -> Option<f64> {
     let (mark, group) = if decimal == Decimal::Point { (b'.', b',') } else { (b',', b'.') };
     let mut start = cell.iter().position(u8::is_ascii_digit)?;
     let end = cell.iter().rposition(u8::is_ascii_digit)? + 1;
@@ -63,7 +63,7 @@ fn tidied(cell: &[u8], decimal: Decimal) -> Option<f64> {
 
 /// The cell with its full-width digits and signs as ASCII, if it has any.
 #[cold]
-fn narrowed(cell: &[u8]) -> Option<String> {
+fn full_width_to_ascii(cell: &[u8]) -> Option<String> {
     let narrow = |sign: char| ('！'..='～').contains(&sign).then(|| char::from((u32::from(sign) - 0xfee0) as u8));
     (!cell.is_ascii()).then_some(())?;
     let text = str::from_utf8(cell).ok().filter(|text| text.chars().any(|sign| narrow(sign).is_some()))?;

@@ -87,7 +87,7 @@ impl Document {
         Self { title: title(&path), path, size, from_workbook: false, packing, encoding: encoding_rs::UTF_8, depth }
     }
 
-    /// Takes off one layer of packing. The content decides which, never the name.
+    /// Removes one layer of gzip, zip or xlsx. The format is detected from the content, never from the file's name.
     pub async fn unpack(mut self, progress: &Progress) -> Result<Unpacked, Fault> {
         if self.size > limits::TEXT_BYTES {
             return Err(Cause::TooLarge(limits::TEXT_BYTES).into());
@@ -117,7 +117,8 @@ impl Document {
         let Packing::Plain(cursor) = &self.packing else { return None };
         let (mut cursor, mut trailer) = (cursor.clone(), [0; 4]);
         cursor.seek(SeekFrom::End(-4)).and_then(|_| cursor.read_exact(&mut trailer)).ok()?;
-        // Deflate packs about 1,000 to 1 at best, so a larger figure is the debris of a file cut short.
+        // Deflate compresses about 1,000 to 1 at best, so a larger size means that the file was cut short and this is
+        // not its trailer.
         Some(u64::from(u32::from_le_bytes(trailer))).filter(|size| *size <= self.size * 1100)
     }
 

@@ -17,7 +17,8 @@ pub enum Anomaly {
     OpenAndCloseSwapped,
 }
 
-/// A few faulty rows are repaired; more than three and a tenth of all, or most of a tiny file, are many.
+/// Whether too many rows are faulty to repair them without asking: over three and over a tenth of all, or most of a
+/// tiny file.
 fn is_many(count: usize, rows: usize) -> bool {
     (count > 3 && count * 10 > rows) || (count > 1 && count * 2 > rows)
 }
@@ -35,7 +36,8 @@ pub fn find_anomaly(scanned: &Scanned, is_named: bool) -> Option<Anomaly> {
     }
 }
 
-/// Each pair of neighbours votes. Overruling a header takes a clear majority; with none, a fair one will do.
+/// An open usually lies near the previous close. Each pair of neighbouring bars votes on whether swapping the two
+/// columns fits that better. Overruling a header takes a larger majority than deciding without one.
 fn looks_swapped(scanned: &Scanned, is_named: bool) -> bool {
     let (mut for_swap, mut against) = (0.0, 0.0);
     for columns in scanned.symbols.iter().map(|symbol| &symbol.columns) {

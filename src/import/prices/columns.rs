@@ -11,7 +11,7 @@ use crate::series::Bar;
 use crate::stats::median;
 use crate::words::listed;
 
-/// Quotes in the order of preference. Any other qualifier is a symbol.
+/// The sides of a quote, in order of preference. Any other qualifier in a heading is taken for a symbol.
 const SIDES: [&str; 4] = ["", "bid", "mid", "ask"];
 const MOST_CANDIDATES: usize = 12;
 
@@ -134,7 +134,8 @@ pub fn by_values(sample: &Sample, time: &TimeColumns, trust_names: bool) -> Opti
 
     let mut layout = named_layout(sample, time, prices, |_| true);
     if layout.volume.is_none() && sample.headings.iter().all(|heading| heading.price().is_none()) {
-        // An adjusted close stays within a split's reach of the close, and is not a whole number.
+        // The volume is the first later column that does not look like an adjusted close, which is fractional and
+        // between half the close and the close.
         let usual = |values: &[Option<f64>]| median(values.iter().flatten().copied().collect()).unwrap_or(0.0);
         let close = numeric.iter().find(|(column, _)| *column == prices[3]).map(|(_, values)| usual(values))?;
         let mut later = numeric.iter().filter(|(column, _)| prices.iter().all(|price| column > price));
@@ -146,8 +147,9 @@ pub fn by_values(sample: &Sample, time: &TimeColumns, trust_names: bool) -> Opti
     Some(layout)
 }
 
-/// The high is the highest and the low the lowest; and, which the closes of four stocks would not pass, bars both
-/// rise and fall and have a range in proportion to their steps.
+/// Whether four columns look like candles: the high is the highest and the low the lowest, bars both rise and fall, and
+/// their ranges are in proportion to the steps between closes. The last two tests reject the closes of four different
+/// stocks.
 fn behave_like_candles(bars: &[Bar]) -> bool {
     let count = |test: fn(&Bar) -> bool| bars.iter().filter(|bar| test(bar)).count();
     let (rising, falling) = (count(|bar| bar.close > bar.open), count(|bar| bar.close < bar.open));
@@ -165,7 +167,7 @@ fn behave_like_candles(bars: &[Bar]) -> bool {
     !bars.is_empty() && count(Bar::is_possible) * 10 >= bars.len() * 9 && is_lifelike && is_narrow
 }
 
-/// What the table is, given that it holds no candles.
+/// The best explanation for a table in which no candles were found.
 pub fn why_not_found(sample: &Sample, time: &TimeColumns) -> Cause {
     let known = named_prices(sample, |_| true);
     let missing: Vec<String> =

@@ -1,4 +1,5 @@
-//! Reading one table of prices: guess, check against every row, and ask where doubt remains.
+//! Reading one table of prices: guess how to parse it, check the guess against every row, and ask if it stays
+//! ambiguous.
 
 mod anomalies;
 mod columns;
@@ -26,7 +27,7 @@ use crate::series::Series;
 use crate::task::yield_now;
 use crate::words::{grouped, listed, shortened};
 
-/// A first reading, and whether the header named its prices.
+/// A first guess from the sampled rows, and whether the header named the price columns.
 pub fn guess(table: &Table<'_>) -> Result<(ParseOptions, bool), Fault> {
     let sample = &table.sample;
     let dates_across = |line: &Line| {
@@ -118,7 +119,7 @@ pub async fn read_as(
     check(table, parse_options.clone(), scanned, Trust { is_named, is_answer: true }, options).await
 }
 
-/// Shows the user one reading to correct: the given one, or else the best guess.
+/// A question with a single choice for the user to correct: the draft, or else the best guess.
 pub async fn review(
     table: &mut Table<'_>,
     draft: Option<&ParseOptions>,
@@ -141,13 +142,15 @@ pub async fn review(
     ask(table, "Check how this file is read.".into(), vec![("As set below".into(), parse_options)], options).await
 }
 
+/// Where the choice of columns came from: the header's names, the user's answer, or neither.
 #[derive(Clone, Copy)]
 struct Trust {
     is_named: bool,
     is_answer: bool,
 }
 
-async fn repaired(scanned: &mut Scanned) -> Vec<bool> {
+/// Repairs each symbol's bars, and returns for each whether its rows were out of order.
+async fn repair_all(scanned: &mut Scanned) -> Vec<bool> {
     let mut shuffled = Vec::new();
     for symbol in &mut scanned.symbols {
         shuffled.push(repair(symbol));
@@ -156,6 +159,8 @@ async fn repaired(scanned: &mut Scanned) -> Vec<bool> {
     shuffled
 }
 
+/// Repairs the bars and looks for anomalies. Those with an obvious cause are corrected, and the others become a
+/// question.
 async fn check(
     table: &mut Table<'_>,
     mut parse_options: ParseOptions,
@@ -163,12 +168,12 @@ async fn check(
     trust: Trust,
     options: &ImportOptions,
 ) -> Result<Content, Fault> {
-    let mut shuffled = repaired(&mut scanned).await;
+    let mut shuffled = repair_all(&mut scanned).await;
     if !parse_options.confirmed && matches!(find_anomaly(&scanned, trust.is_named), Some(Anomaly::Duplicates { .. })) {
         for symbol in symbol_candidates(&table.sample, &parse_options) {
             let split = ParseOptions { symbol: Some(symbol), ..parse_options.clone() };
             let Ok(mut rescanned) = scan(table, &split).await else { continue };
-            let reshuffled = repaired(&mut rescanned).await;
+            let reshuffled = repair_all(&mut rescanned).await;
             let rows: usize = rescanned.symbols.iter().map(|symbol| symbol.columns.len()).sum();
             if rows >= 2 * rescanned.symbols.len()
                 && !matches!(find_anomaly(&rescanned, true), Some(Anomaly::Duplicates { .. }))
@@ -236,7 +241,7 @@ async fn ask_about(
             {
                 swapped.layouts[0].prices = layout.prices;
                 let mut scanned = scan(table, &swapped).await?;
-                repaired(&mut scanned).await;
+                repair_all(&mut scanned).await;
                 if find_anomaly(&scanned, false) == Some(Anomaly::OpenAndCloseSwapped) {
                     swapped.layouts[0].swap_open_and_close();
                 }

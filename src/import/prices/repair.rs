@@ -1,4 +1,4 @@
-//! From rows in the file's order to bars in time order, with a remark for each repair.
+//! From rows in the file's order to bars in time order, with a note for each repair.
 
 use jiff::civil::Weekday;
 
@@ -102,7 +102,7 @@ fn unfold_repeated_hours(symbol_rows: &SymbolRows, order: &[u32], instants: &mut
     repeated
 }
 
-/// The night into a Sunday, in the autumn of either hemisphere.
+/// Whether summer time could end at this time: early on a Sunday, in the autumn of either hemisphere.
 fn clocks_may_go_back(time: f64) -> bool {
     let civil = time::civil(time + HOUR);
     civil.weekday() == Weekday::Sunday && civil.hour() <= 4 && matches!(civil.month(), 2..=4 | 9..=11)

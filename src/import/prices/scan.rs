@@ -1,4 +1,4 @@
-//! Streaming a whole table into columns under one reading, checking every row against it.
+//! Parsing every row of a table into columns under one set of options, and noting the rows that do not fit.
 
 use rustc_hash::FxHashMap;
 
@@ -44,7 +44,7 @@ pub struct DecimalMarkClues {
 #[derive(Default)]
 pub struct Scanned {
     pub symbols: Vec<SymbolRows>,
-    /// Remarks on rows that belong to no symbol.
+    /// Notes on rows that belong to no symbol.
     pub notes: NoteCollector,
     pub mark: DecimalMarkClues,
 }
@@ -68,14 +68,14 @@ struct Scanner<'a> {
     dates: DateReader,
     /// The most cells that a row can have without its columns having shifted.
     widest: usize,
-    /// The fewest, if nearly all sampled rows are equally wide.
+    /// The fewest cells that a row can have; 0 unless nearly all sampled rows are equally wide.
     narrowest: usize,
     joined: Vec<u8>,
     symbol_numbers: FxHashMap<Vec<u8>, usize>,
     names_repeat: bool,
     scanned: Scanned,
     bars: usize,
-    /// Rows that have something where a date or price belongs, which is none; and the first of them.
+    /// How many rows have unparsable text where a date or price belongs, and the fault of the first.
     unreadable: (usize, Option<Fault>),
 }
 
@@ -113,7 +113,8 @@ impl<'a> Scanner<'a> {
         if self.unreadable.0 > 1000 + self.bars { self.unreadable.1.clone().map_or(Ok(true), Err) } else { Ok(true) }
     }
 
-    /// Refuses early what will pass the limit, and reserves room once so that memory is not doubled by growth.
+    /// Estimates the final number of bars, to refuse early if it will exceed the limit and to reserve memory once
+    /// instead of doubling it.
     fn plan_for(&mut self, share_read: f64, bars_allowed: usize) -> Result<(), Cause> {
         let expected = self.bars as f64 / share_read.min(1.0);
         if self.bars > bars_allowed || (self.bars > 100_000 && expected > 1.5 * bars_allowed as f64) {
@@ -163,7 +164,7 @@ impl<'a> Scanner<'a> {
         };
         let read = |price: usize| number(row.cell(layout.prices[price]), decimal);
         let (Some(open), Some(high), Some(low), Some(close)) = (read(0), read(1), read(2), read(3)) else {
-            return self.skip_priceless(row, layout, symbol);
+            return self.skip_without_prices(row, layout, symbol);
         };
         // A short row may have been cut in the middle of its last cell.
         let cell_count = row.cells().len();
@@ -273,7 +274,7 @@ impl<'a> Scanner<'a> {
     }
 
     #[cold]
-    fn skip_priceless(&mut self, row: &Row<'_>, layout: &Layout, symbol: usize) -> Result<(), Cause> {
+    fn skip_without_prices(&mut self, row: &Row<'_>, layout: &Layout, symbol: usize) -> Result<(), Cause> {
         let decimal = self.parse_options.decimal;
         let cells = layout.prices.map(|column| row.cell(column));
         if cells.iter().all(|cell| any_number(cell).is_some()) {

@@ -10,7 +10,7 @@ use crate::import::tables::time_columns;
 
 pub type Candidate = (ParseOptions, Scanned);
 
-/// The readings that remain, the likeliest first. They differ from `guess` only in dates and decimals.
+/// The options that fit every row, the likeliest first. They differ from `guess` only in date style and decimal mark.
 pub async fn settle(table: &mut Table<'_>, guess: ParseOptions) -> Result<Vec<Candidate>, Fault> {
     let mut candidates = match settle_dates(table, &guess).await {
         Err(first @ Fault { cause: Cause::MixedDecimals(_), .. }) => {

@@ -64,7 +64,7 @@ pub fn find(series: &Series, factors: &[f64], lines: &[u32]) -> Vec<Split> {
         Some(Split { bar: bar as u32, ratio: ratio_at(bar)?, line: lines.get(bar).copied(), time: series.time[bar] })
     };
     let splits: Vec<Split> = (1..series.len()).filter_map(split).take(MOST_SPLITS + 1).collect();
-    // So many jumps are a price of a few ticks, not splits.
+    // This many jumps mean a price of only a few ticks, not splits.
     if splits.len() > MOST_SPLITS && factors.is_empty() { Vec::new() } else { splits }
 }
 

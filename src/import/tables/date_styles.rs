@@ -3,8 +3,8 @@
 use crate::import::error::{Cause, Fault};
 use crate::import::parse_options::DateStyle;
 
-/// What is read under each style of the first group that has any to fit every row. `times` gives each run of times in
-/// the file's order.
+/// Tries the groups of styles in turn, and returns the results of the first group in which any style fits every row.
+/// `times` gives a result's times in the file's order, one slice for each symbol.
 pub async fn surviving_styles<T>(
     groups: Vec<Vec<DateStyle>>,
     mut read: impl AsyncFnMut(DateStyle) -> Result<T, Fault>,
@@ -36,7 +36,7 @@ pub async fn surviving_styles<T>(
     Err(contradiction.unwrap_or(Cause::NoBars.into()))
 }
 
-/// The fault of the reading that got further is the one that names the odd row.
+/// Of two failed attempts, the one that got further is likelier to be right, so its fault names the odd row.
 pub fn furthest(first: Fault, second: Fault) -> Fault {
     if second.line.is_none() || second.line > first.line { second } else { first }
 }

@@ -22,7 +22,7 @@ enum Word {
     /// Names the role only if no other column does: `Last`, `Price`.
     Suggests(Role),
     Adjusted,
-    /// Turns the column into something else: previous close, open interest.
+    /// Makes the column something other than the bar's own price: previous close, open interest.
     Decoy,
     Filler,
 }
@@ -91,7 +91,7 @@ const PREFIXES: [&str; 12] =
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Heading {
     pub role: Option<Role>,
-    /// Another column with a better name for the role takes it.
+    /// The name only suggests the role, so a column that names it outright is preferred.
     pub is_weak: bool,
     pub is_adjusted: bool,
     pub is_decoy: bool,
@@ -125,7 +125,7 @@ impl Heading {
                 says_price |= row == WORDS_FOR_PRICE;
                 match WORDS[row].0 {
                     Word::Names(role) => {
-                        // The first of two is a ticker: LOW.Open
+                        // With two price words, the first is a ticker, as in `LOW.Open`.
                         if matches!((heading.role, role), (Some(Role::Price(_)), Role::Price(_) | Role::Volume)) {
                             qualifiers.extend(named);
                         }

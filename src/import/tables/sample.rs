@@ -106,8 +106,8 @@ impl Sample {
         let header = named
             .or_else(|| above().take(3).filter(|(_, line)| is_wordy(line)).max_by_key(|(_, line)| line.prices_named()));
         let Some((header, _)) = header else {
-            let is_priceless_row = |line: &Line| line.has_date() && line.cells.len() >= data_width;
-            let start = first_data - lines[..first_data].iter().rev().take_while(|line| is_priceless_row(line)).count();
+            let is_dated_row = |line: &Line| line.has_date() && line.cells.len() >= data_width;
+            let start = first_data - lines[..first_data].iter().rev().take_while(|line| is_dated_row(line)).count();
             let rows = lines.split_off(start);
             let start = rows.first().map_or(u32::MAX, |line| line.number);
             let headings = vec![Heading::default(); rows.iter().map(|row| row.cells.len()).max().unwrap_or(0)];
@@ -159,7 +159,7 @@ impl Sample {
         if readable(Decimal::Comma) > readable(Decimal::Point) { Decimal::Comma } else { Decimal::Point }
     }
 
-    /// What files of the same shape have in common.
+    /// Identifies the table's layout: its separator and header, or its number of columns if it has no header.
     pub fn signature(&self) -> String {
         let names = self.header.as_ref().map(|header| header.cells.join("|").to_lowercase());
         format!("{}{}", self.dialect.separator, names.unwrap_or_else(|| self.headings.len().to_string()))

@@ -12,7 +12,7 @@ use crate::import::cells::number::any_number;
 use crate::import::parse_options::{DateStyle, TimeColumns};
 use crate::stats::median;
 
-/// How sure a column's cells make us that they are times.
+/// How a column writes its times, from the weakest sign of being a time column to the strongest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Kind {
     Serial,
