@@ -5,15 +5,15 @@
 use std::rc::Rc;
 
 use wickwise::analysis::{Analysis, Preprocessing};
-use wickwise::import::{ImportOptions, Input, import};
+use wickwise::import::{Allowance, ImportOptions, Input, import};
 use wickwise::settings::{Settings, Timeframe};
 use wickwise::task::{Progress, block_on};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let inputs = [Input::new("fuzz", bytes.to_vec())];
+    let input = Input::new("fuzz", bytes.to_vec());
     let mut options = ImportOptions { this_year: 2027, ..ImportOptions::default() };
     for _ in 0..3 {
-        match block_on(import(&inputs, &options, &Progress::default())) {
+        match block_on(import(&input, &options, &mut Allowance::default(), &Progress::default())) {
             Err(question) => options.answers.push(question.answer(question.choices[0].parse_options.clone())),
             Ok(imported) => {
                 let preprocessing =

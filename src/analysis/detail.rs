@@ -24,6 +24,13 @@ pub enum Selection {
     Classic { id: ClassicId, signal: Signal },
 }
 
+impl Selection {
+    /// The pattern and trend, unless it is a classic pattern.
+    pub fn record(&self) -> Option<(&Rc<str>, Direction)> {
+        if let Self::Letters { pattern, trend, .. } = self { Some((pattern, *trend)) } else { None }
+    }
+}
+
 /// The counts and sums behind a pattern's scores, so that the user can check them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Arithmetic {

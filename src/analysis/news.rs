@@ -72,9 +72,16 @@ pub struct NewsPage {
 
 /// Where a page of articles starts.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Start {
     AfterNewest(usize),
     AtBar(usize),
+}
+
+impl Default for Start {
+    fn default() -> Self {
+        Self::AfterNewest(0)
+    }
 }
 
 impl Analysis {

@@ -24,3 +24,15 @@ pub struct Preferences {
     pub grades: Grades,
     pub saved_weights: Option<SavedWeights>,
 }
+
+impl Preferences {
+    /// Takes from others whatever has not been set here.
+    pub fn fill_from(&mut self, others: Self) {
+        self.terms = self.terms.take().or(others.terms);
+        self.saved_weights = self.saved_weights.take().or(others.saved_weights);
+        for (source, weight) in others.source_weights {
+            self.source_weights.entry(source).or_insert(weight);
+        }
+        self.grades.fill_from(others.grades);
+    }
+}

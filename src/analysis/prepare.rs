@@ -64,8 +64,9 @@ pub fn prepare(source: &Source, preprocessing: &Preprocessing) -> Result<Prepare
     let has_adjusted = !source.factors.is_empty();
     let uses_adjusted = has_adjusted
         && (preprocessing.adjust == Adjust::On || (preprocessing.adjust == Adjust::Auto && !splits.is_empty()));
-    let accepted: Vec<&Split> =
-        splits.iter().filter(|split| !has_adjusted && preprocessing.accepted_splits.contains(&split.time)).collect();
+    let is_accepted =
+        |split| preprocessing.accepted_splits.iter().any(|&time| Split::nearest(splits, time) == Some(split));
+    let accepted: Vec<&Split> = splits.iter().filter(|&split| !has_adjusted && is_accepted(split)).collect();
     let later_splits =
         |bar: usize| accepted.iter().filter(|split| bar < split.bar as usize).map(|split| split.ratio).product::<f64>();
     let mut series = if uses_adjusted || !accepted.is_empty() || end - start < plain.len() {

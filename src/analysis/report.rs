@@ -11,7 +11,7 @@ use super::news::{NewsSummary, Start};
 use super::scan::Pools;
 use super::study::{Study, study};
 use super::table::{Finding, Row};
-use super::{Analysis, ArticlesAndRatings, PrepareError};
+use super::{Analysis, ArticlesAndRatings};
 use crate::evaluate::leaderboard::{Standing, Summary};
 use crate::import::{Failure, Note, Origin};
 use crate::patterns::letters;
@@ -82,20 +82,14 @@ impl Report {
         }
     }
 
-    /// Adds a symbol, or the reason why it could not be analysed.
-    pub async fn add(&mut self, path: &str, analysis: Result<Rc<Analysis>, PrepareError>, progress: &Progress) {
-        match analysis {
-            Ok(analysis) => {
-                self.symbols.push(analysis.report(&self.settings, progress).await);
-                analysis.pool(&mut self.pools, &(&self.settings).into(), progress).await;
-            }
-            Err(error) => self.failures.push(Failure {
-                file: path.into(),
-                line: None,
-                message: error.to_string(),
-                correctable: false,
-            }),
-        }
+    pub async fn add(&mut self, analysis: &Analysis, progress: &Progress) {
+        self.symbols.push(analysis.report(&self.settings, progress).await);
+        analysis.pool(&mut self.pools, &(&self.settings).into(), progress).await;
+    }
+
+    /// Lists a symbol that could not be analysed.
+    pub fn refuse(&mut self, path: &str, reason: &dyn std::error::Error) {
+        self.failures.push(Failure { file: path.into(), line: None, message: reason.to_string(), correctable: false });
     }
 
     pub async fn into_json(mut self) -> Vec<u8> {

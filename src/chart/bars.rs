@@ -10,7 +10,7 @@ use crate::series::pyramid::FAN;
 use crate::series::{Bar, Columns, Direction, Series};
 
 /// A column of numbers. It is a trait so that the page can keep long columns in typed arrays, outside wasm memory.
-pub trait Column {
+pub trait Column: std::any::Any {
     fn count(&self) -> usize;
     fn at(&self, index: usize) -> f64;
     fn read(&self, range: Range<usize>) -> Vec<f64>;

@@ -80,7 +80,7 @@ impl Size {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Palette {
     pub background: Colour,
     pub text: Colour,

@@ -42,6 +42,13 @@ impl Grades {
         self.0.insert(key.into(), call);
     }
 
+    /// Takes the meanings of the words that have none here.
+    pub fn fill_from(&mut self, others: Self) {
+        for (key, call) in others.0 {
+            self.0.entry(key).or_insert(call);
+        }
+    }
+
     pub fn is_answered(&self, key: &str) -> bool {
         self.0.contains_key(key)
     }

@@ -26,8 +26,6 @@ pub struct About {
     /// The splits that the adjusted prices show or, in a file with none, the jumps that look like splits.
     pub splits: Vec<Split>,
     pub origin: Rc<Origin>,
-    /// The files whose bars this one extends.
-    pub earlier_paths: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -49,10 +47,12 @@ impl Source {
     ) -> Self {
         let factors = splits::factors(&series, adjusted_closes);
         let splits = splits::find(&series, &factors, lines);
-        Self {
-            about: About { name, notes, splits, origin, earlier_paths: Vec::new() },
-            series: Rc::new(series),
-            factors,
-        }
+        Self { about: About { name, notes, splits, origin }, series: Rc::new(series), factors }
+    }
+
+    /// The same symbol with bars that were joined from several files, in which lines mean nothing.
+    pub fn with_bars(&self, series: Rc<Series>, factors: Vec<f64>, notes: Vec<Note>) -> Self {
+        let splits = splits::find(&series, &factors, &[]);
+        Self { about: About { notes, splits, ..self.about.clone() }, series, factors }
     }
 }

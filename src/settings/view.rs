@@ -3,17 +3,30 @@
 use super::Domain::{Switch, Whole};
 use super::{choices, declare};
 
-choices! {
-    Tab {
-        Patterns = "patterns", "Patterns";
-        Compare = "compare", "Compare";
-        Forecast = "forecast", "Forecast";
-        Classic = "classic", "Classic";
-        News = "news", "News";
-        Experts = "experts", "Experts";
-        Symbols = "symbols", "Symbols";
-    }
+/// Passes the list of tabs to another macro. Each line gives the variant of [`Tab`], its name in a link, its label, and
+/// the file of `ui/tabs/` that draws it.
+macro_rules! for_all_tabs {
+    ($use_list:ident) => {
+        $use_list! {
+            Patterns = "patterns", "Patterns", patterns;
+            Compare = "compare", "Compare", compare;
+            Forecast = "forecast", "Forecast", forecast;
+            Classic = "classic", "Classic", classic;
+            News = "news", "News", news;
+            Experts = "experts", "Experts", experts;
+            Symbols = "symbols", "Symbols", symbols;
+        }
+    };
 }
+#[cfg(feature = "page")]
+pub(crate) use for_all_tabs;
+
+macro_rules! declare_tabs {
+    ($($tab:ident = $name:literal, $label:literal, $view:ident;)*) => {
+        choices! { Tab { $($tab = $name, $label;)* } }
+    };
+}
+for_all_tabs!(declare_tabs);
 
 choices! {
     /// The indicator in the pane under the prices.

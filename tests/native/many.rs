@@ -1,4 +1,4 @@
-//! Many symbols: the scanner, the study, mining together, and newer files for a symbol.
+//! Many symbols: the scanner, the study and mining together.
 
 use std::rc::Rc;
 
@@ -7,13 +7,12 @@ use wickwise::analysis::scan::{Now, Pools, Scan, q_values_across_symbols};
 use wickwise::analysis::study::{Study, study};
 use wickwise::analysis::together::Together;
 use wickwise::forecast::ForecasterId;
-use wickwise::import::{Input, Source, Succession};
 use wickwise::series::synthetic::generate;
 use wickwise::series::time::{DAY, HOUR};
 use wickwise::settings::Settings;
 use wickwise::task::{Progress, block_on};
 
-use crate::support::{analyse, coarse_walk, daily, options, params, read_with, settings};
+use crate::support::{analyse, coarse_walk, daily, params, settings};
 
 fn study_of(seeds: impl Iterator<Item = u64>, settings: &Settings) -> Study {
     let mut pools = Pools::default();
@@ -89,25 +88,4 @@ fn mining_together_cuts_every_symbol_at_one_date() {
     };
     assert_eq!(mined(1).0, 650.0);
     assert_eq!(mined(1), mined(9));
-}
-
-fn succeeded(newer: &str, succession: Succession) -> Vec<Source> {
-    let file = |name: &str, rows: &str| Input::new(name, format!("Date,Open,High,Low,Close\n{rows}").into_bytes());
-    let older = file("A.csv", "2024-05-13,10,12,9,11\n2024-05-14,11,13,10,12\n");
-    read_with(&[older, Input { succession, ..file("A (1).csv", newer) }], &options()).unwrap().sources
-}
-
-#[test]
-fn a_newer_file_extends_or_replaces_its_symbol_unless_their_prices_disagree() {
-    let closes = |sources: Vec<Source>| sources.iter().map(|source| source.series.close.clone()).collect::<Vec<_>>();
-    let newer = "2024-05-14,11,13,10,12\n2024-05-15,12,14,11,13\n";
-    assert_eq!(closes(succeeded(newer, Succession::Extends)), [[11.0, 12.0, 13.0]]);
-    assert_eq!(closes(succeeded(newer, Succession::Replaces)), [[12.0, 13.0]]);
-    assert_eq!(closes(succeeded(newer, Succession::Apart)).len(), 2);
-    let split = succeeded("2024-05-14,5.5,6.5,5,6\n2024-05-15,6,7,5.5,6.5\n", Succession::Extends);
-    assert!(
-        split[1].about.notes[0]
-            .text
-            .contains("not joined to A.csv, because their prices for the same bars differ by 100.0%")
-    );
 }

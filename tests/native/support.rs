@@ -7,7 +7,7 @@ use wickwise::analysis::report::Report;
 use wickwise::analysis::{Analysis, ArticlesAndRatings, Preprocessing};
 use wickwise::dated::Dated;
 use wickwise::evaluate::leaderboard::ForecasterRun;
-use wickwise::import::{ImportOptions, Imported, Input, Question, Source, import};
+use wickwise::import::{Allowance, ImportOptions, Imported, Input, Question, Source, import};
 use wickwise::series::time::{DAY, Offsets};
 use wickwise::series::{Bar, Series};
 use wickwise::settings::Settings;
@@ -18,7 +18,17 @@ pub fn options() -> ImportOptions {
 }
 
 pub fn read_with(inputs: &[Input], options: &ImportOptions) -> Result<Imported, Box<Question>> {
-    block_on(import(inputs, options, &Progress::default()))
+    let (mut all, mut allowance) = (Imported::default(), Allowance::default());
+    for input in inputs {
+        let imported = block_on(import(input, options, &mut allowance, &Progress::default()))?;
+        all.sources.extend(imported.sources);
+        all.articles.extend(imported.articles);
+        all.ratings.extend(imported.ratings);
+        all.terms.extend(imported.terms);
+        all.failures.extend(imported.failures);
+        all.used.extend(imported.used);
+    }
+    Ok(all)
 }
 
 pub fn read(bytes: impl AsRef<[u8]>) -> Result<Imported, Box<Question>> {
@@ -104,7 +114,7 @@ pub fn with_svms(analysis: &Analysis, settings: &Settings) -> Vec<ForecasterRun>
 pub fn report(analysis: impl Into<Rc<Analysis>>, settings: &Settings) -> Value {
     let analysis = analysis.into();
     let mut report = Report::new(*settings, Vec::new(), &analysis.articles_and_ratings());
-    block_on(report.add("", Ok(analysis), &Progress::default()));
+    block_on(report.add(&analysis, &Progress::default()));
     serde_json::from_slice::<Value>(&block_on(report.into_json())).unwrap()["symbols"][0].take()
 }
 

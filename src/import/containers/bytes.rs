@@ -3,8 +3,6 @@
 use std::io::{self, Read, Seek, SeekFrom};
 use std::rc::Rc;
 
-use crate::import::Succession;
-
 pub trait Bytes {
     fn size(&self) -> u64;
     /// Reads some bytes at `offset`, which is less than the size.
@@ -25,13 +23,11 @@ impl Bytes for Vec<u8> {
 pub struct Input {
     pub name: String,
     pub bytes: Rc<dyn Bytes>,
-    /// What it does to a symbol of the same name from an earlier input.
-    pub succession: Succession,
 }
 
 impl Input {
     pub fn new(name: &str, bytes: impl Bytes + 'static) -> Self {
-        Self { name: name.into(), bytes: Rc::new(bytes), succession: Default::default() }
+        Self { name: name.into(), bytes: Rc::new(bytes) }
     }
 }
 

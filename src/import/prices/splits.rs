@@ -24,6 +24,12 @@ pub struct Split {
 }
 
 impl Split {
+    /// The one that a decision about this time means. Joining may have moved its stamp to another file's clock.
+    pub fn nearest(splits: &[Self], time: f64) -> Option<&Self> {
+        let distance = |split: &Self| (split.time - time).abs();
+        splits.iter().filter(|split| distance(split) < time::DAY).min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    }
+
     /// `2:1 on 2020-08-31`.
     pub fn describe(&self) -> String {
         let larger = self.ratio.max(1.0 / self.ratio);

@@ -1,0 +1,279 @@
+//! The user's decisions about the open files.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::library::Recall;
+use super::profile::Entry;
+use super::reading::ReadFile;
+use super::undo::Reversal;
+use super::workspace::{
+    Contents, FileEntry, FileId, Item, JoinKind, JoinRequest, PreferenceChange, Reads, SplitDecision, SymbolId,
+};
+use super::{Notice, RowsKind, State};
+use crate::analysis::preferences::Preferences;
+use crate::import::Split;
+use crate::words::shortened;
+
+const MOST_NAME_LETTERS: usize = 80;
+
+impl State {
+    /// Changes the workspace's contents. With a text to say so, the change can be undone.
+    pub(super) fn decide(&mut self, text: Option<String>, change: impl FnOnce(&mut Contents, &Reads)) {
+        let (before, place) = (self.workspace.contents.clone(), self.place().clone());
+        let contents = self.workspace.contents.make_mut();
+        change(contents, &self.open.reads);
+        contents.drop_unused_files(&self.open.reads);
+        match text {
+            _ if *contents == *before => self.workspace.contents = before,
+            Some(text) => self.undo.push(text, Reversal::Contents { contents: before, place, absorbed: Vec::new() }),
+            None => self.undo.forget_contents(),
+        }
+    }
+
+    fn name(&self, id: SymbolId) -> String {
+        self.workspace.contents.symbol(id).map(|symbol| symbol.name.clone()).unwrap_or_default()
+    }
+
+    /// Returns the files that were open already.
+    pub(super) fn add_files(&mut self, files: Vec<(FileEntry, ReadFile)>) -> Vec<FileEntry> {
+        let before = self.workspace.contents.clone();
+        let (mut contents, again) = ((*before).clone(), files.clone());
+        let reads = contents.add_files(files, &self.open.reads, &Recall::new(&self.library));
+        let added = contents.symbols.get(before.symbols.len()).map(|symbol| symbol.id);
+        contents.is_one_drop = if before.symbols.is_empty() { true } else { before.is_one_drop && added.is_none() };
+        if contents == *before && again.iter().all(|(_, read)| read.terms.is_empty() || read.has_items()) {
+            let title =
+                Contents { files: again.iter().map(|(file, _)| file.clone()).collect(), ..Contents::default() }.title();
+            self.messages.notice = Some(Notice::AlreadyOpen(title));
+        }
+        let known: FxHashSet<FileId> = before.files.iter().map(|file| file.id).collect();
+        reads.into_iter().filter(|read| !known.contains(&read.id)).for_each(|read| self.open.insert(read));
+        self.decide(None, |own, _| *own = contents);
+        self.refresh_files(again);
+        added.into_iter().for_each(|id| self.show_symbol(id));
+        self.place_mut().headlines = Default::default();
+        before.files.clone()
+    }
+
+    /// Takes what has just been read of files that the workspace holds already.
+    pub(super) fn refresh_files(&mut self, files: Vec<(FileEntry, ReadFile)>) {
+        let contents = self.workspace.contents.clone();
+        let entries: FxHashMap<_, &FileEntry> = contents.files.iter().map(|file| (file.identity(), file)).collect();
+        for (file, read) in files {
+            let Some(&entry) = entries.get(&file.identity()) else { continue };
+            // The stored copy may be the one that was missing.
+            let blob = self.library.blob(&file).cloned().filter(|_| self.library.blob(entry).is_none());
+            self.library.hold(blob.map(|blob| (entry.key.clone(), blob)));
+            let is_damaged =
+                self.open.reads.get(&entry.id).is_some_and(|read| read.failures.len() > entry.failures.len());
+            if !file.answers.is_empty() && file.answers != entry.answers {
+                self.reread(FileEntry { id: entry.id, ..file }, read.with_id(entry.id));
+            } else if (is_damaged || !self.open.reads.contains_key(&entry.id))
+                && (&file.answers, &file.failures) == (&entry.answers, &entry.failures)
+            {
+                self.open.insert(read.with_id(entry.id));
+            }
+        }
+    }
+
+    pub(super) fn reread(&mut self, file: FileEntry, read: ReadFile) {
+        let (earlier, text) = (self.open.reads.clone(), format!("{} was read again.", file.name));
+        self.open.insert(read);
+        self.decide(Some(text), |contents, reads| contents.reread(file, &earlier, reads));
+    }
+
+    pub(super) fn rename(&mut self, id: SymbolId, name: &str) {
+        let name = shortened(&name.split_whitespace().collect::<Vec<_>>().join(" "), MOST_NAME_LETTERS);
+        if name.is_empty() || name == self.name(id) {
+            return;
+        }
+        if self.workspace.contents.symbols.iter().any(|symbol| symbol.name == name) {
+            return self.messages.notice = Some(Notice::NameTaken(name));
+        }
+        self.messages.notice.take_if(|notice| matches!(notice, Notice::NameTaken(_)));
+        self.decide(Some(format!("{} is now called {name}.", self.name(id))), |contents, _| {
+            contents
+                .symbol_mut(id)
+                .into_iter()
+                .for_each(|symbol| (symbol.name, symbol.is_renamed) = (name.clone(), true));
+        });
+    }
+
+    /// The request waits in the workspace until the files have been compared.
+    pub(super) fn join(&mut self, into: SymbolId, from: SymbolId, kind: JoinKind) {
+        let contents = &self.workspace.contents;
+        if into == from || contents.symbol(into).is_none() || contents.symbol(from).is_none() {
+            return;
+        }
+        let text = match kind {
+            JoinKind::Replace => {
+                format!("The bars of {} were replaced by those of {}.", self.name(into), self.name(from))
+            }
+            JoinKind::Join | JoinKind::ScaleAndJoin => {
+                format!("{} was joined to {}.", self.name(from), self.name(into))
+            }
+        };
+        self.decide(Some(text), |contents, _| {
+            contents.joins.retain(|join| join.from != from && (join.into, join.from) != (from, into));
+            contents.joins.push(JoinRequest { into, from, kind });
+            contents
+                .symbols
+                .iter_mut()
+                .filter(|symbol| [into, from].contains(&symbol.id))
+                .for_each(|symbol| symbol.is_new = false);
+        });
+    }
+
+    pub(super) fn part(&mut self, id: SymbolId) {
+        let text = format!("{} was parted into its files.", self.name(id));
+        self.decide(Some(text), |contents, reads| drop(contents.part(id, reads, |_| true)));
+    }
+
+    pub(super) fn remove_symbol(&mut self, id: SymbolId) {
+        self.decide(Some(format!("{} was removed.", self.name(id))), |contents, _| {
+            let parts = contents.take_symbol(id).into_iter().flat_map(|symbol| symbol.parts);
+            contents.removed.extend(parts.map(|part| part.item));
+        });
+    }
+
+    pub(super) fn remove_rows(&mut self, kind: RowsKind) {
+        let (text, items): (_, Vec<Item>) = match kind {
+            RowsKind::Headlines => {
+                ("The headlines were removed.", self.open.articles.iter().map(|rows| rows.item.clone()).collect())
+            }
+            RowsKind::Ratings => {
+                ("The ratings were removed.", self.open.ratings.iter().map(|rows| rows.item.clone()).collect())
+            }
+        };
+        self.decide(Some(text.into()), |contents, _| contents.removed.extend(items));
+    }
+
+    pub(super) fn decline_grades(&mut self) {
+        let grades = &self.workspace.contents.preferences.grades;
+        let asked =
+            self.open.ratings.iter().filter(|rows| rows.unusual_grades.iter().any(|(key, _)| !grades.is_answered(key)));
+        let (items, paths): (Vec<Item>, Vec<String>) = asked.map(|rows| (rows.item.clone(), rows.path.clone())).unzip();
+        let text = format!("The ratings of {} were left out.", shortened(&crate::words::listed(&paths), 200));
+        self.decide(Some(text), |contents, _| contents.removed.extend(items));
+    }
+
+    /// With all that came from it. A symbol that was joined from others too keeps their bars.
+    pub(super) fn remove_file(&mut self, id: FileId) {
+        let Some(name) = self.workspace.contents.file(id).map(|file| file.name.clone()) else { return };
+        self.decide(Some(format!("{name} was removed.")), |contents, _| {
+            let is_only_source = |symbol: &&super::workspace::Symbol| {
+                !symbol.parts.is_empty() && symbol.parts.iter().all(|part| part.item.file == id)
+            };
+            let emptied: Vec<SymbolId> =
+                contents.symbols.iter().filter(is_only_source).map(|symbol| symbol.id).collect();
+            emptied.into_iter().for_each(|symbol| drop(contents.take_symbol(symbol)));
+            for symbol in &mut contents.symbols {
+                symbol.parts.retain(|part| part.item.file != id);
+                if let [only] = &mut symbol.parts[..] {
+                    only.scale = 1.0;
+                }
+            }
+            contents.files.retain(|file| file.id != id);
+        });
+    }
+
+    pub(super) fn bring_back(&mut self, item: &Item) {
+        self.decide(None, |contents, reads| {
+            contents.removed.retain(|removed| removed != item);
+            let prices = reads.get(&item.file).and_then(|read| read.prices_of(item));
+            contents.add_symbols(
+                prices.filter(|_| contents.used_items().all(|used| used != item)).map(super::workspace::Symbol::of),
+            );
+        });
+    }
+
+    /// Each jump of the shown symbol, with what the user has said about it.
+    pub fn jumps(&self) -> Vec<(Split, SplitDecision)> {
+        let Some((shown, symbol)) =
+            self.shown().and_then(|shown| Some((shown, self.workspace.contents.symbol(shown.symbol)?)))
+        else {
+            return Vec::new();
+        };
+        let with_decision = |(jump, &open): (&Split, &f64)| {
+            let undecided =
+                SplitDecision { time: jump.time, open: Some(open), is_accepted: false, is_dismissed: false };
+            (
+                *jump,
+                symbol.decision(jump, &shown.jumps).map_or(undecided, |known| SplitDecision {
+                    time: jump.time,
+                    open: Some(open),
+                    ..*known
+                }),
+            )
+        };
+        shown.jumps.iter().zip(&shown.opens_after_jumps).map(with_decision).collect()
+    }
+
+    fn decide_splits(&mut self, change: impl Fn(&mut SplitDecision)) {
+        let Some(shown) = self.screen.shown.clone() else { return };
+        let mut decisions: Vec<SplitDecision> = self.jumps().into_iter().map(|(_, decision)| decision).collect();
+        decisions.iter_mut().for_each(change);
+        self.decide(None, |contents, _| {
+            if let Some(symbol) = contents.symbol_mut(shown.symbol) {
+                symbol.splits.retain(|decision| Split::nearest(&shown.jumps, decision.time).is_none());
+                symbol.splits.extend(decisions);
+            }
+        });
+    }
+
+    pub(super) fn accept_splits(&mut self, times: &[f64], is_accepted: bool) {
+        self.decide_splits(|decision| {
+            if times.contains(&decision.time) {
+                decision.is_accepted = is_accepted;
+            }
+        });
+    }
+
+    pub(super) fn dismiss_splits(&mut self) {
+        self.decide_splits(|decision| decision.is_dismissed = true);
+    }
+
+    pub(super) fn change_default<T: Entry>(&mut self, change: impl FnOnce(&mut T)) {
+        if self.profile.change(change).is_err() {
+            self.messages.notice = Some(Notice::DefaultNotStored);
+        }
+    }
+
+    /// Applies one change to the workspace and one to the user's defaults. Returns how to take both back.
+    pub(super) fn apply_preference(
+        &mut self,
+        workspace: Option<PreferenceChange>,
+        own: Option<PreferenceChange>,
+    ) -> Reversal {
+        let workspace = workspace.map(|change| change.apply(&mut self.workspace.contents.make_mut().preferences));
+        let mut reversal = None;
+        if let Some(change) = own {
+            self.change_default(|preferences: &mut Preferences| reversal = Some(change.apply(preferences)));
+        }
+        if workspace.is_some() {
+            self.note_tuning_of_preferences();
+        }
+        Reversal::Preference { workspace, own: reversal }
+    }
+
+    pub(super) fn change_preference(&mut self, change: PreferenceChange) {
+        if let Some(text) = change.loss(&self.workspace.contents.preferences) {
+            return self.change_preference_with_undo(change, text);
+        }
+        self.undo.forget_preferences(&change);
+        self.apply_preference(Some(change.clone()), Some(change).filter(|_| !self.workspace.contents.is_received));
+    }
+
+    pub(super) fn change_preference_with_undo(&mut self, change: PreferenceChange, text: &str) {
+        let reversal =
+            self.apply_preference(Some(change.clone()), Some(change).filter(|_| !self.workspace.contents.is_received));
+        self.undo.push(text, reversal);
+    }
+
+    pub(super) fn forget_preference(&mut self, change: PreferenceChange) {
+        let Some(text) = change.loss(&self.profile.get()) else { return };
+        let reversal =
+            self.apply_preference(Some(change.clone()).filter(|_| !self.workspace.contents.is_received), Some(change));
+        self.undo.push(text, reversal);
+    }
+}

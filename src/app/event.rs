@@ -1,0 +1,203 @@
+//! Everything that a user can do.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::jobs::export::ExportRequest;
+use super::offers::OfferAnswer;
+use super::transport::Blob;
+use super::workspace::{FileId, Item, JoinKind, PreferenceChange, SymbolId, TableState};
+use super::{AppError, ChosenFile, Dialog, Mark, OpenMode, Redraw, RowsKind, State};
+use crate::analysis::detail::Selection;
+use crate::analysis::news::Start;
+use crate::chart::painter::Palette;
+use crate::forecast::ForecasterId;
+use crate::import::ParseOptions;
+use crate::series::Direction;
+use crate::settings::{Control, Tab};
+
+#[derive(Clone)]
+pub enum Event {
+    // Opening files.
+    Choose(Vec<ChosenFile>, OpenMode),
+    /// Files that lie beside the app.
+    OpenHosted(Vec<String>),
+    OpenWorkspaceFile(Blob),
+    /// A folder is being listed, and [`Event::FolderListed`] will follow.
+    ChooseFolder,
+    FolderListed(Result<Vec<ChosenFile>, AppError>),
+    EditPasted(String),
+    OpenPasted(String),
+    /// Shows how a document is read, under these options or the best guess.
+    Review {
+        file: FileId,
+        path: String,
+        options: Option<ParseOptions>,
+    },
+    Preview(ParseOptions),
+    Answer(ParseOptions),
+    CancelOpening,
+    CloseAll,
+
+    // Decisions about the open files.
+    AnswerOffer(OfferAnswer),
+    Rename(SymbolId, String),
+    Join {
+        into: SymbolId,
+        from: SymbolId,
+        kind: JoinKind,
+    },
+    /// Gives up the joins that the files' prices refused.
+    KeepApart,
+    Part(SymbolId),
+    RemoveSymbol(SymbolId),
+    RemoveRows(RowsKind),
+    RemoveFile(FileId),
+    BringBack(Item),
+    /// Leaves out the ratings that use grades with no meaning yet.
+    DeclineGrades,
+    /// By the times of the shown symbol's jumps.
+    AcceptSplits(Vec<f64>, bool),
+    DismissSplits,
+    ChangePreference(PreferenceChange),
+
+    // Settings.
+    Set(Control, String),
+    SetSeveral(Vec<(Control, String)>),
+    ShowTab(Tab),
+    ResetSettings,
+    FollowLink(String),
+
+    // The place.
+    ShowSymbol(SymbolId),
+    Select(Option<Selection>),
+    /// A pattern of the user's own, with the bar at which it was drawn.
+    SelectOwn(Rc<str>, Option<usize>),
+    ClickBar(usize),
+    StepTo(usize),
+    BringIntoView(Range<usize>),
+    ChooseForecaster(ForecasterId),
+    TurnHeadlines(Start),
+    Arrange(&'static str, TableState),
+
+    // Work on request.
+    Export(ExportRequest),
+    CancelExports,
+    /// Starts or ends drawing the HTML report.
+    Print(bool),
+    RunSvms(bool),
+    Stop,
+    TryAgain,
+
+    // What is stored.
+    OpenStored(String),
+    RemoveStored(String),
+    /// Changes the user's own defaults, and the open workspace unless it came as a file.
+    ForgetPreference(PreferenceChange),
+    ForgetAnswers,
+    ForgetEverything,
+    SaveWorkspace,
+    SaveEverything,
+    Undo,
+    DismissUndo,
+
+    // The screen.
+    ShowDialog(Option<Dialog>),
+    DismissErrors,
+    DismissNotice,
+    /// The chart shows these bars, which are the latest ones unless it `has_moved`.
+    Viewed {
+        bars: Range<usize>,
+        has_moved: bool,
+    },
+    Painted(Mark),
+    PointAtCall(Option<usize>),
+    Recolour(Palette),
+    Hide(bool),
+}
+
+impl Event {
+    pub fn select_letters(pattern: Rc<str>, trend: Direction, unbroken: bool) -> Self {
+        Self::Select(Some(Selection::Letters { pattern, trend, unbroken }))
+    }
+
+    pub fn set(control: impl Into<Control>, text: impl Into<String>) -> Self {
+        Self::Set(control.into(), text.into())
+    }
+}
+
+impl State {
+    pub(super) fn apply(&mut self, event: Event) -> Redraw {
+        match event {
+            Event::Choose(files, mode) => self.choose(files, mode),
+            Event::OpenHosted(addresses) => self.open_hosted(addresses, false),
+            Event::OpenWorkspaceFile(file) => self.open_workspace_file(file),
+            Event::ChooseFolder => self.choose_folder(),
+            Event::FolderListed(files) => self.folder_listed(files),
+            Event::EditPasted(text) => self.screen.pasted = text,
+            Event::OpenPasted(text) => self.open_pasted(text),
+            Event::Review { file, path, options } => self.review(file, path, options),
+            Event::Preview(options) => self.preview(options),
+            Event::Answer(options) => self.answer(options),
+            Event::CancelOpening => self.cancel_reading(),
+            Event::CloseAll => self.close_all(),
+
+            Event::AnswerOffer(answer) => self.answer_offer(answer),
+            Event::Rename(symbol, name) => self.rename(symbol, &name),
+            Event::Join { into, from, kind } => self.join(into, from, kind),
+            Event::KeepApart => self.decide(None, |contents, _| contents.joins.clear()),
+            Event::Part(symbol) => self.part(symbol),
+            Event::RemoveSymbol(symbol) => self.remove_symbol(symbol),
+            Event::RemoveRows(kind) => self.remove_rows(kind),
+            Event::RemoveFile(file) => self.remove_file(file),
+            Event::BringBack(item) => self.bring_back(&item),
+            Event::DeclineGrades => self.decline_grades(),
+            Event::AcceptSplits(times, is_accepted) => self.accept_splits(&times, is_accepted),
+            Event::DismissSplits => self.dismiss_splits(),
+            Event::ChangePreference(change) => self.change_preference(change),
+
+            Event::Set(control, text) => self.set(&[(control, text)]),
+            Event::SetSeveral(values) => self.set(&values),
+            Event::ShowTab(tab) => self.change_settings(|settings| settings.view.tab = tab),
+            Event::ResetSettings => self.reset_settings(),
+            Event::FollowLink(fragment) => self.follow(&fragment),
+
+            Event::ShowSymbol(symbol) => self.show_symbol(symbol),
+            Event::Select(selection) => self.select(selection),
+            Event::SelectOwn(pattern, bar) => self.select_own(pattern, bar),
+            Event::ClickBar(bar) => self.click_bar(bar),
+            Event::StepTo(step) => self.step_to(step),
+            Event::BringIntoView(bars) => self.screen.bring_into_view(bars, false),
+            Event::ChooseForecaster(id) => self.place_mut().forecaster = Some(id),
+            Event::TurnHeadlines(start) => self.place_mut().headlines = start,
+            Event::Arrange(table, arrangement) => drop(self.place_mut().tables.insert(table.into(), arrangement)),
+
+            Event::Export(request) => self.request_export(request),
+            Event::CancelExports => self.requests.exports.clear(),
+            Event::Print(is_wanted) => self.requests.prints = is_wanted,
+            Event::RunSvms(is_wanted) => self.request_svms(is_wanted),
+            Event::Stop => self.stop_analysis(),
+            Event::TryAgain => self.try_again(),
+
+            Event::OpenStored(key) => self.open_stored(&key),
+            Event::RemoveStored(key) => self.remove_stored(&key),
+            Event::ForgetPreference(change) => self.forget_preference(change),
+            Event::ForgetAnswers => self.forget_answers(),
+            Event::ForgetEverything => self.forget_everything(),
+            Event::SaveWorkspace => self.save_workspace(),
+            Event::SaveEverything => self.save_everything(),
+            Event::Undo => self.undo_last(),
+            Event::DismissUndo => self.undo.clear(),
+
+            Event::ShowDialog(dialog) => self.screen.dialog = dialog,
+            Event::DismissErrors => self.messages.dismiss_errors(),
+            Event::DismissNotice => self.messages.notice = None,
+            Event::Viewed { bars, has_moved } => return self.viewed(bars, has_moved),
+            Event::Painted(mark) => self.painted(mark),
+            Event::PointAtCall(bar) => self.screen.pointed_call = bar,
+            Event::Recolour(palette) => self.screen.palette = palette,
+            Event::Hide(is_hidden) => self.screen.is_hidden = is_hidden,
+        }
+        Redraw::Now
+    }
+}

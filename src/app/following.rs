@@ -1,0 +1,155 @@
+//! The settings in force, and how links and the user change them.
+//!
+//! A link's settings stand in for the workspace's in this tab only. They are never stored as the workspace's or as the
+//! user's defaults; a setting that the user then changes is.
+
+use serde::{Deserialize, Serialize};
+
+use super::link::{AllSettings, Link, LinkedPlace};
+use super::undo::Reversal;
+use super::{Notice, State};
+use crate::settings::{Control, Settings};
+
+/// Browsers ignore a page that rewrites its address as fast as a slider moves.
+const ADDRESS_PAUSE_MS: u32 = 150;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LinkedSettings {
+    given: AllSettings,
+    /// With the user's changes since.
+    pub current: AllSettings,
+    /// Whether the link named files. Its settings then end with their workspace.
+    came_with_files: bool,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Following {
+    pub settings: Option<LinkedSettings>,
+    /// What the link says to show, until there are bars to show it on.
+    pub place: Option<LinkedPlace>,
+    /// The fragment that this tab has put in the address bar. Meeting it again is a reload, and not a link.
+    fragment: Option<String>,
+    /// What the address bar shows now.
+    #[serde(skip)]
+    shown: String,
+    #[serde(skip)]
+    is_resting: bool,
+}
+
+impl Following {
+    pub fn is_blank(&self) -> bool {
+        self.settings.is_none() && self.place.is_none()
+    }
+
+    /// Another drop replaces the workspace. A link that named no files goes on applying to whatever is opened.
+    pub fn change_workspace(&mut self, is_linked: bool) {
+        self.settings.take_if(|linked| linked.came_with_files && !is_linked);
+        if let Some(linked) = &mut self.settings {
+            linked.current = linked.current.with_bars_of(&linked.given);
+        }
+    }
+}
+
+impl State {
+    pub(super) fn settings_in_force(&self) -> AllSettings {
+        self.following.settings.map_or(self.workspace.arrangement.settings, |linked| linked.current)
+    }
+
+    pub(super) fn follow_unless_own(&mut self, fragment: &str) {
+        let fragment = fragment.trim_start_matches('#');
+        self.following.shown = fragment.into();
+        if self.following.fragment.as_deref() != Some(fragment) {
+            self.follow(fragment);
+        }
+    }
+
+    pub(super) fn follow(&mut self, fragment: &str) {
+        let Link { settings, addresses, place, errors } = Link::parse(fragment);
+        let came_with_files = !addresses.is_empty();
+        self.following = Following {
+            settings: settings.map(|given| LinkedSettings { given, current: given, came_with_files }),
+            place,
+            fragment: None,
+            shown: fragment.trim_start_matches('#').into(),
+            is_resting: self.following.is_resting,
+        };
+        self.undo.forget_settings();
+        self.messages.dismiss_errors();
+        self.messages.notice = (!errors.is_empty()).then_some(Notice::Link(errors));
+        if came_with_files {
+            self.open_hosted(addresses, true);
+        }
+    }
+
+    /// Keeps the settings in the address bar. A link stays there until its files have come, so that a reload repeats it.
+    pub(super) fn show_fragment(&mut self) {
+        if self.following.is_resting || self.requests.fetching.is_some() || self.session.is_waiting() {
+            return;
+        }
+        let fragment = self.settings_in_force().fragment();
+        if fragment != self.following.shown {
+            self.platform.set_fragment(&fragment);
+            (self.following.shown, self.following.is_resting) = (fragment.clone(), true);
+            self.after(self.platform.sleep(ADDRESS_PAUSE_MS), |state, ()| state.following.is_resting = false);
+        }
+        self.following.fragment = Some(fragment);
+    }
+
+    /// The user's own change goes wherever settings are kept.
+    pub(super) fn change_settings(&mut self, change: impl Fn(&mut AllSettings)) {
+        self.following.settings.iter_mut().for_each(|linked| change(&mut linked.current));
+        change(&mut self.workspace.arrangement.settings);
+        if !self.workspace.contents.is_received {
+            let as_default = |settings: &mut AllSettings| {
+                change(settings);
+                *settings = settings.with_bars_of(&AllSettings::default());
+            };
+            // The address bar has them too, and storage that is switched off is reported with the files.
+            self.profile.change(as_default).ok();
+        }
+    }
+
+    pub(super) fn set(&mut self, values: &[(Control, String)]) {
+        let set_all =
+            |settings: &mut AllSettings| values.iter().try_for_each(|(control, text)| settings.set(*control, text));
+        self.messages.dismiss_errors();
+        self.messages.notice.take_if(|notice| matches!(notice, Notice::Setting(_) | Notice::Link(_)));
+        match set_all(&mut self.settings_in_force()) {
+            Ok(()) => self.change_settings(|settings| set_all(settings).unwrap_or_default()),
+            Err(error) => return self.messages.notice = Some(Notice::Setting(error)),
+        }
+        if values.iter().any(|(control, _)| matches!(control, Control::Analysis(_))) {
+            self.undo.forget_settings();
+        }
+    }
+
+    pub(super) fn reset_settings(&mut self) {
+        let reversal = Reversal::Settings {
+            linked: self.following.settings.map(|linked| linked.current.analysis),
+            workspace: self.workspace.arrangement.settings.analysis,
+            own: (!self.workspace.contents.is_received).then(|| self.profile.get::<AllSettings>().analysis),
+        };
+        if self.settings != Settings::default() {
+            self.undo.push("The settings were reset.", reversal);
+            self.change_settings(|settings| settings.analysis = Settings::default());
+        }
+    }
+
+    /// The fragment that shows what this tab shows, with its files if they all lie beside the app.
+    pub fn link(&self) -> Link {
+        let addresses = self.workspace.contents.files.iter().map(|file| file.address.clone());
+        let (place, symbol) = (self.place(), self.symbol().filter(|_| self.open.symbols.len() > 1));
+        Link {
+            settings: Some(self.settings_in_force()),
+            addresses: addresses.collect::<Option<_>>().unwrap_or_default(),
+            place: Some(LinkedPlace {
+                symbol: symbol.map(|symbol| symbol.subject.name.clone()),
+                selection: place.selection.clone(),
+                current_match: place.current_match,
+                bars: Some(self.screen.visible.clone()).filter(|bars| !bars.is_empty()),
+                forecaster: place.forecaster,
+            }),
+            errors: Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! The bars on the chart.
+
+use super::prelude::*;
+use crate::app::transport::{Floats, Octets};
+use crate::chart::bars::Facts;
+use crate::import::{Note, Split};
+use crate::series::{Columns, pyramid};
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Bars {
+    subject: Rc<Subject>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ChartData {
+    /// None if they are the one file's own, which the page has already.
+    pub bars: Option<Columns<Floats>>,
+    pub pyramid: Vec<Columns<Floats>>,
+    pub letters: Octets,
+    /// Each direction's sign, as a byte.
+    pub moves: Octets,
+    pub facts: Facts,
+    pub notes: Vec<Note>,
+    /// The jumps that only the user can tell from a crash, each with the open after it.
+    pub jumps: Vec<(Split, f64)>,
+}
+
+impl Job for Bars {
+    type Output = ChartData;
+
+    const ROLE: Role = Role::Input;
+
+    fn wanted(state: &State, _: usize) -> Option<Self> {
+        Some(Self { subject: state.subject()? })
+    }
+
+    async fn run(self, context: &Context) -> Result<ChartData, JobError> {
+        let analysis = context.analysis(&self.subject)?;
+        let (series, source) = (&analysis.series, &analysis.source);
+        let is_the_files_own = Rc::ptr_eq(series, &context.source(&self.subject.parts[0].0)?.series);
+        let level = |Columns { time, open, high, low, close, volume }: Columns| {
+            let [time, open, high, low, close, volume] = [time, open, high, low, close, volume].map(Floats::from);
+            Columns { time, open, high, low, close, volume }
+        };
+        let jumps = source.about.splits.iter().filter(|_| source.factors.is_empty());
+        Ok(ChartData {
+            bars: (!is_the_files_own).then(|| Floats::columns(series)),
+            pyramid: pyramid::levels(series).into_iter().map(level).collect(),
+            letters: analysis.encoded().letters.to_vec().into(),
+            moves: Octets::of_directions(analysis.encoded().moves),
+            facts: Facts::of(series),
+            notes: analysis.notes.clone(),
+            jumps: jumps.map(|split| (*split, source.series.open[split.bar as usize])).collect(),
+        })
+    }
+
+    /// The old chart stays until the new one is there, so the state keeps it and not the slot.
+    fn finished(self, result: Result<ChartData, JobError>, state: &mut State) -> Option<Result<ChartData, JobError>> {
+        state.show(result).err().map(Err)
+    }
+}

@@ -1,0 +1,65 @@
+//! The chosen forecaster's call on each test bar, for the chart.
+
+use super::prelude::*;
+use crate::analysis::lines::Indicator;
+use crate::analysis::params::CallParams;
+use crate::app::transport::{Floats, Octets};
+use crate::forecast::ForecasterId;
+use crate::series::Direction;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Calls {
+    inputs: ForecastInputs,
+    forecaster: ForecasterId,
+    params: CallParams,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ChartCalls {
+    #[serde(with = "as_octets")]
+    pub directions: Vec<Direction>,
+    /// The EMA and its predictions, from a model that makes them.
+    pub predicted: Option<(Indicator, Vec<Floats>)>,
+}
+
+impl Job for Calls {
+    type Output = ChartCalls;
+
+    const ROLE: Role = Role::Extra;
+
+    fn wanted(state: &State, _: usize) -> Option<Self> {
+        let inputs = state.forecast_inputs().filter(|_| state.has_calls_to_show())?;
+        Some(Self { inputs, forecaster: state.forecaster(), params: (&state.settings).into() })
+    }
+
+    async fn run(self, context: &Context) -> Result<ChartCalls, JobError> {
+        let analysis = self.inputs.analysis(context)?;
+        let runs = analysis.forecaster_runs(&self.params, &context.progress).await;
+        let tested =
+            runs.into_iter().find(|run| run.description.id == self.forecaster).and_then(|run| run.outcome.ok());
+        let Some(tested) = tested else { return Ok(ChartCalls { directions: Vec::new(), predicted: None }) };
+        let predicted = (!tested.run.estimates.is_empty()).then(|| {
+            let indicator = Indicator::PredictedEma(self.params.ema_period);
+            // Each prediction is drawn at the bar that it is for.
+            let mut predicted = vec![f64::NAN; analysis.tested_bars(&self.params).start + 1];
+            predicted.extend(&tested.run.estimates);
+            (indicator, analysis.lines(indicator).into_iter().chain([predicted]).map(Floats::from).collect())
+        });
+        Ok(ChartCalls { directions: tested.run.directions.clone(), predicted })
+    }
+}
+
+/// Decoding millions of directions one by one would hold up the page.
+mod as_octets {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use super::{Direction, Octets};
+
+    pub fn serialize<S: Serializer>(directions: &[Direction], serializer: S) -> Result<S::Ok, S::Error> {
+        Octets::of_directions(directions).serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Direction>, D::Error> {
+        Ok(Octets::deserialize(deserializer)?.to_directions())
+    }
+}

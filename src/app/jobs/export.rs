@@ -1,0 +1,106 @@
+//! The JSON report, and each table as CSV. The command line prints the same.
+
+use super::prelude::*;
+use crate::analysis::report::Report;
+use crate::app::transport::{Blob, Packed};
+use crate::export::{Sheet, csv};
+use crate::import::Failure;
+use crate::settings::Settings;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ExportRequest {
+    /// None for the JSON report.
+    pub sheet: Option<Sheet>,
+    /// Whether to run the SVMs on every symbol first, instead of using the runs that are there.
+    pub runs_svms: bool,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Export {
+    /// Tells one request from the next of the same kind.
+    number: u32,
+    request: ExportRequest,
+    shown: ForecastInputs,
+    subjects: Vec<Rc<Subject>>,
+    failures: Vec<Failure>,
+    settings: Settings,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Exported {
+    pub name: String,
+    pub content: Blob,
+    /// The files and symbols that the report could not hold.
+    pub failures: Vec<Failure>,
+    pub symbols: usize,
+}
+
+impl Job for Export {
+    type Output = Exported;
+
+    const ROLE: Role = Role::Background;
+
+    fn wanted(state: &State, _: usize) -> Option<Self> {
+        let is_settled = !state.is_loading() && state.opening.is_none() && state.open.unknown_grades.is_empty();
+        let &(number, request) = state.requests.exports.front().filter(|_| is_settled)?;
+        Some(Self {
+            number,
+            request,
+            shown: state.inputs_of(state.symbol()?),
+            subjects: state.open.symbols.iter().map(|symbol| symbol.subject.clone()).collect(),
+            failures: state.failures().map(|(_, failure)| failure.clone()).collect(),
+            settings: state.settings,
+        })
+    }
+
+    async fn run(self, context: &Context) -> Result<Exported, JobError> {
+        let Some(sheet) = self.request.sheet else { return self.report(context).await };
+        let analysis = self.analysis(&self.shown.subject, context).await?;
+        Ok(Exported {
+            name: format!("{}-{}.csv", self.shown.subject.name, sheet.names().0),
+            content: csv(sheet, &analysis, &self.settings, &context.progress).await?.into(),
+            failures: Vec::new(),
+            symbols: 1,
+        })
+    }
+
+    fn finished(self, result: Result<Exported, JobError>, state: &mut State) -> Option<Result<Exported, JobError>> {
+        state.deliver(result);
+        None
+    }
+}
+
+impl Export {
+    async fn analysis(&self, subject: &Subject, context: &Context) -> Result<Rc<crate::analysis::Analysis>, JobError> {
+        let analysis = context.analysis_of_any(subject)?;
+        analysis.set_articles_and_ratings(context.articles_and_ratings(&self.shown.news)?);
+        let own = self.shown.precomputed.iter().filter(|_| *subject == *self.shown.subject);
+        let mut runs: Vec<_> = own.filter(|_| !self.request.runs_svms).map(Packed::unpack).collect();
+        while self.request.runs_svms
+            && let Some(run) = analysis.run_slow(runs.len(), &(&self.settings).into(), &context.progress).await
+        {
+            runs.push(run);
+        }
+        analysis.set_precomputed(runs);
+        Ok(analysis)
+    }
+
+    async fn report(&self, context: &Context) -> Result<Exported, JobError> {
+        let news = context.articles_and_ratings(&self.shown.news)?;
+        let mut report = Report::new(self.settings, self.failures.clone(), &news);
+        for (place, subject) in self.subjects.iter().enumerate() {
+            match self.analysis(subject, context).await {
+                Ok(analysis) => report.add(&analysis, &context.progress.part(place, self.subjects.len())).await,
+                Err(error) => report.refuse(&context.source(&subject.parts[0].0)?.about.origin.path, &error),
+            }
+        }
+        let title = if let [only] = &self.subjects[..] { &only.name } else { "wickwise" };
+        let (failures, symbols) = (report.failures.clone(), report.symbols.len());
+        Ok(Exported {
+            name: format!("{title}-report.json"),
+            content: report.into_json().await.into(),
+            failures,
+            symbols,
+        })
+    }
+}

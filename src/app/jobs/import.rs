@@ -1,0 +1,41 @@
+//! Reading the files that the user has just chosen. It may end in a question.
+
+use super::prelude::*;
+use crate::app::reading::{FileToRead, ReadFile, read_file};
+use crate::import::{Allowance, ImportOptions, Question};
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Import {
+    pub files: Vec<FileToRead>,
+    pub options: ImportOptions,
+}
+
+pub type Outcome = Result<Vec<ReadFile>, Box<Question>>;
+
+impl Job for Import {
+    type Output = Outcome;
+
+    const ROLE: Role = Role::Input;
+
+    fn wanted(state: &State, _: usize) -> Option<Self> {
+        state.import_job()
+    }
+
+    async fn run(self, context: &Context) -> Result<Outcome, JobError> {
+        let blobs: Vec<_> = self.files.iter().map(|file| file.blob.clone()).collect();
+        let (mut allowance, mut files) = (Allowance::default(), Vec::new());
+        for (place, (file, bytes)) in self.files.iter().zip(context.open_files(&blobs)?).enumerate() {
+            let progress = context.progress.part(place, self.files.len());
+            match read_file(file, bytes, &self.options, &mut allowance, &progress).await {
+                Ok(read) => files.push(read),
+                Err(question) => return Ok(Err(question)),
+            }
+        }
+        Ok(Ok(files.into_iter().map(|file| file.hand_over(context)).collect()))
+    }
+
+    fn finished(self, result: Result<Outcome, JobError>, state: &mut State) -> Option<Result<Outcome, JobError>> {
+        state.imported(result);
+        None
+    }
+}

@@ -1,0 +1,37 @@
+//! Every job, the most urgent first. A job may depend on the output of one that is listed before it.
+
+super::registry::register_jobs! {
+    import::Import,
+    restore::Restore,
+    bars::Bars,
+    table::Table,
+    lines::Lines,
+    detail::Detail,
+    explanation::Explanation,
+    comparison::Comparison,
+    joins::FindJoins,
+    svm::Svm,
+    forecasts::Forecasts,
+    calls::Calls,
+    classic::Classic,
+    news::News,
+    experts::Experts,
+    export::Export,
+    chance::Chance,
+    scans::Scans,
+    together::Together,
+    study::Study,
+    warm_up::WarmUp,
+}
+
+/// What a job's file needs.
+mod prelude {
+    pub use std::rc::Rc;
+
+    pub use serde::{Deserialize, Serialize};
+
+    pub use crate::app::context::Context;
+    pub use crate::app::inputs::{ForecastInputs, Subject};
+    pub use crate::app::job::{Job, JobError, Role};
+    pub use crate::app::{Mark, State};
+}

@@ -1,0 +1,80 @@
+//! The scanner: every open symbol's line, and its share of the study. The symbols are dealt out to several workers.
+
+use super::prelude::*;
+use crate::analysis::params::ScanParams;
+use crate::analysis::scan::{Now, Pools, Scan};
+use crate::app::inputs::NewsFiles;
+use crate::app::transport::{HeldRef, Packed};
+use crate::app::workspace::SymbolId;
+
+/// Fewer symbols than this are not worth starting another worker for.
+const SYMBOLS_PER_SCANNER: usize = 8;
+/// Each part is a message, and hundreds of those would keep the page busy.
+const SCANS_AT_ONCE: usize = 8;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Scans {
+    subjects: Vec<(SymbolId, Rc<Subject>)>,
+    news: HeldRef<NewsFiles>,
+    params: ScanParams,
+    now: Now,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Scanned {
+    pub scans: Vec<(SymbolId, Result<Scan, JobError>)>,
+    /// Once all are scanned.
+    pub pools: Option<Packed<Pools>>,
+}
+
+impl Scans {
+    /// How many workers share the symbols.
+    pub fn count(state: &State) -> usize {
+        match state.open.symbols.len() {
+            symbols if symbols < 2 || state.screen.is_absent => 0,
+            symbols => symbols.div_ceil(SYMBOLS_PER_SCANNER).min(state.platform.cores().clamp(1, Self::SLOTS)),
+        }
+    }
+}
+
+impl Job for Scans {
+    type Output = Scanned;
+
+    const ROLE: Role = Role::Report;
+    const SLOTS: usize = 4;
+
+    fn wanted(state: &State, slot: usize) -> Option<Self> {
+        let count = Some(Self::count(state)).filter(|&count| slot < count && !state.awaits(Mark::ChartDrawn))?;
+        let own = state.open.symbols.iter().skip(slot).step_by(count);
+        Some(Self {
+            subjects: own.map(|symbol| (symbol.id, symbol.subject.clone())).collect(),
+            news: state.open.news.reference(),
+            params: (&state.settings).into(),
+            now: state.open.read_at,
+        })
+    }
+
+    async fn run(self, context: &Context) -> Result<Scanned, JobError> {
+        let (news, mut pools) = (context.articles_and_ratings(&self.news)?, Pools::default());
+        let mut scanned = Scanned::default();
+        for (place, (id, subject)) in self.subjects.iter().enumerate() {
+            let progress = context.progress.part(place, self.subjects.len());
+            let scan = async {
+                let analysis = context.analysis_of_any(subject)?;
+                analysis.set_articles_and_ratings(news.clone());
+                analysis.pool(&mut pools, &self.params.calls, &progress).await;
+                Ok(analysis.scan(self.now, &self.params, &progress).await)
+            };
+            scanned.scans.push((*id, scan.await));
+            if place < SCANS_AT_ONCE || scanned.scans.len() == SCANS_AT_ONCE {
+                context.send_part::<Self>(std::mem::take(&mut scanned));
+            }
+        }
+        Ok(Scanned { pools: Some(Packed::new(&pools)), ..scanned })
+    }
+
+    fn append(parts: &mut Scanned, next: Scanned) {
+        parts.scans.extend(next.scans);
+        parts.pools = next.pools;
+    }
+}

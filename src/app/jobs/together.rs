@@ -1,0 +1,54 @@
+//! One pattern table mined over all symbols.
+
+use super::prelude::*;
+use super::table::{Table, send_rows};
+use crate::analysis::params::TableParams;
+use crate::analysis::table::PatternTable;
+use crate::analysis::together;
+use crate::app::Shared;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Together {
+    subjects: Vec<Rc<Subject>>,
+    params: TableParams,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct JointTable {
+    /// The time of the first bar that was not mined, if any is left.
+    pub cut: Option<f64>,
+    pub table: Shared<PatternTable>,
+}
+
+impl Job for Together {
+    type Output = JointTable;
+
+    const ROLE: Role = Role::Extra;
+
+    fn wanted(state: &State, _: usize) -> Option<Self> {
+        let subjects = state.open.symbols.iter().map(|symbol| symbol.subject.clone());
+        (state.view.together && subjects.len() > 1)
+            .then(|| Self { subjects: subjects.collect(), params: (&state.settings).into() })
+    }
+
+    async fn run(self, context: &Context) -> Result<JointTable, JobError> {
+        let mine = async {
+            let analyses: Vec<_> =
+                self.subjects.iter().filter_map(|subject| context.analysis_of_any(subject).ok()).collect();
+            together::Together::mine(&analyses, &self.params).await.map(Rc::new)
+        };
+        // The sliders only weigh what was mined, so they are not part of the key.
+        let mined =
+            context.memo().get_or((self.subjects.clone(), self.params.train, self.params.horizon), mine).await?;
+        let with_cut = |table: PatternTable| JointTable { cut: mined.cut, table: Shared::new(table) };
+        Ok(with_cut(send_rows(mined.table(&self.params), |part| context.send_part::<Self>(with_cut(part)))))
+    }
+
+    fn has_topic_of(&self, older: &Self) -> bool {
+        self.subjects == older.subjects
+    }
+
+    fn append(parts: &mut JointTable, next: JointTable) {
+        Table::append(parts.table.make_mut(), next.table.into_inner());
+    }
+}

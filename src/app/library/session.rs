@@ -1,0 +1,177 @@
+//! What a tab remembers through a reload. The database answers late and is shared, so the tab also writes its own
+//! workspace, and whatever is still on its way to the database, to storage that is its alone and answers at once.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Record, Status};
+use crate::app::State;
+use crate::app::following::Following;
+use crate::app::opening::{Opening, Progress};
+use crate::app::platform::Area;
+use crate::app::workspace::{Arrangement, Workspace, to_json};
+
+const TAB: &str = "wickwise.2.tab";
+/// Apart, because they are large and change seldom.
+const CONTENTS: &str = "wickwise.2.contents";
+/// The lineage of the workspace that a new tab opens.
+const LAST: &str = "wickwise.2.last";
+const FORMAT_1_OPEN: &str = "wickwise.1.open";
+
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    key: String,
+    saved_at: f64,
+    status: Status,
+    is_watched: bool,
+    arrangement: Arrangement,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Saved {
+    entries: Vec<Entry>,
+    open: Option<String>,
+    opening: Option<(String, Progress)>,
+    deletions: Vec<String>,
+    removals: Vec<String>,
+    following: Following,
+    pasted: String,
+}
+
+#[derive(Default)]
+pub struct Session {
+    /// What was last written. None until there is something to compare with.
+    text: Option<String>,
+    contents: Vec<Rc<str>>,
+    last: Option<String>,
+    /// The workspace to open once the library has been listed.
+    wanted: Option<String>,
+    has_told_of_unreadable: bool,
+}
+
+impl Session {
+    /// Whether the workspace to open is not known until the library has been listed.
+    pub fn is_waiting(&self) -> bool {
+        self.wanted.is_some()
+    }
+}
+
+impl State {
+    /// Whether the tab is waiting for stored work.
+    pub(in crate::app) fn is_restoring(&self) -> bool {
+        self.session.wanted.is_some() || !self.open.is_read()
+    }
+
+    /// Takes up where this tab was before a reload. A new tab opens what any had last, if `opens_last`.
+    pub(in crate::app) fn resume_session(&mut self, opens_last: bool) {
+        let read = |area, key| self.platform.read_item(area, key);
+        let Some(saved) = read(Area::Tab, TAB).and_then(|text| serde_json::from_str::<Saved>(&text).ok()) else {
+            let last = read(Area::Tab, FORMAT_1_OPEN).or_else(|| read(Area::Device, LAST));
+            self.session.wanted =
+                last.or_else(|| read(Area::Device, FORMAT_1_OPEN)).filter(|last| opens_last && !last.is_empty());
+            return;
+        };
+        let contents = read(Area::Tab, CONTENTS).unwrap_or_default();
+        for (entry, json) in saved.entries.iter().zip(contents.lines()) {
+            let Some(workspace) = Workspace::parse(json, &to_json(&entry.arrangement)) else { continue };
+            let record = Record::new(entry.key.clone(), entry.saved_at, workspace, entry.status.clone(), json.into());
+            self.library.records.push(Record { is_watched: entry.is_watched && record.is_unsaved(), ..record });
+        }
+        (self.library.deletions, self.library.removals) = (saved.deletions, saved.removals);
+        (self.following, self.screen.pasted) = (saved.following, saved.pasted);
+        let record = |key: &str| self.library.record(key).map(|record| (record.key.clone(), record.workspace.clone()));
+        let opening = saved.opening.and_then(|(key, progress)| Some((record(&key)?, progress)));
+        match saved.open.as_deref().and_then(record) {
+            Some((key, workspace)) => (self.library.open, self.workspace) = (Some(key), workspace),
+            // Its contents were too large for the tab's storage.
+            None => {
+                let entry = saved.entries.into_iter().find(|entry| Some(&entry.key) == saved.open.as_ref());
+                self.session.wanted = entry.map(|entry| entry.arrangement.lineage);
+            }
+        }
+        if let Some(((key, workspace), progress)) = opening {
+            self.library.opening = Some(key);
+            self.opening = Some(Opening::new(workspace.contents.files.clone(), progress));
+        }
+        self.session.text = Some(String::new());
+        self.session.last = Some(self.last_lineage());
+        self.screen.expect_new_bars();
+    }
+
+    /// What is left to do for a returning user once the library has been listed.
+    pub(super) fn take_up_last_visit(&mut self) {
+        if let Some(lineage) = self.session.wanted.take() {
+            let record = self.library.stored().find(|record| record.workspace.arrangement.lineage == lineage);
+            if let Some(key) = record.map(|record| record.key.clone()) {
+                self.resume_record(&key);
+            }
+        }
+        if !std::mem::replace(&mut self.session.has_told_of_unreadable, true) {
+            self.tell_of_unreadable();
+        }
+        if self.library.stored().next().is_some() {
+            self.ask_to_persist();
+        }
+    }
+
+    /// The user has moved on before the last workspace came.
+    pub(in crate::app) fn give_up_last_visit(&mut self) {
+        self.session.wanted = None;
+    }
+
+    fn last_lineage(&self) -> String {
+        let opening = self.library.opening.as_ref().and_then(|key| self.library.record(key));
+        let is_new = self.opening.as_ref().is_some_and(Opening::replaces);
+        let workspace = opening.filter(|_| is_new).map_or(&self.workspace, |record| &record.workspace);
+        if workspace.contents.files.is_empty() { String::new() } else { workspace.arrangement.lineage.clone() }
+    }
+
+    pub(in crate::app) fn save_session(&mut self) {
+        if self.session.wanted.is_some() {
+            return;
+        }
+        let library = &self.library;
+        let is_own = |record: &&Record| record.is_unsaved() || library.is_own(&record.key);
+        let records: Vec<&Record> = library.records.iter().filter(is_own).collect();
+        let entry = |record: &&Record| Entry {
+            key: record.key.clone(),
+            saved_at: record.saved_at,
+            status: record.status.clone(),
+            is_watched: record.is_watched,
+            arrangement: record.workspace.arrangement.clone(),
+        };
+        let text = to_json(&Saved {
+            entries: records.iter().map(entry).collect(),
+            open: library.open.clone(),
+            opening: library.opening.clone().zip(self.opening.as_ref().map(|opening| opening.progress.clone())),
+            deletions: library.deletions.clone(),
+            removals: library.removals.clone(),
+            following: self.following.clone(),
+            pasted: self.screen.pasted.clone(),
+        });
+        let (last, session) = (self.last_lineage(), &mut self.session);
+        // A tab in which nothing has happened leaves no trace.
+        let is_blank = session.text.is_none() && last.is_empty() && self.following.is_blank();
+        if session.text.get_or_insert_with(|| if is_blank { text.clone() } else { String::new() }) == &text {
+            return;
+        }
+        // Whatever cannot be written is removed, so that a reload falls back on the database and not on an older state.
+        let write = |key: &str, text: &str| {
+            self.platform
+                .write_item(Area::Tab, key, Some(text))
+                .or_else(|_| self.platform.write_item(Area::Tab, key, None))
+                .ok();
+        };
+        let contents: Vec<Rc<str>> = records.iter().map(|record| record.contents_json.clone()).collect();
+        if !contents.iter().map(Rc::as_ptr).eq(session.contents.iter().map(Rc::as_ptr)) {
+            write(CONTENTS, &contents.join("\n"));
+        }
+        write(TAB, &text);
+        (session.text, session.contents) = (Some(text), contents);
+        if session.last.replace(last.clone()).unwrap_or_default() != last {
+            // Without it, a new tab starts empty and lists the stored work.
+            self.platform.write_item(Area::Device, LAST, Some(&last)).ok();
+        }
+    }
+}

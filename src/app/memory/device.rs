@@ -1,0 +1,105 @@
+//! What the tabs of one browser share: local storage, the database and the host's files.
+
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, VecDeque};
+use std::rc::{Rc, Weak};
+
+use rustc_hash::FxHashSet;
+
+use crate::analysis::scan::Now;
+use crate::app::platform::{Announcement, Database, Format1Row, Listing, Row, StorageError, Stored, Transaction};
+use crate::app::transport::{Blob, LocalFuture};
+use crate::task::yield_now;
+
+#[derive(Clone, Default)]
+pub struct Storage {
+    pub items: BTreeMap<String, String>,
+    pub rows: BTreeMap<String, Row>,
+    pub format_1_rows: BTreeMap<String, Format1Row>,
+    pub files: BTreeMap<String, Blob>,
+}
+
+pub struct Device {
+    pub storage: RefCell<Storage>,
+    /// While set, nothing can be written to the database; with `Denied`, nothing can be read either.
+    pub failure: Cell<Option<StorageError>>,
+    /// By address.
+    pub hosted: RefCell<BTreeMap<String, Blob>>,
+    pub(super) now: Cell<Now>,
+    pub(super) random: RefCell<fastrand::Rng>,
+    pub(super) listeners: RefCell<Vec<Weak<RefCell<VecDeque<Announcement>>>>>,
+}
+
+impl Device {
+    pub fn new(now: Now) -> Rc<Self> {
+        Rc::new(Self {
+            storage: RefCell::default(),
+            failure: Cell::default(),
+            hosted: RefCell::default(),
+            now: Cell::new(now),
+            random: RefCell::new(fastrand::Rng::with_seed(1)),
+            listeners: RefCell::default(),
+        })
+    }
+}
+
+pub(super) struct MemoryDatabase(pub Rc<Device>);
+
+impl MemoryDatabase {
+    /// Takes a step before and a step after, so that a tab can be left with the work done or undone and not know which.
+    fn access<T: 'static>(&self, writes: bool, work: impl FnOnce(&mut Storage) -> T + 'static) -> Stored<T> {
+        let device = self.0.clone();
+        Box::pin(async move {
+            let failure = device.failure.get().filter(|failure| writes || *failure == StorageError::Denied);
+            let result = failure.map_or_else(|| Ok(work(&mut device.storage.borrow_mut())), Err);
+            yield_now().await;
+            result
+        })
+    }
+}
+
+impl Database for MemoryDatabase {
+    fn list(&self) -> Stored<Listing> {
+        self.access(false, |storage| Listing {
+            rows: storage.rows.values().cloned().collect(),
+            format_1_rows: storage.format_1_rows.values().cloned().collect(),
+            malformed: Vec::new(),
+            files: storage.files.keys().cloned().collect(),
+        })
+    }
+
+    fn load(&self, keys: Vec<String>) -> Stored<Vec<(String, Blob)>> {
+        self.access(false, |storage| {
+            keys.into_iter().filter_map(|key| Some((key.clone(), storage.files.get(&key)?.clone()))).collect()
+        })
+    }
+
+    fn commit(&self, Transaction { put, put_files, delete, sweep }: Transaction) -> Stored<Option<FxHashSet<String>>> {
+        self.access(put.is_some(), move |storage| {
+            for key in &delete {
+                storage.rows.remove(key);
+                storage.format_1_rows.remove(key);
+            }
+            storage.rows.extend(put.map(|row| (row.key.clone(), row)));
+            storage.files.extend(put_files);
+            let mut kept = sweep?;
+            kept.extend(storage.rows.values().flat_map(|row| row.files.iter().cloned()));
+            storage.files.retain(|key, _| kept.contains(key));
+            Some(storage.files.keys().cloned().collect())
+        })
+    }
+
+    fn clear(&self) -> Stored<()> {
+        self.access(false, |storage| {
+            *storage = Storage { items: std::mem::take(&mut storage.items), ..Storage::default() }
+        })
+    }
+
+    fn copy(&self, files: Vec<Blob>) -> Stored<Vec<Blob>> {
+        self.access(true, |_| files)
+    }
+
+    fn persist(&self) -> LocalFuture<bool> {
+        Box::pin(std::future::ready(false))
+    }
+}

@@ -1,0 +1,157 @@
+//! The app without a browser: events come in, and the state changes and asks its [`Platform`] for whatever that takes.
+//! Views read the state and send events; none can change it.
+
+mod context;
+mod deciding;
+mod event;
+mod following;
+mod inputs;
+pub mod job;
+pub mod jobs;
+pub mod library;
+pub mod link;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod memory;
+mod messages;
+pub mod offers;
+mod open_files;
+mod opening;
+mod phase;
+mod placing;
+pub mod platform;
+pub mod profile;
+mod reading;
+mod registry;
+mod requests;
+pub mod runner;
+mod scheduler;
+mod screen;
+mod settling;
+mod shared;
+mod sharing;
+mod switching;
+pub mod transport;
+mod undo;
+mod workers;
+pub mod workspace;
+
+use std::rc::Rc;
+
+pub use event::Event;
+pub use messages::{AppError, Messages, Notice};
+pub use open_files::{JoinDoubt, OpenFiles, OpenSymbol, RowsKind};
+pub use opening::{ChosenFile, OpenMode, Opening, PASTED, SAMPLES, Sample};
+pub use phase::Phase;
+pub use reading::ReadRows;
+pub use scheduler::{JobStatus, Scheduler};
+pub use screen::{Dialog, Focus, Mark, Screen, Shown};
+pub use shared::Shared;
+
+use following::Following;
+use library::{Library, Session};
+use offers::Offers;
+use platform::{Announcement, Continuation, Platform, WorkerId};
+use profile::Profile;
+use requests::Requests;
+use transport::Message;
+use undo::UndoStack;
+use workspace::Workspace;
+
+use crate::settings::{Settings, View};
+
+/// Whether the views must be drawn again.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Redraw {
+    No,
+    /// Progress comes too often to draw for each time.
+    Soon,
+    Now,
+}
+
+pub struct State {
+    /// The settings in force: a followed link's, or else the workspace's.
+    pub settings: Settings,
+    pub view: View,
+    pub workspace: Workspace,
+    /// What has been read of the workspace's files.
+    pub open: OpenFiles,
+    /// The files that the user has just chosen. The workspace changes only once they have been read.
+    pub opening: Option<Opening>,
+    pub offers: Offers,
+    pub jobs: Scheduler,
+    pub requests: Requests,
+    pub library: Library,
+    pub profile: Profile,
+    pub undo: UndoStack,
+    pub messages: Messages,
+    pub screen: Screen,
+    following: Following,
+    session: Session,
+    platform: Rc<dyn Platform>,
+}
+
+impl State {
+    /// A state that has asked its platform for nothing yet.
+    pub fn new(platform: Rc<dyn Platform>, screen: Screen) -> Self {
+        Self {
+            settings: Settings::default(),
+            view: View::default(),
+            workspace: Workspace::default(),
+            open: OpenFiles::default(),
+            opening: None,
+            offers: Offers::default(),
+            jobs: Scheduler::default(),
+            requests: Requests::default(),
+            library: Library::default(),
+            profile: Profile::new(platform.clone()),
+            undo: UndoStack::default(),
+            messages: Messages::default(),
+            screen,
+            following: Following::default(),
+            session: Session::default(),
+            platform,
+        }
+    }
+
+    /// Takes up the stored work, and follows the fragment in the address bar.
+    pub fn start(&mut self, fragment: &str) {
+        self.workspace = self.new_workspace(self.profile.get());
+        self.resume_session(link::Link::parse(fragment).addresses.is_empty());
+        self.start_library();
+        self.follow_unless_own(fragment);
+        self.settle();
+    }
+
+    pub fn handle(&mut self, event: Event) -> Redraw {
+        let redraw = self.apply(event);
+        self.settle_for(redraw)
+    }
+
+    /// Takes a message from a worker.
+    pub fn receive(&mut self, worker: WorkerId, message: Message) -> Redraw {
+        let redraw = self.take_reply(worker, message);
+        if redraw == Redraw::Now {
+            self.settle();
+        }
+        redraw
+    }
+
+    /// Takes news from another tab.
+    pub fn hear(&mut self, announcement: Announcement) -> Redraw {
+        self.take_announcement(announcement);
+        self.settle_for(Redraw::Now)
+    }
+
+    pub fn resume(&mut self, continuation: Continuation) -> Redraw {
+        continuation(self);
+        self.settle_for(Redraw::Now)
+    }
+
+    /// Goes on with `then` once `work` is done.
+    fn after<T: 'static>(&self, work: impl Future<Output = T> + 'static, then: impl FnOnce(&mut Self, T) + 'static) {
+        self.platform.spawn(Box::pin(async {
+            let result = work.await;
+            Box::new(|state: &mut Self| then(state, result)) as Continuation
+        }));
+    }
+}

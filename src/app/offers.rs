@@ -1,0 +1,299 @@
+//! Offering to join newly opened symbols to each other, to open ones and to stored ones.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
+
+use super::inputs::Prices;
+use super::transport::HeldRef;
+use super::undo::Reversal;
+use super::workspace::{Contents, JoinKind, JoinRequest, Symbol, SymbolId, plain_name};
+use super::{JoinDoubt, PASTED, Shared, State};
+use crate::join::{Candidate, Closes, Fit, Link};
+use crate::words::{counted, listed};
+
+const NAMES_IN_UNDO: usize = 5;
+
+/// A symbol that is open, or is in a stored workspace.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Member {
+    pub id: SymbolId,
+    /// The lineage of its workspace, if it is not open.
+    pub stored: Option<String>,
+    pub name: String,
+    /// The times of its first and last bar.
+    pub span: (f64, f64),
+    pub is_new: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct NewSymbol {
+    pub name: String,
+    pub prices: HeldRef<Prices>,
+    member: usize,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct JoinSearch {
+    pub new: Vec<NewSymbol>,
+    pub candidates: Vec<Candidate>,
+    /// The member that each candidate is a file of.
+    owners: Vec<usize>,
+    members: Vec<Member>,
+}
+
+/// Symbols that seem to be one.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Group {
+    /// The one that the others would be joined to comes first, and then the others by their dates.
+    pub members: Vec<Member>,
+    pub doubt: Option<JoinDoubt>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum OfferAnswer {
+    /// With the older prices scaled where the offer says so.
+    Join,
+    Replace,
+    KeepApart,
+}
+
+#[derive(Default)]
+pub struct Offers {
+    pub groups: Vec<Group>,
+    pub(super) search: Option<Shared<JoinSearch>>,
+    /// The contents and the library's revision that the search was made from.
+    source: Option<(Shared<Contents>, u32)>,
+}
+
+impl Group {
+    pub fn can_join(&self) -> bool {
+        !matches!(self.doubt, Some(JoinDoubt::Conflict(_)))
+    }
+
+    /// Whether the first member was there before the drop.
+    pub fn can_replace(&self) -> bool {
+        !self.members[0].is_new
+    }
+}
+
+impl JoinSearch {
+    /// Of two new symbols, the later looks for the earlier.
+    pub fn allows(&self, new: usize, candidate: usize) -> bool {
+        let (own, other) = (self.new[new].member, self.owners[candidate]);
+        own != other
+            && (!self.members[other].is_new || (self.members[other].span.1, other) < (self.members[own].span.1, own))
+    }
+
+    /// Each symbol's best link to another new one, and its best to one that was there before.
+    pub fn best(&self, mut links: Vec<Link>) -> Vec<Link> {
+        let mut seen = FxHashSet::default();
+        links.retain(|link| {
+            let is_new = self.members[self.owners[link.candidate]].is_new;
+            // Two files of one drop that contradict each other are simply two symbols.
+            (link.fit.is_ok() || !is_new) && seen.insert((link.new, is_new))
+        });
+        links
+    }
+
+    fn add(&mut self, symbol: &Symbol, stored: Option<&str>, format_1_span: Option<(f64, f64)>) {
+        let Some(span) = symbol.span().or(format_1_span) else { return };
+        let name = Some(plain_name(&symbol.name)).filter(|name| *name != PASTED).unwrap_or_default();
+        let outlines = symbol.parts.iter().map(|part| Some(part.outline.clone())).chain(format_1_span.map(|_| None));
+        for outline in outlines {
+            let end = outline.as_ref().map_or(span.1, Closes::end);
+            self.candidates.push(Candidate { name: name.into(), end, outline });
+            self.owners.push(self.members.len());
+        }
+        let is_new = symbol.is_new && stored.is_none();
+        self.members.push(Member {
+            id: symbol.id,
+            stored: stored.map(Into::into),
+            name: symbol.name.clone(),
+            span,
+            is_new,
+        });
+    }
+
+    fn groups(&self, links: &[Link]) -> Vec<Group> {
+        let mut leaders: Vec<usize> = (0..self.members.len()).collect();
+        let leader = |leaders: &[usize], member: usize| {
+            std::iter::successors(Some(member), |&member| Some(leaders[member]).filter(|&next| next != member))
+                .last()
+                .unwrap_or(member)
+        };
+        let ends = |link: &Link| (self.new[link.new].member, self.owners[link.candidate]);
+        for (new, other) in links.iter().map(ends) {
+            let (a, b) = (leader(&leaders, new), leader(&leaders, other));
+            leaders[a.max(b)] = a.min(b);
+        }
+        let mut groups: BTreeMap<usize, (Vec<usize>, Option<JoinDoubt>)> = BTreeMap::new();
+        for link in links {
+            let (new, other) = ends(link);
+            let (members, doubt) = groups.entry(leader(&leaders, new)).or_default();
+            members.extend([new, other]);
+            let is_newer = self.members[new].span.1 >= self.members[other].span.1;
+            *doubt = match link.fit {
+                Err(conflict) => Some(JoinDoubt::Conflict(conflict)),
+                Ok(Fit::Overlap { ratio: Some(ratio), .. }) => {
+                    doubt.or(Some(JoinDoubt::Ratio(if is_newer { ratio } else { 1.0 / ratio })))
+                }
+                Ok(_) => *doubt,
+            };
+        }
+        let group = |(mut members, doubt): (Vec<usize>, _)| {
+            members.sort_unstable();
+            members.dedup();
+            let mut members: Vec<Member> = members.into_iter().map(|member| self.members[member].clone()).collect();
+            members.sort_by(|a, b| a.is_new.cmp(&b.is_new).then(a.span.1.total_cmp(&b.span.1)));
+            Group { members, doubt }
+        };
+        groups.into_values().map(group).collect()
+    }
+}
+
+impl State {
+    pub(super) fn refresh_offers(&mut self) {
+        let contents = &self.workspace.contents;
+        let can_search = self.open.is_read() && contents.joins.is_empty() && !self.screen.is_absent;
+        if !can_search || !contents.symbols.iter().any(|symbol| symbol.is_new) {
+            return self.offers = Offers::default();
+        }
+        let source = Some((contents.clone(), self.library.revision()));
+        if self.offers.source == source {
+            return;
+        }
+        let search = self.join_search();
+        let is_same = |old: &Shared<JoinSearch>| {
+            (&old.members, &old.candidates) == (&search.members, &search.candidates)
+                && old.new.iter().map(|new| &new.prices).eq(search.new.iter().map(|new| &new.prices))
+        };
+        if !self.offers.search.as_ref().is_some_and(is_same) {
+            self.offers = Offers { search: Some(Shared::new(search)), ..Offers::default() };
+        }
+        self.offers.source = source;
+    }
+
+    fn join_search(&self) -> JoinSearch {
+        let (mut search, own) = (JoinSearch::default(), &*self.workspace.contents);
+        let mut seen = FxHashSet::default();
+        let lineage = &self.workspace.arrangement.lineage;
+        let stored = self.library.stored().filter(|record| record.workspace.arrangement.lineage != *lineage);
+        let stored = stored.map(|record| (Some(&*record.workspace.arrangement.lineage), &*record.workspace.contents));
+        for (stored, contents) in std::iter::once((None, own)).chain(stored) {
+            let hashes: FxHashMap<_, _> = contents.files.iter().map(|file| (file.id, file.identity().0)).collect();
+            let spans: FxHashMap<_, _> =
+                contents.format_1.iter().flat_map(|decisions| &decisions.symbols).copied().collect();
+            for symbol in &contents.symbols {
+                // The same bytes count once, in the latest workspace that has them.
+                let keys = symbol
+                    .parts
+                    .iter()
+                    .map(|part| (hashes.get(&part.item.file).copied(), &part.item.document, &part.item.symbol));
+                let repeats = keys.filter(|key| !seen.insert(*key)).count();
+                if stored.is_some() && repeats > 0 {
+                    continue;
+                }
+                let newest = symbol.parts.iter().max_by(|a, b| a.outline.end().total_cmp(&b.outline.end()));
+                if let Some(read) =
+                    newest.filter(|_| symbol.is_new && stored.is_none()).and_then(|part| part.read(&self.open.reads))
+                {
+                    let name = Some(plain_name(&symbol.name)).filter(|name| *name != PASTED).unwrap_or_default().into();
+                    search.new.push(NewSymbol { name, prices: read.prices.reference(), member: search.members.len() });
+                }
+                search.add(symbol, stored, spans.get(&symbol.id).copied());
+            }
+        }
+        search
+    }
+
+    pub(super) fn offer(&mut self, search: &JoinSearch, links: &[Link]) {
+        self.offers.groups = search.groups(links);
+        if self.offers.groups.is_empty() {
+            self.workspace.contents.make_mut().symbols.iter_mut().for_each(|symbol| symbol.is_new = false);
+        }
+    }
+
+    pub(super) fn answer_offer(&mut self, answer: OfferAnswer) {
+        let mut groups = std::mem::take(&mut self.offers).groups;
+        if groups.is_empty() {
+            return;
+        }
+        groups.retain(|group| match answer {
+            OfferAnswer::Join => group.can_join(),
+            OfferAnswer::Replace => group.can_replace(),
+            OfferAnswer::KeepApart => false,
+        });
+        let (before, place) = (self.workspace.contents.clone(), self.place().clone());
+        let mut contents = (*before).clone();
+        let (ids, absorbed) = self.bring_stored(&groups, &mut contents);
+        let id = |member: &Member| match &member.stored {
+            Some(lineage) => ids.get(&(lineage.clone(), member.id)).copied(),
+            None => Some(member.id),
+        };
+        for Group { members, doubt } in &groups {
+            let mut members = members.iter().filter_map(|member| Some((id(member)?, member.is_new)));
+            let Some((into, _)) = members.next() else { continue };
+            let mut replaces = answer == OfferAnswer::Replace;
+            for (from, is_new) in members {
+                let kind = if doubt.is_some() { JoinKind::ScaleAndJoin } else { JoinKind::Join };
+                let kind = if is_new && std::mem::take(&mut replaces) { JoinKind::Replace } else { kind };
+                contents.joins.push(JoinRequest { into, from, kind });
+            }
+        }
+        contents.symbols.iter_mut().for_each(|symbol| symbol.is_new = false);
+        contents.is_one_drop = false;
+        self.workspace.contents = Shared::new(contents);
+        if groups.is_empty() {
+            return self.undo.forget_contents();
+        }
+        let mut names: Vec<String> =
+            groups.iter().take(NAMES_IN_UNDO).map(|group| group.members[0].name.clone()).collect();
+        names.extend((groups.len() > NAMES_IN_UNDO).then(|| counted(groups.len() - NAMES_IN_UNDO, "more symbol")));
+        let verb = if answer == OfferAnswer::Replace { "Replaced" } else { "Extended" };
+        let (keys, absorbed): (Vec<String>, _) = absorbed.into_iter().unzip();
+        self.undo.push(format!("{verb} {}.", listed(&names)), Reversal::Contents { contents: before, place, absorbed });
+        self.place_mut().symbol = self.symbol().map(|symbol| symbol.id);
+        self.open.invalidate();
+        self.store_open(keys);
+        self.screen.expect_new_bars();
+    }
+
+    /// Takes the stored members into these contents. Returns their ids here, and the records that are taken in whole.
+    fn bring_stored(&self, groups: &[Group], contents: &mut Contents) -> Brought {
+        let mut wanted: BTreeMap<&String, FxHashSet<SymbolId>> = BTreeMap::new();
+        for member in groups.iter().flat_map(|group| &group.members) {
+            member.stored.iter().for_each(|lineage| _ = wanted.entry(lineage).or_default().insert(member.id));
+        }
+        // A drop of newer files carries on the workspace that it has most in common with.
+        let continued = wanted
+            .iter()
+            .max_by_key(|(_, symbols)| symbols.len())
+            .map(|(&lineage, _)| lineage)
+            .filter(|_| contents.is_one_drop);
+        let (mut ids, mut absorbed) = (FxHashMap::default(), Vec::new());
+        for (&lineage, symbols) in &wanted {
+            let holds = |record: &&super::library::Record| {
+                let workspace = &record.workspace;
+                workspace.arrangement.lineage == *lineage
+                    && workspace.contents.symbols.iter().any(|symbol| symbols.contains(&symbol.id))
+            };
+            let Some(record) = self.library.stored().find(holds) else { continue };
+            let other = &record.workspace.contents;
+            // Which files a symbol of format 1 needs is not known before they have all been read.
+            let is_whole = Some(lineage) == continued || !other.format_1.is_empty();
+            let moved = contents.absorb(other, Some(symbols).filter(|_| !is_whole));
+            ids.extend(moved.into_iter().map(|(there, here)| ((lineage.clone(), there), here)));
+            if Some(lineage) == continued {
+                if other.is_received {
+                    (contents.is_received, contents.preferences) = (true, other.preferences.clone());
+                }
+                absorbed.push((record.key.clone(), record.workspace.clone()));
+            }
+        }
+        (ids, absorbed)
+    }
+}
+
+type Brought = (FxHashMap<(String, SymbolId), SymbolId>, Vec<(String, super::workspace::Workspace)>);

@@ -1,0 +1,68 @@
+//! Work that is done only when the user asks for it.
+
+use std::collections::VecDeque;
+
+use super::State;
+use super::job::JobError;
+use super::jobs::Svm;
+use super::jobs::export::{ExportRequest, Exported};
+use crate::import::Failure;
+
+#[derive(Default)]
+pub struct Requests {
+    /// Each with a number of its own.
+    pub exports: VecDeque<(u32, ExportRequest)>,
+    /// How many symbols the last export held, and what it had to leave out.
+    pub last_export: Option<(usize, Vec<Failure>)>,
+    /// Whether the HTML report is wanted.
+    pub prints: bool,
+    /// The SVMs run until their bars or settings change, and are not started again unasked.
+    pub(super) svm: Option<Svm>,
+    /// The number of the latest drop, while its files are being listed or fetched.
+    pub(super) fetching: Option<u32>,
+    /// That of the latest folder.
+    pub(super) folder: Option<u32>,
+}
+
+impl State {
+    pub(super) fn request_export(&mut self, request: ExportRequest) {
+        self.requests.exports.push_back((self.jobs.new_number(), request));
+    }
+
+    pub(super) fn deliver(&mut self, result: Result<Exported, JobError>) {
+        self.requests.exports.pop_front();
+        match result {
+            Ok(Exported { name, content, failures, symbols }) => {
+                self.platform.download(&name, content);
+                self.requests.last_export = Some((symbols, failures));
+            }
+            Err(error) => self.messages.error = Some(error.into()),
+        }
+    }
+
+    pub(super) fn request_svms(&mut self, is_wanted: bool) {
+        self.requests.svm = Svm::for_state(self).filter(|_| is_wanted);
+    }
+
+    pub(super) fn drop_stale_requests(&mut self) {
+        if self.open.symbols.is_empty() && !self.is_loading() && self.opening.is_none() {
+            self.requests.exports.clear();
+            self.requests.prints = false;
+        }
+        if self.requests.svm.is_some() && self.requests.svm != Svm::for_state(self) {
+            self.requests.svm = None;
+        }
+    }
+
+    pub(super) fn stop_analysis(&mut self) {
+        self.stop();
+        self.requests.exports.clear();
+        self.requests.prints = false;
+    }
+
+    pub(super) fn try_again(&mut self) {
+        self.jobs.retry();
+        self.library.retry();
+        self.open.forget_damaged();
+    }
+}

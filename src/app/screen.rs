@@ -1,0 +1,177 @@
+//! What is on the screen and is not worth storing.
+
+use std::ops::Range;
+
+use super::job::JobError;
+use super::jobs::bars::ChartData;
+use super::transport::Floats;
+use super::workspace::{BarRange, SymbolId};
+use super::{Redraw, Shared, State};
+use crate::chart::bars::Bars;
+use crate::chart::painter::Palette;
+use crate::import::{Note, Split};
+use crate::series::Columns;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Dialog {
+    Paste,
+    Share,
+    Stored,
+    Files,
+    ForgetEverything,
+}
+
+/// A paint that other work waits for, so as not to take the processor from it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mark {
+    ChartDrawn,
+    PatternsRanked,
+}
+
+impl Mark {
+    /// As a performance mark.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::ChartDrawn => "chart-drawn",
+            Self::PatternsRanked => "patterns-ranked",
+        }
+    }
+}
+
+/// A request to bring bars into view. The number tells one request from the next.
+#[derive(Clone, Default, PartialEq)]
+pub struct Focus {
+    number: u32,
+    pub bars: Range<usize>,
+    /// Whether they are to fill the view.
+    pub is_exact: bool,
+}
+
+/// The bars on the chart.
+pub struct Shown {
+    pub symbol: SymbolId,
+    pub name: String,
+    pub bars: Bars,
+    pub notes: Vec<Note>,
+    /// The jumps that only the user can tell from a crash, and the open after each.
+    pub jumps: Vec<Split>,
+    pub opens_after_jumps: Vec<f64>,
+}
+
+#[derive(Default)]
+pub struct Screen {
+    /// On the command line. Only what is asked for is then worked out.
+    pub is_absent: bool,
+    /// A hidden page paints nothing, so no work waits for a paint.
+    pub is_hidden: bool,
+    pub palette: Palette,
+    pub dialog: Option<Dialog>,
+    /// The text in the paste dialog, until it has opened.
+    pub pasted: String,
+    /// The old chart stays, dimmed, until the new one is there.
+    pub shown: Option<Shared<Shown>>,
+    /// The bars that the chart has in view.
+    pub visible: Range<usize>,
+    pub focus: Focus,
+    pub pointed_call: Option<usize>,
+    /// The marks that the newest files have yet to get.
+    unmarked: Vec<Mark>,
+}
+
+impl Screen {
+    pub fn absent() -> Self {
+        Self { is_absent: true, is_hidden: true, ..Self::default() }
+    }
+
+    pub fn new(palette: Palette, is_hidden: bool) -> Self {
+        Self { palette, is_hidden, ..Self::default() }
+    }
+
+    pub(super) fn expect_new_bars(&mut self) {
+        self.unmarked = vec![Mark::ChartDrawn, Mark::PatternsRanked];
+    }
+
+    pub(super) fn bring_into_view(&mut self, bars: Range<usize>, is_exact: bool) {
+        self.focus = Focus { number: self.focus.number + 1, bars, is_exact };
+    }
+}
+
+impl State {
+    pub fn shown(&self) -> Option<&Shown> {
+        self.screen.shown.as_deref()
+    }
+
+    pub fn bar_count(&self) -> usize {
+        self.shown().map_or(0, |shown| shown.bars.count())
+    }
+
+    pub fn train_bars(&self) -> usize {
+        self.settings.train_bars(self.bar_count())
+    }
+
+    /// Whether the chart is of the symbol as it is now.
+    pub(super) fn is_chart_current(&self) -> bool {
+        *self.jobs.status::<super::jobs::Bars>() == super::JobStatus::Done
+            && self.shown().map(|shown| shown.symbol) == self.symbol().map(|symbol| symbol.id)
+    }
+
+    /// Whether a paint that is made now earns this mark.
+    pub fn is_due(&self, mark: Mark) -> bool {
+        self.screen.unmarked.contains(&mark) && self.is_chart_current()
+    }
+
+    /// Whether the newest files' chart or table has yet to be painted, and can be.
+    pub fn awaits(&self, mark: Mark) -> bool {
+        let can_be_painted = !self.screen.is_hidden && self.blocker().is_none_or(|error| *error == JobError::Stopped);
+        self.screen.is_absent || (self.screen.unmarked.contains(&mark) && can_be_painted)
+    }
+
+    /// Whether the chart has yet to be drawn at all, and can be.
+    pub fn awaits_first_chart(&self) -> bool {
+        self.screen.visible.is_empty() && self.blocker().is_none() && !self.screen.is_hidden
+    }
+
+    pub(super) fn painted(&mut self, mark: Mark) {
+        if self.is_due(mark) {
+            self.screen.unmarked.retain(|other| *other != mark);
+        }
+    }
+
+    pub(super) fn viewed(&mut self, bars: Range<usize>, has_moved: bool) -> Redraw {
+        let was_unseen = std::mem::replace(&mut self.screen.visible, bars.clone()).is_empty();
+        // The stored range is no change, even if this window can show only part of it.
+        let is_restored = self.screen.focus.is_exact && self.screen.focus.bars.start == bars.start;
+        if has_moved && self.is_chart_current() && !is_restored {
+            self.place_mut().range = Some(BarRange { bars, of: Some(self.bar_count()) });
+            self.screen.focus.is_exact = false;
+        }
+        if was_unseen { Redraw::Now } else { Redraw::No }
+    }
+
+    pub(super) fn show(&mut self, result: Result<ChartData, JobError>) -> Result<(), JobError> {
+        self.screen.shown = None;
+        let ChartData { bars, pyramid, letters, moves, facts, notes, jumps } = result?;
+        let Some(symbol) = self.symbol() else { return Ok(()) };
+        let levels = std::iter::once(bars.as_ref().unwrap_or(&symbol.parts[0].columns)).chain(&pyramid);
+        let columns = |level: &Columns<Floats>| level.map(|column| column.0.clone());
+        let bars = Bars {
+            levels: levels.map(columns).collect(),
+            letters: letters.0.to_vec(),
+            moves: moves.to_directions(),
+            facts,
+        };
+        let (count, (jumps, opens_after_jumps)) = (bars.count(), jumps.into_iter().unzip());
+        let shown =
+            Shown { symbol: symbol.id, name: symbol.subject.name.clone(), bars, notes, jumps, opens_after_jumps };
+        (self.screen.shown, self.screen.pointed_call) = (Some(Shared::new(shown)), None);
+
+        if self.place().range.as_ref().is_some_and(|range| range.of.is_some_and(|of| of != count)) {
+            (self.place_mut().range, self.place_mut().current_match) = (None, None);
+        }
+        match self.place().range.clone() {
+            Some(range) => self.screen.bring_into_view(range.bars, true),
+            None => self.screen.focus.is_exact = false,
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,14 @@
+//! What travels between the page and a worker. A message is an ordinary typed value; its files and long arrays go
+//! beside its bytes, so that the browser can move them without decoding them.
+
+mod blob;
+mod buffers;
+mod held;
+mod message;
+mod protocol;
+
+pub use blob::{Blob, BlobData, LocalFuture, NativeBlob};
+pub use buffers::{ByteData, Floats, Octets, Packed};
+pub use held::{Held, HeldId, HeldRef, HeldValue};
+pub use message::{Attachment, Message};
+pub use protocol::{Reply, Request, SlotId, WorkerFault};

@@ -1,0 +1,137 @@
+//! Taking back what removes, replaces, forgets or resets something.
+//!
+//! A step lapses when the user changes the same thing in another way, since taking it back would then undo that too.
+
+use super::link::AllSettings;
+use super::workspace::{Contents, FileEntry, Place, PreferenceChange, Workspace};
+use super::{Shared, State};
+use crate::analysis::preferences::Preferences;
+use crate::import::Answer;
+use crate::settings::Settings;
+
+const MOST_STEPS: usize = 20;
+
+pub enum Reversal {
+    /// With the stored workspaces that the step took in.
+    Contents {
+        contents: Shared<Contents>,
+        place: Place,
+        absorbed: Vec<Workspace>,
+    },
+    Preference {
+        workspace: Option<PreferenceChange>,
+        own: Option<PreferenceChange>,
+    },
+    /// Those that a stored workspace had when it was last open.
+    EarlierPreferences(Preferences),
+    Settings {
+        linked: Option<Settings>,
+        workspace: Settings,
+        own: Option<Settings>,
+    },
+    Stored {
+        workspace: Workspace,
+        was_open: bool,
+    },
+    Answers(Vec<Answer>),
+}
+
+#[derive(Default)]
+pub struct UndoStack(Vec<(String, Reversal)>);
+
+impl UndoStack {
+    /// What the last step did.
+    pub fn last(&self) -> Option<&str> {
+        self.0.last().map(|step| &*step.0)
+    }
+
+    pub(super) fn push(&mut self, text: impl Into<String>, reversal: Reversal) {
+        self.0.push((text.into(), reversal));
+        self.0.drain(..self.0.len().saturating_sub(MOST_STEPS));
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    pub(super) fn forget_contents(&mut self) {
+        self.0.retain(|step| !matches!(step.1, Reversal::Contents { .. }));
+    }
+
+    pub(super) fn forget_settings(&mut self) {
+        self.0.retain(|step| !matches!(step.1, Reversal::Settings { .. }));
+    }
+
+    /// Those that would undo this change too.
+    pub(super) fn forget_preferences(&mut self, change: &PreferenceChange) {
+        self.0.retain(|step| match &step.1 {
+            Reversal::Preference { workspace, own } => workspace.iter().chain(own).all(|other| !other.overlaps(change)),
+            Reversal::EarlierPreferences(_) => false,
+            _ => true,
+        });
+    }
+
+    /// Keeps only what is not about the workspace that is being left.
+    pub(super) fn leave_workspace(&mut self) {
+        self.0.retain_mut(|step| match &mut step.1 {
+            Reversal::Preference { workspace, own } => {
+                *workspace = None;
+                own.is_some()
+            }
+            Reversal::Stored { .. } | Reversal::Answers(_) => true,
+            Reversal::Contents { .. } | Reversal::EarlierPreferences(_) | Reversal::Settings { .. } => false,
+        });
+    }
+
+    /// The files that a step would bring back.
+    pub(super) fn files(&self) -> impl Iterator<Item = &FileEntry> {
+        let contents = self.0.iter().flat_map(|step| match &step.1 {
+            Reversal::Contents { contents, absorbed, .. } => {
+                absorbed.iter().map(|workspace| &workspace.contents).chain([contents]).collect()
+            }
+            Reversal::Stored { workspace, .. } => vec![&workspace.contents],
+            _ => Vec::new(),
+        });
+        contents.flat_map(|contents| &contents.files)
+    }
+}
+
+impl State {
+    pub(super) fn undo_last(&mut self) {
+        let Some((_, reversal)) = self.undo.0.pop() else { return };
+        match reversal {
+            Reversal::Contents { mut contents, place, absorbed } => {
+                if contents.is_received == self.workspace.contents.is_received {
+                    contents.make_mut().preferences = self.workspace.contents.preferences.clone();
+                }
+                (self.workspace.contents, self.workspace.arrangement.place) = (contents, place);
+                absorbed.into_iter().for_each(|workspace| drop(self.store(workspace, Vec::new())));
+            }
+            Reversal::Preference { workspace, own } => {
+                // A workspace that was opened since has started from the changed defaults.
+                let inherited = own.clone().filter(|_| !self.workspace.contents.is_received);
+                self.apply_preference(workspace.or(inherited), own);
+            }
+            Reversal::EarlierPreferences(preferences) => self.workspace.contents.make_mut().preferences = preferences,
+            Reversal::Settings { linked, workspace, own } => {
+                if let Some((settings, linked)) = self.following.settings.as_mut().zip(linked) {
+                    settings.current.analysis = linked;
+                }
+                self.workspace.arrangement.settings.analysis = workspace;
+                if let Some(own) = own {
+                    self.change_default(|settings: &mut AllSettings| settings.analysis = own);
+                }
+            }
+            Reversal::Stored { workspace, was_open } => {
+                let key = self.store(workspace, Vec::new());
+                if was_open && self.workspace.contents.files.is_empty() {
+                    self.resume_record(&key);
+                }
+            }
+            Reversal::Answers(mut earlier) => self.change_default(|answers: &mut Vec<Answer>| {
+                earlier.retain(|old| answers.iter().all(|new| new.file != old.file));
+                answers.splice(..0, earlier);
+            }),
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! One change to the term list, the weights or the grades. It is applied to the workspace and to the user's defaults
+//! apart, so that neither is overwritten with the other.
+
+use rustc_hash::FxHashMap;
+
+use crate::analysis::preferences::{Preferences, SavedWeights};
+use crate::experts::Grades;
+use crate::news::lexicon::TermList;
+use crate::series::Direction;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum PreferenceChange {
+    /// None is the built-in list.
+    Terms(Option<TermList>),
+    SourceWeight(String, Option<f64>),
+    AllSourceWeights(FxHashMap<String, f64>),
+    /// By each word's key.
+    GradeMeanings(Vec<(String, Direction)>),
+    AllGrades(Grades),
+    SavedWeights(Option<SavedWeights>),
+}
+
+impl PreferenceChange {
+    /// Returns the change that takes it back.
+    pub fn apply(self, preferences: &mut Preferences) -> Self {
+        use std::mem::replace;
+        match self {
+            Self::Terms(terms) => Self::Terms(replace(&mut preferences.terms, terms)),
+            Self::SourceWeight(name, weight) => {
+                let before = preferences.source_weights.remove(&name);
+                preferences.source_weights.extend(weight.map(|weight| (name.clone(), weight)));
+                Self::SourceWeight(name, before)
+            }
+            Self::AllSourceWeights(weights) => {
+                Self::AllSourceWeights(replace(&mut preferences.source_weights, weights))
+            }
+            Self::GradeMeanings(meanings) => {
+                let before = preferences.grades.clone();
+                meanings.into_iter().for_each(|(key, call)| preferences.grades.answer(&key, call));
+                Self::AllGrades(before)
+            }
+            Self::AllGrades(grades) => Self::AllGrades(replace(&mut preferences.grades, grades)),
+            Self::SavedWeights(weights) => Self::SavedWeights(replace(&mut preferences.saved_weights, weights)),
+        }
+    }
+
+    /// Whether both change the same thing.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let subject = |change: &Self| match change {
+            Self::Terms(_) => 0,
+            Self::SourceWeight(..) | Self::AllSourceWeights(_) => 1,
+            Self::GradeMeanings(_) | Self::AllGrades(_) => 2,
+            Self::SavedWeights(_) => 3,
+        };
+        subject(self) == subject(other)
+    }
+
+    /// What the user is told, with a way back, when this change throws something of theirs away.
+    pub fn loss(&self, preferences: &Preferences) -> Option<&'static str> {
+        match self {
+            Self::Terms(None) => preferences.terms.is_some().then_some("The built-in term list is back."),
+            Self::AllSourceWeights(_) => Some("The sources' weights were forgotten."),
+            Self::AllGrades(_) => Some("The meanings of the grade words were forgotten."),
+            Self::SavedWeights(None) => Some("The experts' starting weights were forgotten."),
+            Self::SavedWeights(Some(_)) => {
+                preferences.saved_weights.is_some().then_some("The earlier starting weights were replaced.")
+            }
+            Self::Terms(Some(_)) | Self::SourceWeight(..) | Self::GradeMeanings(_) => None,
+        }
+    }
+}

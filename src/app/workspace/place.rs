@@ -1,0 +1,64 @@
+//! Where the user is in a workspace: all that a reload brings back besides files and settings.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::SymbolId;
+use crate::analysis::detail::Selection;
+use crate::analysis::news::Start;
+use crate::app::link::{AllSettings, as_text};
+use crate::forecast::ForecasterId;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Place {
+    /// None for the first.
+    pub symbol: Option<SymbolId>,
+    #[serde(with = "as_text")]
+    pub selection: Option<Selection>,
+    /// The bar at which the selection's current match ends.
+    pub current_match: Option<usize>,
+    /// None for the latest bars.
+    pub range: Option<BarRange>,
+    #[serde(with = "as_text")]
+    pub forecaster: Option<ForecasterId>,
+    pub headlines: Start,
+    /// By the name that each table gives itself.
+    pub tables: BTreeMap<String, TableState>,
+    pub tuning: BTreeMap<SymbolId, Tuning>,
+}
+
+/// The bars in view.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BarRange {
+    pub bars: Range<usize>,
+    /// How many bars there were, since the numbers mean nothing among others. A link does not say.
+    pub of: Option<usize>,
+}
+
+/// How the user has sorted, filtered and paged a table. Each table gives the numbers their meaning.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct TableState {
+    /// None for the table's usual order.
+    pub order: Option<usize>,
+    pub is_reversed: bool,
+    pub filter: usize,
+    pub search: String,
+    pub first_row: usize,
+}
+
+/// What has been tried on a symbol since its test results were first shown.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Tuning {
+    pub first: AllSettings,
+    pub changed: Vec<String>,
+}
+
+impl Place {
+    pub fn table(&self, name: &str) -> TableState {
+        self.tables.get(name).cloned().unwrap_or_default()
+    }
+}
