@@ -1,5 +1,7 @@
 // The commands behind ./dev. Each installs what it needs.
 
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { run } from "./run.js";
 import {
@@ -22,9 +24,27 @@ function build() {
   run("trunk", ["build", "--release", "--locked"]);
 }
 
+/**
+ * `cargo fmt` would miss the jobs and the tabs, whose modules a macro declares.
+ * @param {string[]} options
+ * @returns {void}
+ */
+function rustfmt(options) {
+  /** @type {(folder: string) => string[]} */
+  const filesIn = (folder) => readdirSync(folder, { recursive: true, encoding: "utf8" }).map((file) => join(folder, file));
+  const files = ["src", "tests/native", "examples"].flatMap(filesIn).filter((file) => file.endsWith(".rs"));
+  run("rustfmt", ["--edition", "2024", ...options, ...files, "fuzz/import.rs", "tests/bench/svm.rs"]);
+}
+
 /** @type {Record<string, (options: string[]) => void | Promise<void>>} */
 const commands = {
   build,
+  format() {
+    installPackages(".");
+    installLinters();
+    rustfmt([]);
+    run("npx", ["biome", "format", "--write"]);
+  },
   async serve([port = "8080"]) {
     installPackages(".");
     build();
@@ -35,7 +55,7 @@ const commands = {
     installPackages(".");
     installBuildTools();
     installLinters();
-    run("cargo", ["fmt", "--all", "--check"]);
+    rustfmt(["--check"]);
     run("npx", ["biome", "ci"]);
     for (const project of [".", "static"]) run("npx", ["tsc", "--project", project]);
     run("node", ["scripts/lint-python.js"]);
@@ -70,6 +90,6 @@ const [name = "", ...options] = process.argv.slice(2);
 if (Object.hasOwn(commands, name)) {
   await commands[name](options);
 } else {
-  console.error("Usage: ./dev serve [port] | test | build | bench [part...]");
+  console.error("Usage: ./dev serve [port] | test | format | build | bench [part...]");
   process.exitCode = 2;
 }

@@ -7,19 +7,21 @@ use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Element, HtmlAnchorElement, ResizeObserver, Response};
 
-pub fn set_body_state(state: &str) {
-    if body().get_attribute("data-state").as_deref() != Some(state) {
-        body().set_attribute("data-state", state).ok();
+use crate::app::{Mark, Phase};
+
+pub fn set_on_body(attribute: &str, value: &str) {
+    if body().get_attribute(attribute).as_deref() != Some(value) {
+        body().set_attribute(attribute, value).ok();
     }
 }
 
-pub fn mark(name: &str) {
-    window().performance().map(|performance| performance.mark(name));
+pub fn mark(mark: Mark) {
+    window().performance().map(|performance| performance.mark(mark.name()));
 }
 
 /// Yew cannot draw after a panic, so this writes to the page directly.
 pub fn show_panic(message: &str) {
-    set_body_state("error");
+    set_on_body("data-state", Phase::Error.name());
     if let Ok(alert) = document().create_element("p") {
         alert.set_attribute("role", "alert").ok();
         alert.set_class_name("banner error");
@@ -31,7 +33,7 @@ pub fn show_panic(message: &str) {
 }
 
 /// Goes on in another task. A hidden page has no frames to keep up, and its timers are slowed.
-pub async fn breathe() {
+pub async fn yield_now() {
     if !document().hidden() {
         gloo::timers::future::TimeoutFuture::new(0).await;
     }

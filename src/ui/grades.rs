@@ -4,7 +4,9 @@ use yew::prelude::*;
 
 use super::parts::dialog::Dialog;
 use super::parts::select;
-use super::state::{State, Store};
+use super::store::Store;
+use crate::app::Event;
+use crate::app::workspace::PreferenceChange;
 use crate::series::Direction;
 
 const MEANINGS: [(&str, Direction); 3] =
@@ -34,18 +36,14 @@ pub fn GradesPanel(Props { words, store }: &Props) -> Html {
         html! { <div class="field"><span>{word}</span>{select(word, MEANINGS.map(|meaning| meaning.0.into()).into(), *index, onchange)}</div> }
     };
     let fields: Html = answers.iter().zip(words).map(field).collect();
-    let save = store.on(move |state| {
-        state.change_preferences(|preferences| {
-            answers.iter().for_each(|(key, index)| preferences.grades.answer(key, MEANINGS[*index].1))
-        })
-    });
-    let cancel = |state: &mut State| state.change_sayings(|evidence| evidence.ratings = Default::default());
+    let meanings = answers.into_iter().map(|(key, index)| (key, MEANINGS[index].1)).collect();
+    let save = store.on(Event::ChangePreference(PreferenceChange::GradeMeanings(meanings)));
     html! {
-        <Dialog title="What do these grades mean?" on_close={store.on(cancel)}>
+        <Dialog title="What do these grades mean?" on_close={store.on(Event::DeclineGrades)}>
             <p>{"The ratings use words that Wickwise does not know. Your answers are remembered."}</p>
             <div class="editor">{fields}</div>
             <footer>
-                <button onclick={store.on(cancel)}>{"Leave the ratings out"}</button>
+                <button onclick={store.on(Event::DeclineGrades)}>{"Leave the ratings out"}</button>
                 <button class="primary" onclick={save}>{"Use these meanings"}</button>
             </footer>
         </Dialog>

@@ -3,39 +3,52 @@
 use yew::prelude::*;
 
 use super::opening::{open_sample, pick};
-use super::parts::{menu, select};
-use super::state::{Export, Panel, SAMPLES, Shown, State, Store};
-use super::theme;
+use super::parts::{menu, symbol_chooser};
+use super::store::Store;
+use super::{library, messages, splits, theme};
+use crate::app::jobs::export::ExportRequest;
+use crate::app::{Dialog, Event, OpenSymbol, SAMPLES, Shown, State};
 use crate::export::Sheet;
 use crate::series::time;
-use crate::settings::Tab;
+use crate::settings::{Setting, Spelled, Tab, Timeframe};
 use crate::words::{counted, grouped};
 
 const NOTES_ON_FAILURES: usize = 50;
+const FILES_TO_REVIEW: usize = 12;
+
+fn show(dialog: Dialog) -> Event {
+    Event::ShowDialog(Some(dialog))
+}
 
 pub fn view(state: &State, store: &Store) -> Html {
+    let count = state.open.symbols.len();
     html! {
         <header class="top">
             <h1><img src="icon.svg" alt="" width="20" height="20" />{"Wickwise"}</h1>
             <div class="subject">
                 if let Some(symbol) = state.symbol() {
-                    if state.symbols.len() > 1 {
-                        {symbol_chooser(state, store)}
+                    if count > 1 {
+                        {symbol_chooser("Symbol", state, store)}
                     } else {
-                        <strong class="symbol">{&symbol.head.about.name}</strong>
+                        <strong class="symbol">{&symbol.subject.name}</strong>
                     }
-                    <span class="muted" id="summary">{state.results.shown.as_deref().map(summary)}</span>
-                    {notes(state, store)}
-                    <button class="link" hidden={state.symbols.len() < 2 || state.view.tab == Tab::Symbols}
-                        onclick={store.on(|state| state.view.tab = Tab::Symbols)}>{format!("See all {}", grouped(state.symbols.len()))}</button>
+                    <button class="link" aria-label="Rename, join or remove" title="Rename, join or remove" onclick={store.on(show(Dialog::Files))}>{"Edit"}</button>
+                    <span class="muted" id="summary">{state.shown().map(summary)}</span>
+                    {choice_of_bars(state, store)}
+                    {notes(symbol, state, store)}
+                    <button class="link" hidden={count < 2 || state.view.tab == Tab::Symbols}
+                        onclick={store.on(Event::ShowTab(Tab::Symbols))}>{format!("See all {}", grouped(count))}</button>
                     {state.analysis_progress().map(|share| analysing(share, state, store)).unwrap_or_default()}
                 }
             </div>
             <nav aria-label="Files">
+                if let Some((label, reason)) = library::risk(state).filter(|_| count > 0) {
+                    <button id="storage-risk" class="link muted" title={reason} onclick={store.on(show(Dialog::Stored))}>{label}</button>
+                }
                 {open_menu(state, store)}
-                <button hidden={state.symbols.is_empty()} onclick={store.on(|state| state.panel = Some(Panel::Share))}>{"Share"}</button>
-                <span hidden={state.symbols.is_empty()}>{export_menu(store)}</span>
-                <button class="quiet" aria-label="Switch between light and dark" title="Light or dark" onclick={store.on(|state| state.palette = theme::switch())}>{"◐"}</button>
+                <button hidden={count == 0} onclick={store.on(show(Dialog::Share))}>{"Share"}</button>
+                <span hidden={count == 0}>{export_menu(store)}</span>
+                <button class="quiet" aria-label="Switch between light and dark" title="Light or dark" onclick={store.with(|_| Event::Recolour(theme::switch()))}>{"◐"}</button>
             </nav>
         </header>
     }
@@ -45,14 +58,9 @@ fn analysing(share: f64, state: &State, store: &Store) -> Html {
     html! {
         <span class="analysing">
             <progress aria-label="Analysing" value={share.to_string()} />
-            <button class="link" aria-label="Stop the analysis" disabled={state.stoppable().is_empty()} onclick={store.on(State::stop)}>{"Stop"}</button>
+            <button class="link" aria-label="Stop the analysis" disabled={!state.can_stop()} onclick={store.on(Event::Stop)}>{"Stop"}</button>
         </span>
     }
-}
-
-fn symbol_chooser(state: &State, store: &Store) -> Html {
-    let names: Vec<String> = state.symbols.iter().map(|symbol| symbol.head.about.name.clone()).collect();
-    select("Symbol", names, state.current, store.with(|state, index| state.current = index))
 }
 
 pub fn summary(Shown { bars, .. }: &Shown) -> String {
@@ -63,14 +71,33 @@ pub fn summary(Shown { bars, .. }: &Shown) -> String {
     }
 }
 
-fn notes(state: &State, store: &Store) -> Html {
-    let Some(symbol) = state.symbol() else { return Html::default() };
-    let notes = state.results.shown.as_ref().map_or(&symbol.head.about.notes, |shown| &shown.notes);
-    let (batch, origin) = (symbol.batch.clone(), symbol.head.about.origin.clone());
-    let path = origin.path.clone();
-    let correct =
-        store.on(move |state| state.correct(batch.clone(), origin.path.clone(), Some(origin.parse_options.clone())));
-    let label = match (notes.len(), state.failures.len()) {
+/// A sign that the bars are not all of the file's own, which takes that back when clicked.
+fn choice_of_bars(state: &State, store: &Store) -> Html {
+    let settings = &state.settings;
+    let sign = |text: String, title: &'static str, undo: Event| {
+        html! { <button class="sign" {title} onclick={store.on(undo)}>{text}<span aria-hidden="true">{" ×"}</span></button> }
+    };
+    html! {
+        <>
+            if settings.timeframe != Timeframe::File {
+                {sign(format!("Resampled to {}", settings.timeframe.label()), "Use the file's own bars", Event::set(Setting::Timeframe, Timeframe::File.spell()))}
+            }
+            if settings.from.is_some() || settings.to.is_some() {
+                {sign("Limited to some dates".into(), "Use all of the file's dates", messages::all_dates())}
+            }
+        </>
+    }
+}
+
+fn notes(symbol: &OpenSymbol, state: &State, store: &Store) -> Html {
+    let notes = state.shown().map_or(&symbol.parts[0].about.notes, |shown| &shown.notes);
+    let (failures, jumps) = (state.failures().count(), state.jumps());
+    let review = symbol.parts.iter().zip(&symbol.files).rev().take(FILES_TO_REVIEW).map(|(part, &file)| {
+        let origin = &part.about.origin;
+        let review = Event::Review { file, path: origin.path.clone(), options: Some(origin.parse_options.clone()) };
+        html! { <button onclick={store.on(review)}>{format!("Change how {} is read…", origin.path)}</button> }
+    });
+    let label = match (notes.len(), failures) {
         (0, 0) => "No notes".into(),
         (notes, 0) => counted(notes, "note"),
         (_, failures) => format!("{} not opened", counted(failures, "file")),
@@ -78,14 +105,14 @@ fn notes(state: &State, store: &Store) -> Html {
     let content = html! {
         <div class="notes">
             <ul>
-                { for notes.iter().map(|note| html! { <li>{&note.text}</li> }) }
+                { for notes.iter().map(|note| html! { <li>{&note.text}{splits::beside_note(&note.text, &jumps, store)}</li> }) }
                 if notes.is_empty() { <li>{"Every row became a bar, unchanged."}</li> }
-                { for state.failures.iter().take(NOTES_ON_FAILURES).map(|failure| html! { <li>{super::messages::failure(failure, store)}</li> }) }
+                { for state.failures().take(NOTES_ON_FAILURES).map(|failure| html! { <li>{messages::failure(failure, store)}</li> }) }
             </ul>
-            <p class="commands"><button onclick={correct}>{format!("Change how {path} is read…")}</button></p>
+            <p class="commands">{ for review }</p>
         </div>
     };
-    html! { <span id="notes" class={classes!((notes.len() + state.failures.len() > 0).then_some("has-notes"))}>{menu(&label, content)}</span> }
+    html! { <span id="notes" class={classes!((notes.len() + failures > 0).then_some("has-notes"))}>{menu(&label, content)}</span> }
 }
 
 fn open_menu(state: &State, store: &Store) -> Html {
@@ -93,14 +120,15 @@ fn open_menu(state: &State, store: &Store) -> Html {
         <div class="commands">
             <button onclick={pick("open-files")}>{"Files…"}</button>
             <button onclick={pick("open-folder")}>{"A folder…"}</button>
-            <button onclick={store.on(|state| state.panel = Some(Panel::Paste))}>{"Pasted text…"}</button>
-            <button onclick={store.on(|state| state.panel = Some(Panel::Stored))}>{"Stored on this device…"}</button>
+            <button onclick={store.on(show(Dialog::Paste))}>{"Pasted text…"}</button>
+            <button onclick={store.on(show(Dialog::Stored))}>{"Stored on this device…"}</button>
             <hr />
             { for SAMPLES.iter().map(|sample| html! { <button onclick={open_sample(store, sample)}>{sample.name}</button> }) }
-            if !state.symbols.is_empty() {
+            if !state.workspace.contents.files.is_empty() {
                 <hr />
                 <button onclick={pick("add-files")}>{"Add files to the open ones…"}</button>
-                <button onclick={store.on(State::close_all)}>{"Close all"}</button>
+                <button onclick={store.on(show(Dialog::Files))}>{"Symbols and files…"}</button>
+                <button onclick={store.on(Event::CloseAll)}>{"Close all"}</button>
             }
         </div>
     };
@@ -108,15 +136,15 @@ fn open_menu(state: &State, store: &Store) -> Html {
 }
 
 fn export_menu(store: &Store) -> Html {
-    let export = |export: Export| store.on(move |state| state.exports.push_back(export));
+    let export = |sheet: Option<Sheet>| store.on(Event::Export(ExportRequest { sheet, runs_svms: false }));
     let sheet = |sheet: Sheet| {
         let (word, label) = sheet.names();
-        html! { <button id={format!("export-{word}")} onclick={export(Export::Sheet(sheet))}>{format!("{label} (CSV)")}</button> }
+        html! { <button id={format!("export-{word}")} onclick={export(Some(sheet))}>{format!("{label} (CSV)")}</button> }
     };
     let commands = html! {
         <div class="commands">
-            <button id="export-json" onclick={export(Export::Report)}>{"Full report (JSON)"}</button>
-            <button id="export-html" onclick={store.on(|state| state.wants_printed = !state.symbols.is_empty())}>{"Report to read or print (HTML)"}</button>
+            <button id="export-json" onclick={export(None)}>{"Full report (JSON)"}</button>
+            <button id="export-html" onclick={store.on(Event::Print(true))}>{"Report to read or print (HTML)"}</button>
             { for Sheet::ALL.map(sheet) }
         </div>
     };

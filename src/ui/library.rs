@@ -1,24 +1,19 @@
-//! Listing, removing and extending the stored files.
+//! What is stored on this device: listing it, removing it and saving all of it.
 
 use yew::prelude::*;
 
-use super::stored::database;
-use super::stored::desk::Desk;
-use crate::import::Succession;
-use crate::series::time;
-use crate::ui::parts::dialog::Dialog;
-use crate::ui::parts::{remark, table};
-use crate::ui::state::{State, Store};
-use crate::ui::stored::local;
+use super::parts::dialog::Dialog;
+use super::parts::{remark, table, undo};
+use super::store::Store;
+use crate::app::library::{Record, StorageStatus};
+use crate::app::profile::Defaults;
+use crate::app::workspace::PreferenceChange;
+use crate::app::{self, Event, State};
 use crate::words::{counted, listed, price, shortened};
 
-fn title(desk: &Desk) -> String {
-    let names: Vec<String> = desk.manifest.files.iter().take(3).map(|file| shortened(&file.name, 40)).collect();
-    let others = desk.manifest.files.len() - names.len();
-    listed(&[names, (others > 0).then(|| counted(others, "more file")).into_iter().collect()].concat())
-}
+const NAMES_SHOWN: usize = 3;
 
-fn size(bytes: u64) -> String {
+pub fn size(bytes: u64) -> String {
     if bytes < 1_000_000 {
         format!("{} KB", bytes.div_ceil(1000))
     } else {
@@ -26,65 +21,112 @@ fn size(bytes: u64) -> String {
     }
 }
 
-/// The stored desks, the latest first.
+fn holds(record: &Record) -> String {
+    let contents = &record.workspace.contents;
+    match contents.symbols.len() {
+        0 if contents.is_unread => "Not read yet".into(),
+        0 => "No prices yet".into(),
+        1..=NAMES_SHOWN => {
+            listed(&contents.symbols.iter().map(|symbol| shortened(&symbol.name, 30)).collect::<Vec<_>>())
+        }
+        count => counted(count, "symbol"),
+    }
+}
+
+/// The stored workspaces, the latest first.
 pub fn list(most: usize, state: &State, store: &Store) -> Html {
-    let row = |(key, desk): &(String, Desk)| {
-        let (opened, removed, remover) = (key.clone(), key.clone(), store.clone());
-        let remove = move |_| {
-            let key = removed.clone();
-            remover.change_stored(async move { database::remove(&key).await.inspect(|()| local::announce_change()) });
-        };
-        let bytes: u64 = desk.manifest.files.iter().filter_map(|file| file.size).sum();
+    let row = |record: &Record| {
+        let (contents, key) = (&record.workspace.contents, record.key.clone());
+        let badges = [
+            (state.library.is_open(record), "open"),
+            (contents.is_received, "from a workspace file"),
+            (record.has_failed(), "not stored"),
+        ];
+        let badges =
+            badges.into_iter().filter(|badge| badge.0).map(|(_, text)| html! { <span class="badge">{text}</span> });
+        let open = store.on(Event::OpenStored(key.clone()));
         vec![
-            html! { <button class="link" onclick={store.on(move |state| state.open_stored(&opened))}>{title(desk)}</button> },
-            counted(desk.manifest.symbols.len(), "symbol").into(),
-            size(bytes).into(),
-            html! { <button aria-label={format!("Remove {}", title(desk))} onclick={remove}>{"Remove"}</button> },
+            html! { <><button class="link" onclick={open}>{contents.title()}</button>{ for badges }</> },
+            holds(record).into(),
+            size(contents.files.iter().map(|file| file.size).sum()).into(),
+            html! { <button aria-label={format!("Remove {}", contents.title())} onclick={store.once(Event::RemoveStored(key))}>{"Remove"}</button> },
         ]
     };
-    html! { <div id="stored">{table("Stored files", &["Stored files", "Holds", "Size", "Remove"], state.library.desks.iter().take(most).map(row))}</div> }
+    html! { <div id="stored">{table("Stored files", &["Stored files", "Holds", "Size", "Remove"], state.library.stored().take(most).map(row))}</div> }
+}
+
+/// Why stored work may not be there next time, if it may not.
+pub fn risk(state: &State) -> Option<(&'static str, String)> {
+    match (state.library.status(), state.library.is_persistent) {
+        (StorageStatus::Failed(error), _) => Some(("Not stored", format!("The browser's storage has failed: {error}."))),
+        (_, Some(false)) if state.library.stored().next().is_some() => Some((
+            "Stored, but not for certain",
+            "This browser has not promised to keep what is stored. It may clear it when space is short, and Safari does \
+            after a week without a visit."
+                .into(),
+        )),
+        _ => None,
+    }
+}
+
+/// The risk, if there is one, and the way to be safe from it.
+pub fn safety(state: &State, store: &Store) -> Html {
+    let text = match risk(state) {
+        Some((_, text)) => text,
+        None if state.library.is_persistent == Some(true) => "This browser has promised to keep what is stored.".into(),
+        None => String::new(),
+    };
+    html! {
+        <p id="safety" class="muted">
+            {text}{" "}
+            <button id="export-everything" class="link" onclick={store.on(Event::SaveEverything)}>{"Save everything as one file"}</button>
+            {", and drop that on the page to get it all back."}
+        </p>
+    }
 }
 
 pub fn dialog(state: &State, store: &Store) -> Html {
-    let (preferences, answers, forgetter) = (state.evidence.own_preferences(), local::answers().len(), store.clone());
-    let item = |is_stored: bool, label: String, forget: fn(&mut State)| {
-        html! { if is_stored { <p>{&label}{" "}<button class="link" aria-label={format!("Forget: {label}")} onclick={store.on(forget)}>{"Forget"}</button></p> } }
+    let Defaults { preferences, answers, .. } = state.profile.defaults();
+    let item = |is_stored: bool, label: String, forget: Event| {
+        html! { if is_stored { <p>{&label}{" "}<button class="link" aria-label={format!("Forget: {label}")} onclick={store.once(forget)}>{"Forget"}</button></p> } }
     };
-    let forget_all = move |_| {
-        forgetter.update(State::forget_everything);
-        forgetter.change_stored(database::clear());
-    };
+    let forget = Event::ForgetPreference;
+    let unreadable = state.profile.unreadable().len() + state.library.unreadable.len();
     html! {
-        <Dialog title="Stored on this device" on_close={store.on(|state| state.panel = None)}>
-            if state.library.desks.is_empty() { {remark("No files are stored.")} } else { {list(usize::MAX, state, store)} }
+        <Dialog title="Stored on this device" on_close={store.on(Event::ShowDialog(None))}>
+            if state.library.stored().next().is_none() { {remark("No files are stored.")} } else { {list(usize::MAX, state, store)} }
             <div>
-                {item(answers > 0, format!("{} to import questions.", counted(answers, "answer")), |_| local::forget_answers())}
-                {item(preferences.terms.is_some(), "Your term list.".into(), |state| state.change_preferences(|own| own.terms = None))}
-                {item(!preferences.source_weights.is_empty(), "Your sources' weights.".into(), |state| state.change_preferences(|own| own.source_weights.clear()))}
-                {item(preferences.grades != Default::default(), "The meanings of grade words.".into(), |state| state.change_preferences(|own| own.grades = Default::default()))}
-                {item(preferences.saved_weights.is_some(), "Experts' starting weights.".into(), |state| state.change_preferences(|own| own.saved_weights = None))}
+                {item(!answers.is_empty(), format!("{} to import questions.", counted(answers.len(), "answer")), Event::ForgetAnswers)}
+                {item(preferences.terms.is_some(), "Your term list.".into(), forget(PreferenceChange::Terms(None)))}
+                {item(!preferences.source_weights.is_empty(), "Your sources' weights.".into(), forget(PreferenceChange::AllSourceWeights(Default::default())))}
+                {item(preferences.grades != Default::default(), "The meanings of grade words.".into(), forget(PreferenceChange::AllGrades(Default::default())))}
+                {item(preferences.saved_weights.is_some(), "Experts' starting weights.".into(), forget(PreferenceChange::SavedWeights(None)))}
+                if unreadable > 0 { <p>{format!("{} that cannot be read, kept unchanged.", counted(unreadable, "item"))}</p> }
             </div>
+            {safety(state, store)}
+            {undo(state, store)}
             <footer>
-                <button onclick={forget_all}>{"Forget everything"}</button>
-                <button class="primary" onclick={store.on(|state| state.panel = None)}>{"Done"}</button>
+                <button onclick={store.on(Event::ShowDialog(Some(app::Dialog::ForgetEverything)))}>{"Forget everything"}</button>
+                <button class="primary" onclick={store.on(Event::ShowDialog(None))}>{"Done"}</button>
             </footer>
         </Dialog>
     }
 }
 
-/// Offers to join a newer file to the stored symbol of its name.
-pub fn offer(state: &State, store: &Store) -> Html {
-    let Some((key, old)) = state.library.predecessor.clone() else { return Html::default() };
-    let choose = |label: &str, succession: Succession| {
-        let key = key.clone();
-        html! { <button onclick={store.on(move |state| state.succeed(&key, succession))}>{label}</button> }
-    };
+pub fn confirmation(state: &State, store: &Store) -> Html {
+    let back = Event::ShowDialog(Some(app::Dialog::Stored));
     html! {
-        <div class="banner" id="offer">
-            <p>{format!("{} is stored already, with bars from {} to {}.", old.name, time::date_text(old.span.0), time::date_text(old.span.1))}</p>
-            {choose("Extend it", Succession::Extends)}
-            {choose("Replace it", Succession::Replaces)}
-            <button onclick={store.on(|state| state.library.predecessor = None)}>{"Keep both"}</button>
-        </div>
+        <Dialog title="Forget everything?" on_close={store.on(back.clone())}>
+            <p>{format!(
+                "This deletes {} from this browser, with your settings, answers, term list and weights. It cannot be undone. \
+                Your own files on disk are not touched.",
+                counted(state.library.stored().count(), "stored workspace"),
+            )}</p>
+            <footer>
+                <button onclick={store.on(Event::SaveEverything)}>{"Save everything as one file"}</button>
+                <button class="primary" autofocus=true onclick={store.once(back)}>{"Keep it"}</button>
+                <button onclick={store.once(Event::ForgetEverything)}>{"Yes, forget everything"}</button>
+            </footer>
+        </Dialog>
     }
 }

@@ -1,49 +1,39 @@
-//! The banners under the top bar: progress, errors, notices and jumps that look like splits.
+//! The banners under the top bar: progress, errors and notices.
 
 use yew::prelude::*;
 
-use super::state::{Batch, State, Store};
-use crate::import::{Failure, Split};
+use super::parts::undo;
+use super::store::Store;
+use super::{offers, splits};
+use crate::app::jobs::{Export, Import, Restore};
+use crate::app::workspace::FileId;
+use crate::app::{Dialog, Event, Notice, State};
+use crate::import::Failure;
+use crate::settings::Setting;
 use crate::words::counted;
-use crate::worker::protocol::Lane;
 
 const FAILURES_SHOWN: usize = 5;
-const SPLITS_SHOWN: usize = 6;
 
 pub fn view(state: &State, store: &Store) -> Html {
-    let dismiss = |change: fn(&mut State)| html! { <button onclick={store.on(change)}>{"Dismiss"}</button> };
+    let jobs = &state.jobs;
+    let is_asking = state.opening.as_ref().is_some_and(|opening| opening.question.is_some());
+    // These two dialogs show their own, since nothing behind a dialog can be clicked.
+    let is_covered = matches!(state.screen.dialog, Some(Dialog::Stored | Dialog::Files));
     html! {
         <div class="banners">
-            if state.is_loading() && state.question.is_none() {
-                {working("Reading…", state.progress(Lane::Import), store.on(State::cancel_import))}
-            } else if state.is_busy(Lane::Export) {
-                {working("Preparing the export…", state.progress(Lane::Export), store.on(|state| state.exports.clear()))}
+            if state.is_loading() && !is_asking {
+                {working("Reading…", jobs.status::<Import>().progress().or(jobs.status::<Restore>().progress()), store.on(Event::CancelOpening))}
+            } else if let Some(share) = jobs.status::<Export>().progress() {
+                {working("Preparing the export…", Some(share), store.on(Event::CancelExports))}
             }
-            if !state.rejected.is_empty() || state.error.is_some() {
-                <div class="banner error">
-                    <div role="alert">
-                        { for state.error.iter().map(|error| html! { <p>{error}</p> }) }
-                        { for state.rejected.iter().take(FAILURES_SHOWN).map(|entry| html! { <p>{failure(entry, store)}</p> }) }
-                        if state.rejected.len() > FAILURES_SHOWN {
-                            <p>{format!("And {}.", counted(state.rejected.len() - FAILURES_SHOWN, "more file"))}</p>
-                        }
-                    </div>
-                    {dismiss(State::dismiss_errors)}
-                </div>
-            } else if let Some(reason) = state.fault() {
-                <div class="banner error">
-                    <p role="alert">{reason}</p>
-                    if state.settings.from.is_some() || state.settings.to.is_some() {
-                        <button onclick={store.on(|state| (state.settings.from, state.settings.to) = (None, None))}>{"Use all dates"}</button>
-                    }
-                    <button onclick={store.on(State::retry)}>{"Try again"}</button>
-                </div>
+            if state.messages.has_error() { {errors(state, store)} } else { {fault(state, store)} }
+            {damage(state, store)}
+            if state.screen.dialog != Some(Dialog::Files) {
+                {notice(state, store)}
+                {offers::view(state, store)}
             }
-            if let Some(notice) = &state.notice {
-                <div class="banner"><p role="status">{notice}</p>{dismiss(|state| state.notice = None)}</div>
-            }
-            {super::library::offer(state, store)}
-            {splits(state, store)}
+            if !is_covered && state.open.doubts.is_empty() { {undo(state, store)} }
+            {splits::banner(state, store)}
         </div>
     }
 }
@@ -58,45 +48,83 @@ fn working(text: &str, share: Option<f64>, cancel: Callback<MouseEvent>) -> Html
     }
 }
 
-pub fn failure((failure, batch): &(Failure, Batch), store: &Store) -> Html {
-    let (batch, path) = (batch.clone(), failure.file.clone());
+fn failures(failures: &[(FileId, Failure)], store: &Store) -> Html {
     html! {
         <>
-            {&failure.message}
-            if failure.correctable {
-                {" "}<button class="link" onclick={store.on(move |state| state.correct(batch.clone(), path.clone(), None))}>{"Choose the columns"}</button>
+            { for failures.iter().take(FAILURES_SHOWN).map(|(file, entry)| html! { <p>{failure((*file, entry), store)}</p> }) }
+            if failures.len() > FAILURES_SHOWN {
+                <p>{format!("And {}.", counted(failures.len() - FAILURES_SHOWN, "more file"))}</p>
             }
         </>
     }
 }
 
-/// Only the user can tell a split from a crash when the file has no adjusted prices.
-fn splits(state: &State, store: &Store) -> Html {
-    let Some(symbol) = state.symbol().filter(|symbol| symbol.factors.length() == 0 && !symbol.splits_are_settled)
-    else {
-        return Html::default();
-    };
-    let splits = &symbol.head.about.splits;
-    let toggle = |split: &Split| {
-        let (time, is_accepted) = (split.time, symbol.accepted_splits.contains(&split.time));
-        let onclick = store.on(move |state| {
-            state.library.is_changed = true;
-            let accepted = &mut state.symbols[state.current].accepted_splits;
-            if is_accepted { accepted.retain(|other| *other != time) } else { accepted.push(time) }
-        });
-        html! { <button aria-pressed={is_accepted.to_string()} {onclick}>{format!("Adjust for {}", split.describe())}</button> }
-    };
-    let all: Vec<f64> = splits.iter().map(|split| split.time).collect();
+pub fn failure((file, failure): (FileId, &Failure), store: &Store) -> Html {
+    let review = Event::Review { file, path: failure.file.clone(), options: None };
     html! {
-        if !splits.is_empty() {
-            <div class="banner" id="splits">
-                <p>{"The price jumps as it would in a stock split, and the file has no adjusted prices."}</p>
-                { for splits.iter().take(SPLITS_SHOWN).map(toggle) }
-                if splits.len() > 1 {
-                    <button onclick={store.on(move |state| (state.symbols[state.current].accepted_splits, state.library.is_changed) = (all.clone(), true))}>{format!("Adjust for all {}", splits.len())}</button>
-                }
-                <button onclick={store.on(|state| state.symbols[state.current].splits_are_settled = true)}>{"Dismiss"}</button>
+        <>
+            {&failure.message}
+            if failure.correctable { {" "}<button class="link" onclick={store.on(review)}>{"Choose the columns"}</button> }
+        </>
+    }
+}
+
+fn errors(state: &State, store: &Store) -> Html {
+    let rejected = state.messages.rejected.as_ref();
+    html! {
+        <div class="banner error">
+            <div role="alert">
+                { for state.messages.error.iter().map(|error| html! { <p>{error.to_string()}</p> }) }
+                { for rejected.map(|rejected| failures(&rejected.failures, store)) }
+            </div>
+            if rejected.is_some_and(|rejected| rejected.is_pasted()) && !state.screen.pasted.is_empty() {
+                <button onclick={store.on(Event::ShowDialog(Some(Dialog::Paste)))}>{"Edit the text"}</button>
+            }
+            <button onclick={store.on(Event::DismissErrors)}>{"Dismiss"}</button>
+        </div>
+    }
+}
+
+fn fault(state: &State, store: &Store) -> Html {
+    let Some(error) = state.fault() else { return Html::default() };
+    html! {
+        <div class="banner error">
+            <p role="alert">{error.to_string()}</p>
+            if state.settings.from.is_some() || state.settings.to.is_some() {
+                <button onclick={store.on(all_dates())}>{"Use all dates"}</button>
+            }
+            <button onclick={store.on(Event::TryAgain)}>{"Try again"}</button>
+        </div>
+    }
+}
+
+pub fn all_dates() -> Event {
+    Event::SetSeveral([Setting::From, Setting::To].map(|setting| (setting.into(), String::new())).into())
+}
+
+/// It stays until the files are back or the user has removed them, since the results lack their bars.
+fn damage(state: &State, store: &Store) -> Html {
+    html! {
+        if !state.open.damage.is_empty() {
+            <div class="banner error" id="damage">
+                <div role="alert">
+                    <p>{"Part of this workspace could not be restored. Nothing stored has been changed."}</p>
+                    {failures(&state.open.damage, store)}
+                </div>
+                <button onclick={store.on(Event::TryAgain)}>{"Read it again"}</button>
+                <button onclick={store.on(Event::ShowDialog(Some(Dialog::Files)))}>{"See its files"}</button>
             </div>
         }
+    }
+}
+
+pub fn notice(state: &State, store: &Store) -> Html {
+    let Some(notice) = &state.messages.notice else { return Html::default() };
+    html! {
+        <div class="banner">
+            <p role="status">{notice.to_string()}</p>
+            if matches!(notice, Notice::NotStored(_)) { <button onclick={store.on(Event::TryAgain)}>{"Try to store it again"}</button> }
+            <button onclick={store.on(Event::DismissNotice)}>{"Dismiss"}</button>
+        </div>
     }
 }

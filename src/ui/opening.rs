@@ -1,4 +1,4 @@
-//! The ways to bring files in: the picker, a drop, a paste and the samples. All end in [`State::open`].
+//! The ways to bring files in: the picker, a drop, a paste and the samples.
 
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::utils::{body, document, window};
@@ -11,51 +11,38 @@ use web_sys::{
 };
 use yew::prelude::*;
 
-use super::link;
 use super::parts::dialog::Dialog;
-use super::state::{Dropped, PASTED, Placement, Sample, Shared, State, Store};
-use super::stored::workspace;
+use super::store::Store;
+use crate::app::workspace::file::EXTENSION;
+use crate::app::{AppError, ChosenFile, Event, OpenMode, Sample, State};
 use crate::import::{is_hidden, limits};
+use crate::worker::from_js_blob;
 
 pub fn open_sample(store: &Store, sample: &'static Sample) -> Callback<MouseEvent> {
-    let store = store.clone();
-    Callback::from(move |_| store.open_hosted(vec![sample.address.into()]))
+    store.on(Event::OpenHosted(vec![sample.address.into()]))
 }
 
-fn open_files(store: &Store, files: Vec<Dropped>, placement: Placement) {
-    let workspace = match &files[..] {
-        [] => return,
-        [only] if only.name.ends_with(workspace::EXTENSION) => only.content.clone(),
-        _ => None,
-    };
-    let Some(file) = workspace else { return store.update(|state| state.open(Shared::new(files), placement)) };
-    store.gather(async move {
-        let (fragment, desk) = workspace::read(&file).await?;
-        Ok(move |state: &mut State| {
-            state.follow(link::parse(&fragment));
-            state.open_desk(&desk, Vec::new());
-        })
+fn open_files(store: &Store, files: Vec<ChosenFile>, mode: OpenMode) {
+    store.send(match &files[..] {
+        [only] if only.name.ends_with(EXTENSION) => Event::OpenWorkspaceFile(only.blob.clone()),
+        _ => Event::Choose(files, mode),
     });
 }
 
-fn listed(files: Option<FileList>) -> Vec<Dropped> {
+fn listed(files: Option<FileList>) -> Vec<ChosenFile> {
     let files = files.iter().flat_map(|files| (0..files.length()).filter_map(|index| files.get(index)));
-    let dropped = |file: web_sys::File| {
+    let chosen = |file: web_sys::File| {
         let in_folder =
             js_sys::Reflect::get(&file, &"webkitRelativePath".into()).ok().and_then(|path| path.as_string());
         match in_folder.filter(|path| !path.is_empty()) {
-            Some(path) => (!is_hidden(&path)).then(|| Dropped::new(&path, file)),
-            None => Some(Dropped::new(&file.name(), file)),
+            Some(path) => (!is_hidden(&path)).then(|| ChosenFile::new(&path, from_js_blob(file))),
+            None => Some(ChosenFile::new(&file.name(), from_js_blob(file))),
         }
     };
-    files.filter_map(dropped).collect()
+    files.filter_map(chosen).collect()
 }
 
-fn pasted(text: &str) -> Vec<Dropped> {
-    vec![Dropped::new(PASTED, gloo::file::Blob::new(text))]
-}
-
-async fn walk(mut waiting: Vec<FileSystemEntry>) -> Result<Vec<Dropped>, JsValue> {
+async fn walk(mut waiting: Vec<FileSystemEntry>) -> Result<Vec<ChosenFile>, JsValue> {
     let mut files = Vec::new();
     while let Some(entry) = waiting.pop().filter(|_| files.len() <= limits::SYMBOLS) {
         if is_hidden(&entry.name()) {
@@ -66,7 +53,10 @@ async fn walk(mut waiting: Vec<FileSystemEntry>) -> Result<Vec<Dropped>, JsValue
             let file =
                 JsFuture::from(Promise::new(&mut |done, fail| entry.file_with_callback_and_callback(&done, &fail)))
                     .await?;
-            files.push(Dropped::new(entry.full_path().trim_start_matches('/'), file.unchecked_into::<web_sys::Blob>()));
+            files.push(ChosenFile::new(
+                entry.full_path().trim_start_matches('/'),
+                from_js_blob(file.unchecked_into::<web_sys::Blob>()),
+            ));
             continue;
         }
         // A folder gives its entries a hundred at a time.
@@ -91,25 +81,28 @@ fn take(store: &Store, transfer: &DataTransfer) {
     let entries: Vec<FileSystemEntry> =
         (0..items.length()).filter_map(|index| items.get(index)?.webkit_get_as_entry().ok()?).collect();
     if entries.iter().any(FileSystemEntry::is_directory) {
-        return store.gather(async {
-            let files = walk(entries).await.map_err(|_| "The browser could not read that folder.")?;
-            if files.is_empty() {
-                return Err("That folder holds no files.".into());
-            }
-            Ok(|state: &mut State| state.open(Shared::new(files), Placement::Replace))
+        store.send(Event::ChooseFolder);
+        let store = store.clone();
+        return wasm_bindgen_futures::spawn_local(async move {
+            store.send(Event::FolderListed(walk(entries).await.map_err(|_| AppError::UnreadableFolder)));
         });
     }
     // A spreadsheet puts a picture of the cells on the clipboard beside their text.
     let text = transfer.get_data("text/plain").unwrap_or_default();
     let files = listed(transfer.files());
-    let is_picture = |file: &Dropped| file.content.as_ref().is_some_and(|blob| blob.type_().starts_with("image/"));
-    let files = if text.trim().contains(['\n', '\r']) && files.iter().all(is_picture) { pasted(&text) } else { files };
-    open_files(store, files, Placement::Replace);
+    let is_picture = |file: &ChosenFile| {
+        file.blob.downcast::<web_sys::Blob>().is_some_and(|blob| blob.type_().starts_with("image/"))
+    };
+    if text.trim().contains(['\n', '\r']) && files.iter().all(is_picture) {
+        store.send(Event::OpenPasted(text));
+    } else {
+        open_files(store, files, OpenMode::Replace);
+    }
 }
 
 /// The whole window takes drops and pastes.
 pub fn listen(store: &Store) -> Vec<EventListener> {
-    let on = |name: &'static str, handle: fn(&Store, &Event)| {
+    let on = |name: &'static str, handle: fn(&Store, &web_sys::Event)| {
         let store = store.clone();
         EventListener::new_with_options(&window(), name, EventListenerOptions::enable_prevent_default(), move |event| {
             handle(&store, event)
@@ -142,21 +135,21 @@ pub fn listen(store: &Store) -> Vec<EventListener> {
 
 /// The file inputs. They are out of sight; buttons click them through [`pick`].
 pub fn inputs(store: &Store) -> Html {
-    let opens = |placement: Placement| {
+    let opens = |mode: OpenMode| {
         let store = store.clone();
-        Callback::from(move |event: Event| {
+        Callback::from(move |event: web_sys::Event| {
             let input: HtmlInputElement = event.target_unchecked_into();
             let files = listed(input.files());
             // Emptied, so that choosing the same file again is a change.
             input.set_value("");
-            open_files(&store, files, placement);
+            open_files(&store, files, mode);
         })
     };
     html! {
         <div hidden=true>
-            <input id="open-files" type="file" multiple=true aria-label="Open files" onchange={opens(Placement::Replace)} />
-            <input id="add-files" type="file" multiple=true aria-label="Add files" onchange={opens(Placement::Add)} />
-            <input id="open-folder" type="file" webkitdirectory=true aria-label="Open a folder" onchange={opens(Placement::Replace)} />
+            <input id="open-files" type="file" multiple=true aria-label="Open files" onchange={opens(OpenMode::Replace)} />
+            <input id="add-files" type="file" multiple=true aria-label="Add files" onchange={opens(OpenMode::Add)} />
+            <input id="open-folder" type="file" webkitdirectory=true aria-label="Open a folder" onchange={opens(OpenMode::Replace)} />
         </div>
     }
 }
@@ -168,18 +161,16 @@ pub fn pick(input_id: &'static str) -> Callback<MouseEvent> {
 }
 
 /// For devices with no Ctrl+V.
-pub fn paste_dialog(store: &Store) -> Html {
-    let open = store.on(|state| {
-        let text =
-            document().get_element_by_id("pasted").map(|area| area.unchecked_into::<HtmlTextAreaElement>().value());
-        state.open(Shared::new(pasted(&text.unwrap_or_default())), Placement::Replace);
-    });
+pub fn paste_dialog(state: &State, store: &Store) -> Html {
+    let oninput =
+        store.with(|event: InputEvent| Event::EditPasted(event.target_unchecked_into::<HtmlTextAreaElement>().value()));
+    let text = &state.screen.pasted;
     html! {
-        <Dialog title="Paste prices" on_close={store.on(|state| state.panel = None)}>
-            <textarea id="pasted" rows="10" aria-label="Prices" spellcheck="false" placeholder="Date,Open,High,Low,Close" />
+        <Dialog title="Paste prices" on_close={store.on(Event::ShowDialog(None))}>
+            <textarea id="pasted" rows="10" aria-label="Prices" spellcheck="false" placeholder="Date,Open,High,Low,Close" value={text.clone()} {oninput} />
             <footer>
-                <button onclick={store.on(|state| state.panel = None)}>{"Cancel"}</button>
-                <button class="primary" onclick={open}>{"Open"}</button>
+                <button onclick={store.on(Event::ShowDialog(None))}>{"Cancel"}</button>
+                <button class="primary" onclick={store.on(Event::OpenPasted(text.clone()))}>{"Open"}</button>
             </footer>
         </Dialog>
     }

@@ -3,7 +3,8 @@
 use yew::prelude::*;
 
 use super::parts::{figures, glyph, remark, term};
-use super::state::Store;
+use super::store::Store;
+use crate::app::Event;
 use crate::patterns::letters::Shape;
 use crate::settings::Tab;
 
@@ -19,7 +20,7 @@ pub fn view(store: &Store) -> Html {
             <p>{term("PACC", figures::PACC)}{" and "}{term("weighted PACC", figures::WEIGHTED_PACC)}{" score records with hindsight. Only the "}
                 {term("live rate", figures::LIVE_RATE)}{" says what you could have traded."}</p>
             {remark("Select a row in the table or click a candle to see a pattern's matches and arithmetic. Shift-drag over candles to make your own.")}
-            <p><button class="link" onclick={store.on(|state| state.view.tab = Tab::Compare)}>{"See what weighting changes, and why"}</button></p>
+            <p><button class="link" onclick={store.on(Event::ShowTab(Tab::Compare))}>{"See what weighting changes, and why"}</button></p>
         </section>
     }
 }

@@ -7,24 +7,20 @@ use wasm_bindgen::JsCast;
 use web_sys::CssStyleSheet;
 use yew::prelude::*;
 
+use crate::app::Event;
 use crate::chart::painter::{Palette, Size};
 use crate::settings::{Setting, Tab};
 use crate::ui::parts::figures::facts;
 use crate::ui::parts::plot::{Printing, svg};
 use crate::ui::parts::{remark, section};
-use crate::ui::state::{State, Store};
+use crate::ui::store::Store;
 use crate::ui::{browser, chart, header, selected, tabs, theme};
-use crate::worker::protocol::Lane;
 
 const CHART: Size = Size { width: 1000, height: 420, ratio: 1.0 };
 
-const ORDER: [Tab; 7] =
-    [Tab::Forecast, Tab::Patterns, Tab::Compare, Tab::Classic, Tab::News, Tab::Experts, Tab::Symbols];
-
-/// The report waits for every result that it shows.
-pub fn is_due(state: &State) -> bool {
-    let lanes = [Lane::Experts, Lane::News, Lane::Detail, Lane::Chance, Lane::Lines, Lane::Calls, Lane::Together];
-    state.wants_printed && state.phase() != "working" && !lanes.into_iter().any(|lane| state.is_busy(lane))
+/// The verdict comes first.
+fn order() -> impl Iterator<Item = Tab> {
+    std::iter::once(Tab::Forecast).chain(Tab::ALL.iter().copied().filter(|&tab| tab != Tab::Forecast))
 }
 
 #[derive(PartialEq, Properties)]
@@ -39,11 +35,11 @@ pub fn Printed(Props { store }: &Props) -> Html {
     let (count, saver) = (*drawn, store.clone());
     use_effect_with(count, move |&count| {
         let next = Timeout::new(0, move || {
-            if count < ORDER.len() + 2 {
+            if count < Tab::ALL.len() + 2 {
                 return drawn.set(count + 1);
             }
-            saver.state().results.shown.iter().for_each(|shown| download(&shown.name));
-            saver.update(|state| state.wants_printed = false);
+            saver.state().screen.shown.iter().for_each(|shown| download(&shown.name));
+            saver.send(Event::Print(false));
         });
         move || drop(next)
     });
@@ -58,7 +54,7 @@ pub fn Printed(Props { store }: &Props) -> Html {
 
 #[derive(PartialEq, Properties)]
 struct PartProps {
-    /// The opening, then each of [`ORDER`], then the end.
+    /// The opening, then each tab, then the end.
     number: usize,
     palette: Palette,
     store: Store,
@@ -67,12 +63,12 @@ struct PartProps {
 #[component]
 fn Part(PartProps { number, palette, store }: &PartProps) -> Html {
     let state = &store.state();
-    let Some(shown) = &state.results.shown else { return Html::default() };
+    let Some(shown) = state.shown() else { return Html::default() };
     let setting = |&setting: &Setting| {
         let declared = setting.declaration();
         (format!("{} ({})", declared.label, declared.name).into(), state.settings.get(setting).into())
     };
-    match number.checked_sub(1).map(|place| ORDER.get(place)) {
+    match number.checked_sub(1).map(|place| order().nth(place)) {
         None => html! {
             <>
                 <h1>{&shown.name}</h1>
@@ -80,13 +76,11 @@ fn Part(PartProps { number, palette, store }: &PartProps) -> Html {
                 <div class="drawing">{chart::as_svg(state, *palette, CHART).map(svg)}</div>
             </>
         },
-        Some(Some(Tab::News)) if state.results.news.is_none() => Html::default(),
-        Some(Some(Tab::Experts)) if state.evidence.ratings.is_empty() => Html::default(),
-        Some(Some(Tab::Symbols)) if state.symbols.len() < 2 => Html::default(),
-        Some(Some(&tab)) => html! { <section><h2>{tab.label()}</h2>{tabs::content(tab, state, store)}</section> },
+        Some(Some(tab)) if !(tabs::of(tab).is_printed)(state) => Html::default(),
+        Some(Some(tab)) => html! { <section><h2>{tab.label()}</h2>{(tabs::of(tab).view)(state, store)}</section> },
         Some(None) => html! {
             <>
-                if state.selection.is_some() {
+                if state.selection().is_some() {
                     {selected::view(state, store)}
                 }
                 <div class="split">

@@ -4,7 +4,8 @@ use yew::prelude::*;
 
 use super::parts::dialog::Dialog;
 use super::parts::{select, table};
-use super::state::{Shared, State, Store};
+use super::store::Store;
+use crate::app::{Event, Shared};
 use crate::import::{Choice, DateStyle, Decimal, ParseOptions, Question, SEPARATORS};
 
 #[derive(PartialEq, Properties)]
@@ -33,7 +34,7 @@ pub fn QuestionPanel(Props { question, is_busy, store }: &Props) -> Html {
     let parse_options = choice.parse_options.clone();
     let is_unchanged = question.choices.len() > 1;
     html! {
-        <Dialog title={question.path.clone()} on_close={store.on(State::cancel_import)}>
+        <Dialog title={question.path.clone()} on_close={store.on(Event::CancelOpening)}>
             <p id="question">{&question.text}</p>
             <div class="choices" aria-busy={is_busy.to_string()}>{ for question.choices.iter().enumerate().map(card) }</div>
             <details open={!is_unchanged} hidden={question.choices.len() > 1 && !choice.parse_options.has_prices()}>
@@ -42,8 +43,8 @@ pub fn QuestionPanel(Props { question, is_busy, store }: &Props) -> Html {
                 {editor(question, &choice.parse_options, store)}
             </details>
             <footer>
-                <button onclick={store.on(State::cancel_import)}>{"Cancel"}</button>
-                <button class="primary" disabled={*is_busy || choice.preview.is_err()} onclick={store.on(move |state| state.answer(parse_options.clone()))}>
+                <button onclick={store.on(Event::CancelOpening)}>{"Cancel"}</button>
+                <button class="primary" disabled={*is_busy || choice.preview.is_err()} onclick={store.on(Event::Answer(parse_options))}>
                     {"Open it this way"}
                 </button>
             </footer>
@@ -68,11 +69,11 @@ type Change = Box<dyn Fn(&mut ParseOptions, usize)>;
 
 fn editor(question: &Question, parse_options: &ParseOptions, store: &Store) -> Html {
     let field = |label: &str, options: Vec<String>, chosen: Option<usize>, change: Change| {
-        let (path, parse_options) = (question.path.clone(), parse_options.clone());
-        let onchange = store.with(move |state, index| {
+        let parse_options = parse_options.clone();
+        let onchange = store.with(move |index| {
             let mut changed = parse_options.clone();
             change(&mut changed, index);
-            state.preview(path.clone(), Some(changed));
+            Event::Preview(changed)
         });
         html! { <div class="field"><span>{label}</span>{select(label, options, chosen.unwrap_or(0), onchange)}</div> }
     };

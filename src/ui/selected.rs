@@ -5,9 +5,10 @@ use yew::prelude::*;
 use super::parts::figures::{self, count, facts, gain, live_rate};
 use super::parts::plot::PlotView;
 use super::parts::{glyph, outcome, remark, section, term};
-use super::state::{State, Store};
+use super::store::Store;
 use super::tabs::classic;
 use crate::analysis::detail::{Arithmetic, Detail, Selection};
+use crate::app::{Event, State, jobs};
 use crate::chart::plot::{Axis, Mark, Plot, Tone, Unit};
 use crate::patterns::chance::Chance;
 use crate::patterns::live::LEAST_TESTED;
@@ -15,14 +16,13 @@ use crate::patterns::paths::Paths;
 use crate::series::{Direction, time};
 use crate::stats::SIGNIFICANCE;
 use crate::words::{counted, fixed, grouped, percent, probability, signed};
-use crate::worker::protocol::Lane;
 
 pub fn view(state: &State, store: &Store) -> Html {
-    let Some(selection) = &state.selection else { return super::primer::view(store) };
+    let Some(selection) = state.selection() else { return super::primer::view(store) };
     let (title, direction) = match selection {
         Selection::Letters { pattern, trend, unbroken } => {
             let (other, flipped, unbroken) = (pattern.clone(), -*trend, *unbroken);
-            let flip = store.on(move |state| state.select_letters(other.clone(), flipped, unbroken));
+            let flip = store.on(Event::select_letters(other, flipped, unbroken));
             (
                 html! { <>{glyph::record(pattern, *trend)}<button class="link" onclick={flip}>{format!("See {}", glyph::direction_word(flipped))}</button></> },
                 *trend,
@@ -30,14 +30,14 @@ pub fn view(state: &State, store: &Store) -> Html {
         }
         Selection::Classic { id, signal } => (classic::title(state, *id, *signal), signal.direction),
     };
-    let content = state.results.detail.as_ref().map(|detail| {
+    let content = state.jobs.output::<jobs::Detail>().as_deref().map(|detail| {
         html! {
             <>
                 {stepper(detail, state, store)}
                 {live(detail, direction, state)}
                 if let Some(arithmetic) = &detail.arithmetic {
                     {scores(arithmetic, direction, state)}
-                    {section("Chance level", outcome(state, Lane::Chance, "Shuffling…", state.results.chance.as_ref().map(|chance| luck(chance, arithmetic))))}
+                    {section("Chance level", outcome::<jobs::Chance>(state, "Shuffling…", state.jobs.output::<jobs::Chance>().as_deref().map(|chance| luck(chance, arithmetic))))}
                 }
                 {paths(detail, state)}
             </>
@@ -45,8 +45,8 @@ pub fn view(state: &State, store: &Store) -> Html {
     });
     html! {
         <section class="block selection" id="selection">
-            <h2>{title}<button class="quiet" aria-label="Clear the selection" onclick={store.on(|state| state.select(None))}>{"×"}</button></h2>
-            {outcome(state, Lane::Detail, "Finding its matches…", content)}
+            <h2>{title}<button class="quiet" aria-label="Clear the selection" onclick={store.on(Event::Select(None))}>{"×"}</button></h2>
+            {outcome::<jobs::Detail>(state, "Finding its matches…", content)}
             <nav class="peek" aria-label="The selected pattern">
                 <button onclick={scroll_to("chart")}>{"On the chart"}</button>
                 <button onclick={scroll_to("selection")}>{"Its figures"}</button>
@@ -67,9 +67,9 @@ fn stepper(detail: &Detail, state: &State, store: &Store) -> Html {
     if total == 0 {
         return remark("It occurs nowhere in these bars.");
     }
-    let go = |step: usize| store.on(move |state| state.step_to(step));
+    let go = |step: usize| store.on(Event::StepTo(step));
     let mined = detail.matches.partition_point(|found| (found.end as usize) < state.train_bars());
-    let current = step.zip(state.results.shown.as_ref()).map(|(step, shown)| {
+    let current = step.zip(state.shown()).map(|(step, shown)| {
         let found = detail.matches[step];
         let when = time::label(shown.bars.time(found.last as usize), shown.bars.facts.spacing);
         let part = if step < mined { "" } else { " In the test part, so not scored." };
@@ -87,12 +87,9 @@ fn stepper(detail: &Detail, state: &State, store: &Store) -> Html {
         }
     });
     let kind = |label: &str, unbroken: bool| {
-        let onclick = store.on(move |state| {
-            state
-                .selected_letters()
-                .into_iter()
-                .for_each(|(pattern, trend)| state.select_letters(pattern, trend, unbroken))
-        });
+        let record = state.selected_letters();
+        let onclick =
+            store.with(move |_| record.clone().map(|(pattern, trend)| Event::select_letters(pattern, trend, unbroken)));
         let disabled =
             !unbroken && detail.arithmetic.as_ref().is_some_and(|arithmetic| arithmetic.containing.seen == 0);
         html! { <button aria-pressed={(detail.are_unbroken == unbroken).to_string()} {disabled} {onclick}>{label}</button> }
@@ -237,6 +234,6 @@ fn paths(detail: &Detail, state: &State) -> Html {
     );
     section(
         "What followed",
-        html! { <><PlotView {plot} palette={state.palette} description="Price paths after the pattern" />{remark(description)}</> },
+        html! { <><PlotView {plot} palette={state.screen.palette} description="Price paths after the pattern" />{remark(description)}</> },
     )
 }

@@ -4,7 +4,8 @@ use yew::prelude::*;
 
 use super::parts::control::{control, slider};
 use super::selected;
-use super::state::{State, Store};
+use super::store::Store;
+use crate::app::{Event, State};
 use crate::settings::{Setting, Settings};
 
 pub fn view(state: &State, store: &Store) -> Html {
@@ -14,7 +15,7 @@ pub fn view(state: &State, store: &Store) -> Html {
             <section class="block weighting">
                 <h2>
                     {"Weighting"}
-                    <button class="link" hidden={is_default} onclick={store.on(|state| state.settings = Settings::default())}>{"Reset all settings"}</button>
+                    <button class="link" hidden={is_default} onclick={store.on(Event::ResetSettings)}>{"Reset all settings"}</button>
                 </h2>
                 { for [Setting::Gap, Setting::Tail, Setting::Prior, Setting::Min].map(|setting| slider(setting, state, store)) }
                 <details>
@@ -30,10 +31,11 @@ pub fn view(state: &State, store: &Store) -> Html {
 }
 
 fn protocol(state: &State, store: &Store) -> Html {
-    let (label, Settings { train, folds, .. }) = if state.settings.is_papers_protocol() {
+    let (label, settings) = if state.settings.is_papers_protocol() {
         ("Back to the usual training share", Settings::default())
     } else {
         ("Use the paper's 96% and one fold", state.settings.with_papers_protocol())
     };
-    html! { <button class="link" onclick={store.on(move |state| (state.settings.train, state.settings.folds) = (train, folds))}>{label}</button> }
+    let values = [Setting::Train, Setting::Folds].map(|setting| (setting.into(), settings.get(setting)));
+    html! { <button class="link" onclick={store.on(Event::SetSeveral(values.into()))}>{label}</button> }
 }

@@ -3,7 +3,9 @@
 use gloo::utils::{document_element, window};
 use web_sys::MediaQueryList;
 
-use super::stored::local;
+use super::platform::storage;
+use crate::app::platform::Area;
+use crate::app::profile::THEME;
 use crate::chart::painter::Palette;
 
 pub fn system() -> Option<MediaQueryList> {
@@ -30,13 +32,14 @@ pub fn light() -> Palette {
 }
 
 pub fn apply() -> Palette {
-    set(&local::theme().filter(|theme| !theme.is_empty()).unwrap_or_else(|| system_theme().into()))
+    let chosen = storage(Area::Device).and_then(|storage| storage.get_item(THEME).ok()?);
+    set(&chosen.filter(|theme| !theme.is_empty()).unwrap_or_else(|| system_theme().into()))
 }
 
 /// Switching back to the system's theme follows the system again.
 pub fn switch() -> Palette {
     let theme =
         if document_element().get_attribute("data-theme").as_deref() == Some("dark") { "light" } else { "dark" };
-    local::save_theme(if theme == system_theme() { "" } else { theme });
+    storage(Area::Device).map(|storage| storage.set_item(THEME, if theme == system_theme() { "" } else { theme }));
     set(theme)
 }

@@ -6,7 +6,9 @@ use gloo::timers::callback::Timeout;
 use gloo::utils::document;
 use yew::prelude::*;
 
-use super::state::{Shared, Shown, State, Store};
+use super::store::Store;
+use crate::app::workspace::SymbolId;
+use crate::app::{Phase, Screen, Shared, Shown};
 use crate::chart::bars::{Bars, Column, Facts};
 use crate::patterns::letters;
 use crate::series::{synthetic, time};
@@ -20,7 +22,7 @@ const LENGTH_MS: u32 = 200;
 pub fn chart(store: &Store) {
     let store = store.clone();
     let warm_up = move || {
-        let is_idle = store.state().phase() == "empty";
+        let is_idle = store.state().phase() == Phase::Empty;
         let Some(root) = document().create_element("div").ok().filter(|_| is_idle) else { return };
         let series = synthetic::generate(BARS, 1, |_| 0.5);
         let bars = Bars {
@@ -29,10 +31,10 @@ pub fn chart(store: &Store) {
             moves: letters::moves(&series.close, 1),
             facts: Facts { spacing: time::HOUR, decimals: 2, has_volume: true, is_positive: true },
         };
-        let mut state = State::new(Default::default(), store.state().palette);
-        state.results.shown = Some(Shared::new(Shown { symbol: (0, 0), name: String::new(), bars, notes: Vec::new() }));
-        let running =
-            yew::Renderer::<Stage>::with_root_and_props(root, Props { store: Store::of(state, None) }).render();
+        let (name, notes, jumps, opens_after_jumps) = Default::default();
+        let mut screen = Screen::new(store.state().screen.palette, false);
+        screen.shown = Some(Shared::new(Shown { symbol: SymbolId(0), name, bars, notes, jumps, opens_after_jumps }));
+        let running = yew::Renderer::<Stage>::with_root_and_props(root, Props { store: store.inert(screen) }).render();
         Timeout::new(LENGTH_MS, move || running.destroy()).forget();
     };
     Timeout::new(WAIT_MS, warm_up).forget();

@@ -4,7 +4,8 @@ use yew::prelude::*;
 
 use super::opening::{open_sample, pick};
 use super::parts::glyph;
-use super::state::{SAMPLES, Sample, State, Store};
+use super::store::Store;
+use crate::app::{SAMPLES, Sample, State};
 
 const RECENT: usize = 4;
 
@@ -15,7 +16,7 @@ pub fn view(state: &State, store: &Store) -> Html {
     html! {
         <main class="welcome">
             <h2>{"Find the candlestick patterns in your prices, and learn whether any of them beats chance."}</h2>
-            if state.evidence.has_sayings() {
+            if !state.open.articles.is_empty() || !state.open.ratings.is_empty() {
                 <p class="verdict" role="status">{"Your headlines or ratings are in. Now open the prices that they are about."}</p>
             }
             <div class="target">
@@ -25,8 +26,9 @@ pub fn view(state: &State, store: &Store) -> Html {
                 <p class="muted">{"CSV, TSV, Excel, zip or gz, with a date, open, high, low and close, just as your broker saved it. \
                     Your files stay on this device."}</p>
             </div>
-            if !state.library.desks.is_empty() {
+            if state.library.stored().next().is_some() && !state.is_loading() {
                 {super::library::list(RECENT, state, store)}
+                {super::library::safety(state, store)}
             }
             <h3>{"Or try a sample"}</h3>
             <div class="samples">{ for SAMPLES.iter().map(sample) }</div>

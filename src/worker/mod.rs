@@ -1,14 +1,12 @@
-//! The worker that does all reading and analysis, and the page's handle on it.
+//! Carrying messages between the page and its web workers. What they mean is in `app`.
 
-#[cfg(feature = "worker")]
-mod answers;
-#[cfg(feature = "worker")]
-mod blob;
 #[cfg(feature = "page")]
 pub mod client;
 #[cfg(feature = "worker")]
-mod jobs;
-pub mod protocol;
+mod files;
 #[cfg(feature = "worker")]
-pub mod runner;
-pub mod wire;
+pub mod serve;
+mod values;
+mod wire;
+
+pub use values::{from_js_blob, to_js_blob};

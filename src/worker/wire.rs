@@ -1,102 +1,106 @@
-//! How a message travels: as postcard bytes, with files and columns beside it as attachments.
+//! How a message is posted: in chunks, each an array that starts with null and goes on with attachments. The last
+//! starts with the message's bytes instead.
+
+use std::rc::Rc;
 
 use js_sys::{Array, ArrayBuffer, Float64Array, Uint8Array};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-use wasm_bindgen::prelude::wasm_bindgen;
 use wasm_bindgen::{JsCast, JsValue};
 
-use crate::series::Columns;
+use super::values::{from_js_blob, to_js_blob};
+use crate::app::transport::{Attachment, Floats, Message, Octets};
 
-/// Posting takes time for each byte and for each attachment, so one parcel holds only so many of either.
-const PARCEL_BYTES: u32 = 4_000_000;
+/// Posting takes time for each byte and for each attachment, so one chunk holds only so many of either.
+const CHUNK_BYTES: u32 = 4_000_000;
 const BYTES_FOR_ARRAY: u32 = 20_000;
 const BYTES_FOR_FILE: u32 = 200_000;
 
-/// Where each of a symbol's columns is among its arrays. Its adjustment factors come after them.
-pub const PLACES: Columns<usize> = Columns { time: 0, open: 1, high: 2, low: 3, close: 4, volume: 5 };
+/// What a worker posts once it listens.
+pub const READY: &str = "ready";
+/// Stands before each further piece of an array.
+const CONTINUED: JsValue = JsValue::TRUE;
 
-pub type Attachments = Vec<JsValue>;
-
-pub fn encode(value: &impl Serialize) -> JsValue {
-    Uint8Array::from(&postcard::to_allocvec(value).expect("every message has a known length")[..]).into()
+/// The page's own arrays must be copied before they are posted, so a long one is cut into pieces that are quick to copy.
+fn parts(attachment: &Attachment) -> Result<Vec<JsValue>, JsValue> {
+    Ok(match attachment {
+        Attachment::Floats(floats) => match floats.downcast::<Float64Array>() {
+            Some(array) => {
+                let starts = (0..array.length().max(1)).step_by(CHUNK_BYTES as usize / 8);
+                starts
+                    .flat_map(|start| [CONTINUED, array.subarray(start, start + CHUNK_BYTES / 8).into()])
+                    .skip(1)
+                    .collect()
+            }
+            None => vec![Float64Array::from(floats.as_slice().ok_or("numbers of an unknown kind")?).into()],
+        },
+        Attachment::Octets(octets) => match octets.downcast::<Vec<u8>>() {
+            Some(bytes) => vec![Uint8Array::from(&bytes[..]).into()],
+            None => vec![octets.downcast::<Uint8Array>().ok_or("bytes of an unknown kind")?.into()],
+        },
+        Attachment::Blob(blob) => vec![to_js_blob(blob)?.into()],
+    })
 }
 
-pub fn decode<T: DeserializeOwned>(bytes: &JsValue) -> T {
-    postcard::from_bytes(&bytes.unchecked_ref::<Uint8Array>().to_vec())
-        .expect("the page and the worker are of one build")
-}
-
-/// The parcels to post, in order. Each starts with null, except the last, which starts with the message.
-pub fn parcels(message: &impl Serialize, attachments: &[JsValue]) -> Vec<Array> {
-    let (mut parcels, mut parcel, mut load) = (Vec::new(), Array::of1(&JsValue::NULL), 0);
-    for attachment in attachments {
-        if load >= PARCEL_BYTES {
-            parcels.push(std::mem::replace(&mut parcel, Array::of1(&JsValue::NULL)));
-            load = 0;
+pub fn chunks(message: &Message) -> Result<Vec<Array>, JsValue> {
+    let (mut chunks, mut chunk, mut load) = (Vec::new(), Array::of1(&JsValue::NULL), 0);
+    for attachment in &message.attachments {
+        for part in parts(attachment)? {
+            if load >= CHUNK_BYTES {
+                chunks.push(std::mem::replace(&mut chunk, Array::of1(&JsValue::NULL)));
+                load = 0;
+            }
+            chunk.push(&part);
+            load += typed_array(&part).map_or(BYTES_FOR_FILE, |array| BYTES_FOR_ARRAY + array.byte_length());
         }
-        parcel.push(attachment);
-        load += array(attachment).map_or(BYTES_FOR_FILE, |array| BYTES_FOR_ARRAY + array.byte_length());
     }
-    parcel.set(0, encode(message));
-    parcels.push(parcel);
-    parcels
+    chunk.set(0, Uint8Array::from(&message.bytes[..]).into());
+    chunks.push(chunk);
+    Ok(chunks)
 }
 
-/// A typed array of any kind, though it is called one of bytes.
-fn array(part: &JsValue) -> Option<&Uint8Array> {
+/// Of any kind, though it is called one of bytes.
+pub fn typed_array(part: &JsValue) -> Option<&Uint8Array> {
     ArrayBuffer::is_view(part).then(|| part.unchecked_ref())
 }
 
-/// What to move with a parcel.
-pub fn buffers(parcel: &Array) -> Array {
-    parcel.iter().filter_map(|part| Some(array(&part)?.buffer())).collect()
+/// What to move with a chunk.
+pub fn buffers(chunk: &Array) -> Array {
+    chunk.iter().filter_map(|part| Some(typed_array(&part)?.buffer())).collect()
 }
 
-#[wasm_bindgen]
-extern "C" {
-    type Typed;
-
-    /// As the library's, but a lack of memory is an error.
-    #[wasm_bindgen(method, catch)]
-    fn slice(this: &Typed) -> Result<JsValue, JsValue>;
-}
-
-/// A parcel whose arrays can be moved without loss to their owner.
-pub fn copied(parcel: &Array) -> Result<Array, JsValue> {
-    let copy = |part: JsValue| if array(&part).is_some() { part.unchecked_ref::<Typed>().slice() } else { Ok(part) };
-    parcel.iter().map(copy).collect()
-}
-
-/// Views of the columns, a stretch of rows at a time, so that none overfills a parcel.
-pub fn in_stretches(columns: &[&Float64Array]) -> Attachments {
-    const ROWS: u32 = PARCEL_BYTES / 8;
-    let stretch = |start: u32| columns.iter().map(move |column| column.subarray(start, start + ROWS).into());
-    (0..columns[0].length()).step_by(ROWS as usize).flat_map(stretch).collect()
-}
-
-/// One of the `count` columns that were sent [`in_stretches`].
-pub fn rejoined(attachments: &[JsValue], count: usize, column: usize) -> Vec<f64> {
-    let stretches = attachments.chunks(count).map(|stretch| stretch[column].unchecked_ref::<Float64Array>());
-    let mut values = Vec::with_capacity(stretches.clone().map(|stretch| stretch.length() as usize).sum());
-    stretches.for_each(|stretch| values.extend(stretch.to_vec()));
-    values
-}
-
-/// Puts parcels together again.
+/// Puts chunks together again.
 #[derive(Default)]
-pub struct Inbox(Attachments);
+pub struct Inbox {
+    /// The pieces of each attachment.
+    attachments: Vec<Vec<JsValue>>,
+    is_continued: bool,
+}
 
 impl Inbox {
-    pub fn receive<T: DeserializeOwned>(&mut self, parcel: JsValue) -> Option<(T, Attachments)> {
-        let parcel: Array = parcel.unchecked_into();
-        let message = parcel.shift();
-        self.0.extend(parcel.iter());
-        (!message.is_null()).then(|| (decode(&message), std::mem::take(&mut self.0)))
+    pub fn receive(&mut self, chunk: JsValue) -> Option<Message> {
+        let chunk: Array = chunk.unchecked_into();
+        let bytes = chunk.shift();
+        for part in chunk.iter() {
+            match (std::mem::replace(&mut self.is_continued, part == CONTINUED), self.attachments.last_mut()) {
+                _ if self.is_continued => {}
+                (true, Some(pieces)) => pieces.push(part),
+                _ => self.attachments.push(vec![part]),
+            }
+        }
+        let bytes = bytes.dyn_into::<Uint8Array>().ok()?.to_vec();
+        Some(Message { bytes, attachments: self.attachments.drain(..).map(attachment).collect() })
     }
 }
 
-/// The first six attachments as columns.
-pub fn columns(attachments: &[JsValue]) -> Columns<Float64Array> {
-    PLACES.map(|&index| attachments[index].clone().unchecked_into())
+fn attachment(mut pieces: Vec<JsValue>) -> Attachment {
+    if pieces.len() > 1 {
+        let pieces = pieces.iter().map(JsCast::unchecked_ref::<Float64Array>);
+        let mut values = Vec::with_capacity(pieces.clone().map(|piece| piece.length() as usize).sum());
+        pieces.for_each(|piece| values.extend(piece.to_vec()));
+        return Attachment::Floats(values.into());
+    }
+    match pieces.remove(0).dyn_into::<Float64Array>().map_err(JsCast::dyn_into::<Uint8Array>) {
+        Ok(floats) => Attachment::Floats(Floats(Rc::new(floats))),
+        Err(Ok(bytes)) => Attachment::Octets(Octets(Rc::new(bytes))),
+        Err(Err(blob)) => Attachment::Blob(from_js_blob(blob.unchecked_into::<web_sys::Blob>())),
+    }
 }

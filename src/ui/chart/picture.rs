@@ -4,11 +4,12 @@ use std::rc::Rc;
 
 use crate::analysis::detail::{Detail, Selection};
 use crate::analysis::news::NewsPage;
+use crate::app::jobs::calls::ChartCalls;
+use crate::app::transport::Floats;
+use crate::app::{Shared, Shown, State, jobs};
 use crate::chart::painter::Palette;
 use crate::chart::scene::{Highlight, Lines, Scene};
-use crate::series::Direction;
 use crate::settings::View;
-use crate::ui::state::{Shared, Shown, State};
 
 #[derive(Clone, PartialEq)]
 pub struct Picture {
@@ -20,32 +21,32 @@ pub struct Picture {
     train_bars: usize,
     pattern: Option<Rc<str>>,
     step: Option<usize>,
-    calls: Option<Shared<Vec<Direction>>>,
+    calls: Option<Shared<ChartCalls>>,
     lines: Vec<Lines>,
     news: Option<Shared<NewsPage>>,
 }
 
 impl Picture {
     pub fn of(state: &State) -> Option<Self> {
-        let results = &state.results;
+        let (lines, calls) = (state.jobs.output::<jobs::Lines>(), state.jobs.output::<jobs::Calls>());
+        let all_lines =
+            lines.iter().flat_map(|lines| lines.iter()).chain(calls.iter().flat_map(|calls| &calls.predicted));
+        let lines = |(indicator, columns): &(_, Vec<Floats>)| Lines {
+            indicator: *indicator,
+            columns: columns.iter().map(|column| column.0.clone()).collect(),
+        };
         Some(Self {
-            shown: results.shown.clone()?,
-            selection: state.selection.clone(),
-            detail: results.detail.clone(),
+            shown: state.screen.shown.clone()?,
+            selection: state.selection().cloned(),
+            detail: state.jobs.output::<jobs::Detail>(),
             view: state.view,
-            palette: state.palette,
+            palette: state.screen.palette,
             train_bars: state.train_bars(),
             pattern: state.selected_letters().map(|(pattern, _)| pattern),
             step: state.step(),
-            calls: results.calls.clone(),
-            lines: results
-                .lines
-                .iter()
-                .flat_map(|lines| lines.iter())
-                .chain(results.predicted.as_deref())
-                .cloned()
-                .collect(),
-            news: results.news.clone().filter(|_| state.view.news),
+            lines: all_lines.map(lines).collect(),
+            calls,
+            news: state.jobs.output::<jobs::News>().filter(|_| state.view.news),
         })
     }
 
@@ -60,7 +61,7 @@ impl Picture {
                 pattern: self.pattern.as_deref().filter(|_| !detail.are_unbroken).unwrap_or_default().as_bytes(),
                 current: self.step,
             }),
-            calls: self.calls.as_ref().map_or(&[], |calls| calls),
+            calls: self.calls.as_ref().map_or(&[], |calls| &calls.directions),
             lines: &self.lines,
             news: self.news.as_ref().map_or(&[], |news| &news.marks),
         }

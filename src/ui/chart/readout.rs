@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use yew::prelude::*;
 
+use crate::app::Shown;
 use crate::chart::crosshair::line_colour;
 use crate::chart::scene::{Lines, Scene};
 use crate::patterns::letters::Shape;
@@ -11,7 +12,6 @@ use crate::series::time;
 use crate::stats::ratio;
 use crate::ui::parts::figures::gain;
 use crate::ui::parts::glyph;
-use crate::ui::state::Shown;
 use crate::words::{compact, price, signed};
 
 pub fn description(Shown { name, bars, .. }: &Shown, visible: Range<usize>) -> String {

@@ -6,13 +6,13 @@ use wasm_bindgen::closure::Closure;
 use web_sys::HtmlCanvasElement;
 
 use super::picture::Picture;
+use crate::app::State;
 use crate::chart::frame::Frame;
 use crate::chart::paint::paint;
 use crate::chart::painter::{self, Align, Painter, Palette, Size};
 use crate::chart::viewport::Viewport;
 use crate::ui::browser;
 use crate::ui::canvas::draw_on;
-use crate::ui::state::State;
 
 /// The chart as it is on screen, with the symbol where the readout would be.
 fn paint_titled(painter: &dyn Painter, picture: &Picture, viewport: Viewport, size: Size) {
@@ -50,7 +50,7 @@ pub fn save_svg(picture: &Picture, viewport: Viewport, size: Size) {
 
 /// The bars that are in view, in other colours.
 pub fn as_svg(state: &State, palette: Palette, size: Size) -> Option<String> {
-    let (mut picture, visible) = (Picture::of(state)?, state.visible.borrow().clone());
+    let (mut picture, visible) = (Picture::of(state)?, state.screen.visible.clone());
     picture.palette = palette;
     let viewport =
         Viewport { first: visible.start as f64, span: visible.len() as f64 + 1.0 }.clamped(state.bar_count());

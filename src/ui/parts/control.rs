@@ -4,8 +4,9 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::{select, term};
+use crate::app::{Event, Notice, State};
 use crate::settings::{Control, Declaration, Domain, Spelled};
-use crate::ui::state::{State, Store};
+use crate::ui::store::Store;
 
 /// Where the slider of a setting with no upper limit ends. Its box takes any number.
 const OPEN_SLIDER_END: f64 = 50.0;
@@ -49,15 +50,15 @@ fn Input(Props { control, value, look, store }: &Props) -> Html {
     let control = *control;
     let Declaration { name, label, meaning, domain } = *control.declaration();
     let typed = {
-        let value = value.clone();
-        store.with(move |state, input: HtmlInputElement| {
-            state.set(control, &input.value());
-            if state.notice.is_some() {
+        let (value, store) = (value.clone(), store.clone());
+        Callback::from(move |input: HtmlInputElement| {
+            store.send(Event::set(control, input.value()));
+            if matches!(store.state().messages.notice, Some(Notice::Setting(_))) {
                 input.set_value(&value);
             }
         })
     };
-    let onchange = typed.reform(|event: Event| event.target_unchecked_into());
+    let onchange = typed.reform(|event: web_sys::Event| event.target_unchecked_into());
     let number = |min: f64, max: Option<f64>, step: f64| {
         let oninput = typed.reform(|event: InputEvent| event.target_unchecked_into());
         let [min, end, step] = [min, max.unwrap_or(OPEN_SLIDER_END), step].map(|number| number.to_string());
@@ -84,12 +85,12 @@ fn Input(Props { control, value, look, store }: &Props) -> Html {
                 label,
                 choices.iter().map(|choice| choice.1.into()).collect(),
                 chosen,
-                store.with(move |state, index: usize| state.set(control, choices[index].0)),
+                store.with(move |index: usize| Event::set(control, choices[index].0)),
             )
         }
         Domain::Switch => {
             let is_on = bool::read(value) == Some(true);
-            let onchange = store.on(move |state| state.set(control, &(!is_on).spell()));
+            let onchange = store.on(Event::set(control, (!is_on).spell()));
             return html! { <label class="switch" title={meaning}><input type="checkbox" checked={is_on} {onchange} />{label}</label> };
         }
     };
@@ -102,11 +103,9 @@ fn Input(Props { control, value, look, store }: &Props) -> Html {
 }
 
 /// A date input reports a change after each digit of the year, and year 0002 is not what is meant.
-fn finished_date(store: &Store, control: Control) -> Callback<Event> {
-    store.with(move |state, event: Event| {
+fn finished_date(store: &Store, control: Control) -> Callback<web_sys::Event> {
+    store.with(move |event: web_sys::Event| {
         let input: HtmlInputElement = event.target_unchecked_into();
-        if input.check_validity() {
-            state.set(control, &input.value());
-        }
+        input.check_validity().then(|| Event::set(control, input.value()))
     })
 }

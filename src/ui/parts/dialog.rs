@@ -13,9 +13,17 @@ pub struct Props {
 #[component]
 pub fn Dialog(props: &Props) -> Html {
     let node = use_node_ref();
-    use_effect_with(node.clone(), |node| drop(node.cast::<HtmlDialogElement>().map(|dialog| dialog.show_modal())));
+    // One dialog may take another's place, and Escape has closed the element by then.
+    use_effect_with((node.clone(), props.title.clone()), |(node, _)| {
+        node.cast::<HtmlDialogElement>().filter(|dialog| !dialog.open()).map(|dialog| dialog.show_modal());
+    });
+    // The state decides what Escape leads to.
+    let oncancel = props.on_close.reform(|event: Event| {
+        event.prevent_default();
+        event
+    });
     html! {
-        <dialog ref={node} aria-labelledby="dialog-title" oncancel={props.on_close.clone()}>
+        <dialog ref={node} aria-labelledby="dialog-title" {oncancel}>
             <h2 id="dialog-title">{props.title.clone()}</h2>
             {props.children.clone()}
         </dialog>

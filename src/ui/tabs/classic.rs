@@ -6,23 +6,27 @@ use yew::prelude::*;
 use super::classic_table::{ClassicTable, drawing, signal_name};
 use crate::analysis::classic::ClassicRow;
 use crate::analysis::detail::Selection;
+use crate::app::workspace::TableState;
+use crate::app::{Event, Shared, State, jobs};
 use crate::patterns::classic::{ClassicId, Signal, TREND_BARS};
 use crate::patterns::live::LEAST_TESTED;
 use crate::settings::Setting;
 use crate::ui::parts::control::control;
 use crate::ui::parts::{outcome, remark, select};
-use crate::ui::state::{Shared, State, Store};
+use crate::ui::store::Store;
 use crate::words::{counted, listed};
-use crate::worker::protocol::Lane;
 
+const CLASSIC: &str = "classic";
 const ORDERS: [&str; 3] = ["By q-value", "By count", "By name"];
 
-pub fn view(state: &State, store: &Store) -> Html {
-    let content = state.results.classic.as_ref().map(|rows| {
+pub const TAB: super::TabView = super::TabView { view, is_printed: |_| true };
+
+fn view(state: &State, store: &Store) -> Html {
+    let content = state.jobs.output::<jobs::Classic>().as_ref().map(|rows| {
         html! {
             <>
                 {lead(rows)}
-                <ClassicRows rows={rows.clone()} selection={state.selection.clone()} store={store.clone()}>
+                <ClassicRows rows={rows.clone()} selection={state.selection().cloned()} arrangement={state.place().table(CLASSIC)} store={store.clone()}>
                     {control(Setting::TrendFilter, state, store)}
                     {control(Setting::Horizon, state, store)}
                 </ClassicRows>
@@ -33,7 +37,7 @@ pub fn view(state: &State, store: &Store) -> Html {
             </>
         }
     });
-    outcome(state, Lane::Classic, "Looking for classic patterns…", content)
+    outcome::<jobs::Classic>(state, "Looking for classic patterns…", content)
 }
 
 fn lead(rows: &[ClassicRow]) -> Html {
@@ -70,7 +74,8 @@ fn lead(rows: &[ClassicRow]) -> Html {
 }
 
 pub fn title(state: &State, id: ClassicId, signal: Signal) -> Html {
-    let row = state.results.classic.as_ref().and_then(|rows| rows.iter().find(|row| row.id == id));
+    let rows = state.jobs.output::<jobs::Classic>();
+    let row = rows.as_ref().and_then(|rows| rows.iter().find(|row| row.id == id));
     row.map(|row| html! { <span class="record">{drawing(row, signal)}{&row.name}{signal_name(signal)}</span> })
         .unwrap_or_default()
 }
@@ -79,23 +84,29 @@ pub fn title(state: &State, id: ClassicId, signal: Signal) -> Html {
 struct Props {
     rows: Shared<Vec<ClassicRow>>,
     selection: Option<Selection>,
+    arrangement: TableState,
     store: Store,
     children: Html,
 }
 
 #[component]
-fn ClassicRows(Props { rows, selection, store, children }: &Props) -> Html {
-    let (order, filter) = (use_state(|| 0), use_state(String::new));
-    let (chosen, typed) = (order.clone(), filter.clone());
+fn ClassicRows(Props { rows, selection, arrangement, store, children }: &Props) -> Html {
+    let order = arrangement.order.filter(|&order| order < ORDERS.len()).unwrap_or(0);
+    let (chosen, typed) = (arrangement.clone(), arrangement.clone());
+    let oninput = store.with(move |event: InputEvent| {
+        let search = event.target_unchecked_into::<HtmlInputElement>().value();
+        Event::Arrange(CLASSIC, TableState { search, ..typed.clone() })
+    });
+    let reorder = store.with(move |order| Event::Arrange(CLASSIC, TableState { order: Some(order), ..chosen.clone() }));
+    let filter = arrangement.search.trim().to_ascii_lowercase();
     html! {
         <>
             <div class="controls">
                 {children.clone()}
-                <input type="search" aria-label="Filter by name" placeholder="Filter by name"
-                    oninput={move |event: InputEvent| typed.set(event.target_unchecked_into::<HtmlInputElement>().value().trim().to_ascii_lowercase())} />
-                {select("Order", ORDERS.map(String::from).into(), *order, Callback::from(move |index| chosen.set(index)))}
+                <input type="search" aria-label="Filter by name" placeholder="Filter by name" value={arrangement.search.clone()} {oninput} />
+                {select("Order", ORDERS.map(String::from).into(), order, reorder)}
             </div>
-            <ClassicTable rows={rows.clone()} selection={selection.clone()} order={*order} filter={(*filter).clone()} store={store.clone()} />
+            <ClassicTable rows={rows.clone()} selection={selection.clone()} {order} {filter} store={store.clone()} />
         </>
     }
 }

@@ -6,11 +6,12 @@ use yew::prelude::*;
 
 use crate::analysis::classic::{ClassicRow, Side};
 use crate::analysis::detail::Selection;
+use crate::app::{Event, Shared};
 use crate::patterns::classic::Signal;
 use crate::ui::parts::figures::{self, count, live_rate};
 use crate::ui::parts::plot::Printing;
 use crate::ui::parts::{self, glyph, table_of, term};
-use crate::ui::state::{Shared, Store};
+use crate::ui::store::Store;
 use crate::words::{percent, probability};
 
 /// Laying out all hundred rows in one frame would hold up the page.
@@ -65,7 +66,7 @@ struct LineProps {
 #[component]
 fn Line(LineProps { rows, index, side, is_selected, store }: &LineProps) -> Html {
     let own = Selection::Classic { id: rows[*index].id, signal: side.signal };
-    parts::row(cells(&rows[*index], side), Some((*is_selected, store.on(move |state| state.select(Some(own.clone()))))))
+    parts::row(cells(&rows[*index], side), Some((*is_selected, store.on(Event::Select(Some(own))))))
 }
 
 fn cells(row: &ClassicRow, side: &Side) -> Vec<Html> {

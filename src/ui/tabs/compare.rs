@@ -5,17 +5,20 @@ use yew::prelude::*;
 use super::scatter::Scatter;
 use crate::analysis::compare::{Comparison, Leader, RANKINGS};
 use crate::analysis::table::{PatternTable, Row};
+use crate::app::{Event, State, jobs};
 use crate::evaluate::walk::RARE_ONUM;
 use crate::ui::parts::figures::{self, count, facts, meter, rate_text, share_style};
 use crate::ui::parts::{ROW_HEIGHT, Selectable, glyph, outcome, remark, section, selectable_table, term};
-use crate::ui::state::{State, Store};
+use crate::ui::store::Store;
 use crate::words::{counted, fixed, grouped, signed};
-use crate::worker::protocol::Lane;
 
 const CORRECTIONS: [&str; 3] = ["Gap", "Tail", "Prior"];
 
-pub fn view(state: &State, store: &Store) -> Html {
-    let content = state.results.comparison.as_ref().zip(state.results.table.clone()).map(|(comparison, table)| {
+pub const TAB: super::TabView = super::TabView { view, is_printed: |_| true };
+
+fn view(state: &State, store: &Store) -> Html {
+    let comparison = state.jobs.output::<jobs::Comparison>();
+    let content = comparison.as_deref().zip(state.jobs.output::<jobs::Table>()).map(|(comparison, table)| {
         if table.rows.is_empty() {
             return remark("There are no records to compare. Mining needs a few turns of the price, and Min may hide the rest.");
         }
@@ -24,7 +27,7 @@ pub fn view(state: &State, store: &Store) -> Html {
                 {lead(comparison)}
                 {example(&table, state, store)}
                 <div class="split">
-                    {section("Every record", html! { <Scatter {table} selected={state.selected_letters()} palette={state.palette} store={store.clone()} /> })}
+                    {section("Every record", html! { <Scatter {table} selected={state.selected_letters()} palette={state.screen.palette} store={store.clone()} /> })}
                     {section("Which top ten lasts", survival(comparison))}
                 </div>
                 {section("The two top tens", top_tens(comparison, state, store))}
@@ -32,7 +35,7 @@ pub fn view(state: &State, store: &Store) -> Html {
             </>
         }
     });
-    outcome(state, Lane::Comparison, "Comparing…", content)
+    outcome::<jobs::Comparison>(state, "Comparing…", content)
 }
 
 fn is_same(a: &Leader, b: &Leader) -> bool {
@@ -75,7 +78,7 @@ fn example(table: &PatternTable, state: &State, store: &Store) -> Html {
             }
             {"Weighting counts rare, scattered and early matches for less. The record that it lowers most is "}
             <button class="chip" aria-pressed={is_selected.to_string()} title="Show its arithmetic"
-                onclick={store.on(move |state| state.select_letters(pattern.clone(), trend, false))}>{glyph::record(&row.pattern, trend)}</button>
+                onclick={store.on(Event::select_letters(pattern, trend, false))}>{glyph::record(&row.pattern, trend)}</button>
             {format!(", found in {}: from {} to {}.", counted(row.onum as usize, "segment"), fixed(row.pacc, 2), fixed(row.weighted_pacc, 2))}
         </p>
     }
@@ -106,7 +109,7 @@ fn selectable(leader: &Leader, state: &State, store: &Store) -> Selectable {
     let record = (leader.pattern.clone(), leader.trend);
     Some((
         state.selected_letters().as_ref() == Some(&record),
-        store.on(move |state| state.select_letters(record.0.clone(), record.1, false)),
+        store.on(Event::select_letters(record.0, record.1, false)),
     ))
 }
 

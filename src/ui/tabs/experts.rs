@@ -10,6 +10,8 @@ use super::made_up::{self, MadeUp};
 use super::{forecast, news, verdict};
 use crate::analysis::experts::{Expert, Weighing};
 use crate::analysis::preferences::SavedWeights;
+use crate::app::workspace::PreferenceChange;
+use crate::app::{Event, RowsKind, State, jobs};
 use crate::chart::plot::{Axis, Mark, Plot, Tone, Unit};
 use crate::forecast::Family;
 use crate::series::time;
@@ -18,22 +20,24 @@ use crate::ui::opening::pick;
 use crate::ui::parts::control::control;
 use crate::ui::parts::figures::{count, live_rate, rate_text};
 use crate::ui::parts::plot::PlotView;
-use crate::ui::parts::{glyph, outcome, pager, remark, section, table};
-use crate::ui::state::{State, Store};
+use crate::ui::parts::{glyph, outcome, pager, remark, section, table, turn_page};
+use crate::ui::store::Store;
 use crate::words::{counted, left_out, signed};
-use crate::worker::protocol::Lane;
 
+const EXPERTS: &str = "experts";
 const EXPERTS_AT_ONCE: usize = 25;
 const LINES_SHOWN: usize = 25;
 /// The heaviest experts' lines, each with its colour in the style sheet.
 const LEADERS: [(Tone, &str); 3] =
     [(Tone::Accent, "--accent"), (Tone::Line(0), "--line-1"), (Tone::Line(1), "--line-2")];
 
-pub fn view(state: &State, store: &Store) -> Html {
-    let content = state.results.experts.as_ref().map(|weighing| {
+pub const TAB: super::TabView = super::TabView { view, is_printed: |state| !state.open.ratings.is_empty() };
+
+fn view(state: &State, store: &Store) -> Html {
+    let content = state.jobs.output::<jobs::Experts>().as_deref().map(|weighing| {
         let mut ranked: Vec<_> = weighing.experts.iter().enumerate().collect();
         ranked.sort_by_key(|(_, expert)| Reverse((expert.exponent, expert.record.seen)));
-        let board = state.results.forecasts.as_ref().map(|board| {
+        let board = state.jobs.output::<jobs::Forecasts>().as_deref().map(|board| {
             let ours = || board.standings.iter().filter(|standing| standing.id.family() == Family::Experts);
             html! {
                 <>
@@ -46,48 +50,45 @@ pub fn view(state: &State, store: &Store) -> Html {
         html! {
             <>
                 {origin(weighing, state, store)}
-                {outcome(state, Lane::Forecasts, "Testing the votes…", board)}
+                {outcome::<jobs::Forecasts>(state, "Testing the votes…", board)}
                 {section("Weights over time", weights(weighing, &ranked, state))}
                 {section("Records", records(&ranked, weighing, state, store))}
             </>
         }
     });
-    outcome(state, Lane::Experts, "Weighing the experts…", content)
+    outcome::<jobs::Experts>(state, "Weighing the experts…", content)
 }
 
 fn origin(weighing: &Weighing, state: &State, store: &Store) -> Html {
-    let files = &state.evidence.ratings.digest.files;
+    let files = &state.open.ratings;
     let others = [
         (weighing.ratings_outside, "from outside the bars' dates"),
         (weighing.ratings_of_others, "about other symbols"),
     ];
     let summary = format!("{} on these bars.{}", counted(weighing.ratings as usize, "rating"), left_out(&others));
-    let as_of = state
-        .results
-        .shown
-        .as_ref()
-        .map_or(0.0, |shown| shown.bars.time(shown.bars.count() - 1) + shown.bars.facts.spacing - 1.0);
+    let as_of =
+        state.shown().map_or(0.0, |shown| shown.bars.time(shown.bars.count() - 1) + shown.bars.facts.spacing - 1.0);
     let exponents = weighing.experts.iter().map(|expert| (expert.key.clone(), expert.exponent)).collect();
     let saved = SavedWeights { as_of, exponents };
     html! {
         <div class="block">
             if !files.is_empty() {
-                {news::files(files, summary, store.on(|state| state.change_sayings(|evidence| evidence.ratings = Default::default())))}
+                {news::files(files, summary, store.once(Event::RemoveRows(RowsKind::Ratings)))}
             }
             if weighing.ratings == 0 {
                 <p>{"With no ratings, the experts are Wickwise's own forecasters, judged on every test bar. To weigh the firms that rate a symbol instead, drop a CSV \
                     with a date, firm and grade in each row (a symbol is optional), such as yfinance's upgrades_downgrades."}</p>
-                <div class="controls"><button onclick={pick("open-files")}>{"Choose a file"}</button>{made_up::button(MadeUp::Ratings, store)}</div>
+                <div class="controls"><button onclick={pick("add-files")}>{"Choose a file"}</button>{made_up::button(MadeUp::Ratings, store)}</div>
             } else {
                 <div class="controls">
                     {control(Setting::RatingHorizon, state, store)}
-                    <button onclick={store.on(move |state| state.change_preferences(|preferences| preferences.saved_weights = Some(saved.clone())))}>
+                    <button onclick={store.once(Event::ChangePreference(PreferenceChange::SavedWeights(Some(saved))))}>
                         {"Save as starting weights"}
                     </button>
-                    if let Some(saved) = &state.evidence.preferences.saved_weights {
+                    if let Some(saved) = &state.workspace.contents.preferences.saved_weights {
                         <span id="saved">
                             {format!("Saved weights of {} apply to bars after {}. ", counted(saved.exponents.len(), "firm"), time::date_text(saved.as_of))}
-                            <button class="link" onclick={store.on(|state| state.change_preferences(|preferences| preferences.saved_weights = None))}>{"Forget them"}</button>
+                            <button class="link" onclick={store.once(Event::ChangePreference(PreferenceChange::SavedWeights(None)))}>{"Forget them"}</button>
                         </span>
                     }
                 </div>
@@ -119,7 +120,7 @@ fn weights(weighing: &Weighing, ranked: &[(usize, &Expert)], state: &State) -> H
     let entry = |((_, expert), (_, colour)): (&(usize, &Expert), (Tone, &str))| html! { <><i style={format!("background: var({colour})")} />{format!("{} {}", expert.name, signed(expert.exponent.into(), 0))}</> };
     html! {
         <>
-            <PlotView {plot} palette={state.palette} description="The experts' weights over time; the table below has the final ones" />
+            <PlotView {plot} palette={state.screen.palette} description="The experts' weights over time; the table below has the final ones" />
             <p class="muted legend">{"A right call doubles a weight and a wrong one halves it."}{ for leaders.map(entry) }</p>
         </>
     }
@@ -149,11 +150,11 @@ fn records(ranked: &[(usize, &Expert)], weighing: &Weighing, state: &State, stor
     } else {
         String::new()
     };
-    let first = Some(state.experts_start).filter(|&first| first < ranked.len()).unwrap_or(0);
+    let first = Some(state.place().table(EXPERTS).first_row).filter(|&first| first < ranked.len()).unwrap_or(0);
     html! {
         <div id="experts">
             {table("Experts", &["Expert", "Calls judged", "Right", "Stars", "Doublings", "Standing call"], ranked.iter().skip(first).take(EXPERTS_AT_ONCE).map(row))}
-            {pager(first, EXPERTS_AT_ONCE, ranked.len(), store.with(|state, to| state.experts_start = to))}
+            {pager(first, EXPERTS_AT_ONCE, ranked.len(), turn_page(EXPERTS, store))}
             {remark(format!("Five stars need the whole interval above 50%, and one star all of it below.{caveat}"))}
         </div>
     }

@@ -3,6 +3,7 @@
 use yew::prelude::*;
 
 use super::{forecaster, learned, verdict};
+use crate::app::{Event, State, jobs};
 use crate::evaluate::leaderboard::{Leaderboard, Standing, Verdict};
 use crate::evaluate::scores::Duel;
 use crate::evaluate::walk::RARE_ONUM;
@@ -10,17 +11,18 @@ use crate::forecast::{BASELINE, MatchingRule};
 use crate::stats::SIGNIFICANCE;
 use crate::ui::parts::figures::{count, interval, rate_text};
 use crate::ui::parts::{glyph, hint, outcome, reasons, remark, section, selectable_table, table, term};
-use crate::ui::state::{State, Store};
+use crate::ui::store::Store;
 use crate::words::{fixed, percent, probability};
-use crate::worker::protocol::Lane;
 
 const BRIER: &str =
     "The mean squared error of the probabilities that it claims. Always claiming 50% scores 0.25; lower is better.";
 const P_VALUE: &str = "The largest of three p-values, against the majority rule, always up and always down, allowing for the number of \
     forecasters. At 0.05 or less it beats the baseline.";
 
-pub fn view(state: &State, store: &Store) -> Html {
-    let content = state.results.forecasts.as_ref().map(|board| {
+pub const TAB: super::TabView = super::TabView { view, is_printed: |_| true };
+
+fn view(state: &State, store: &Store) -> Html {
+    let content = state.jobs.output::<jobs::Forecasts>().as_deref().map(|board| {
         let is_enough = !matches!(board.summary.verdict, Verdict::TooFewBars { .. });
         html! {
             <>
@@ -43,7 +45,7 @@ pub fn view(state: &State, store: &Store) -> Html {
             </>
         }
     });
-    outcome(state, Lane::Forecasts, "Testing the forecasters…", content)
+    outcome::<jobs::Forecasts>(state, "Testing the forecasters…", content)
 }
 
 fn pair(rule: MatchingRule, board: &Leaderboard) -> impl Iterator<Item = &Standing> + Clone {
@@ -127,7 +129,7 @@ pub fn leaderboard<'a>(
         cells.extend(has_abstentions.then(|| count(standing.abstained).into()));
         cells.push(glyph::trend(standing.next.call.direction));
         let id = standing.id;
-        (cells, Some((id == state.forecaster(), store.on(move |state| state.chosen_forecaster = Some(id)))))
+        (cells, Some((id == state.forecaster(), store.on(Event::ChooseForecaster(id)))))
     };
     let mut headers = vec!["Forecaster".into()];
     if is_enough {

@@ -2,6 +2,7 @@
 
 use yew::prelude::*;
 
+use crate::app::State;
 use crate::chart::plot::{Axis, Dot, Mark, Plot, Tone, Unit};
 use crate::evaluate::backtest::Backtest;
 use crate::evaluate::leaderboard::{Leaderboard, Standing};
@@ -15,7 +16,7 @@ use crate::ui::parts::control::control;
 use crate::ui::parts::figures::{count, gain};
 use crate::ui::parts::plot::PlotView;
 use crate::ui::parts::{remark, section, table};
-use crate::ui::state::{State, Store};
+use crate::ui::store::Store;
 use crate::words::{fixed, percent};
 
 pub fn view(standing: &Standing, board: &Leaderboard, state: &State, store: &Store) -> Html {
@@ -35,13 +36,13 @@ pub fn view(standing: &Standing, board: &Leaderboard, state: &State, store: &Sto
 }
 
 pub fn figure(plot: Plot, label: &'static str, caption: String, state: &State) -> Html {
-    html! { <><PlotView {plot} palette={state.palette} description={label} />{remark(caption)}</> }
+    html! { <><PlotView {plot} palette={state.screen.palette} description={label} />{remark(caption)}</> }
 }
 
 /// An axis from a bar to the last, labelled with dates.
 pub fn dates(first: usize, state: &State) -> Axis {
     let (first, last) = (first.min(state.bar_count().max(1) - 1), state.bar_count().max(1) - 1);
-    let labels = state.results.shown.iter().flat_map(|shown| {
+    let labels = state.screen.shown.iter().flat_map(|shown| {
         [first, (first + last) / 2, last].map(|bar| (bar as f64, time::date_text(shown.bars.time(bar))))
     });
     Axis { labels: labels.collect(), ..Axis::new("", Unit::Number, &[first as f64, last as f64]) }

@@ -3,6 +3,9 @@
 use yew::prelude::*;
 
 use super::forecaster::figure;
+use crate::app::job::Job;
+use crate::app::jobs::Svm;
+use crate::app::{Event, JobStatus, State};
 use crate::chart::plot::{Axis, Mark, Plot, Tone, Unit};
 use crate::evaluate::leaderboard::Standing;
 use crate::evaluate::regression::Regression;
@@ -11,29 +14,27 @@ use crate::settings::Setting;
 use crate::ui::parts::control::control;
 use crate::ui::parts::figures::facts;
 use crate::ui::parts::{remark, section};
-use crate::ui::state::{State, Store};
+use crate::ui::store::Store;
 use crate::words::{fixed, percent, price, significant};
-use crate::worker::protocol::Lane;
-
-const SVM_LANES: [Lane; 2] = [Lane::Svm(0), Lane::Svm(1)];
 
 pub fn controls(state: &State, store: &Store) -> Html {
-    let is_running = SVM_LANES.iter().any(|&lane| state.is_busy(lane));
-    let share = SVM_LANES.iter().map(|&lane| state.progress(lane).unwrap_or(1.0)).sum::<f64>() / 2.0;
-    let action = match SVM_LANES.iter().find_map(|&lane| state.refusal(lane)) {
+    let statuses = || (0..Svm::SLOTS).map(|slot| state.jobs.status_at::<Svm>(slot));
+    let is_running = state.jobs.is_running::<Svm>();
+    let share = statuses().map(|status| status.progress().unwrap_or(1.0)).sum::<f64>() / Svm::SLOTS as f64;
+    let action = match statuses().find_map(JobStatus::error) {
         _ if is_running => html! {
             <>
-                <button onclick={store.on(|state| state.run_svms(false))}>{"Stop the SVMs"}</button>
+                <button onclick={store.on(Event::RunSvms(false))}>{"Stop the SVMs"}</button>
                 <progress aria-label="Fitting the SVMs" value={share.to_string()} />
             </>
         },
-        Some(reason) => {
-            html! { <><button onclick={store.on(State::retry)}>{"Run the SVMs again"}</button><span role="alert">{reason}</span></> }
+        Some(error) => {
+            html! { <><button onclick={store.on(Event::TryAgain)}>{"Run the SVMs again"}</button><span role="alert">{error.to_string()}</span></> }
         }
-        None if state.results.slow.iter().all(Option::is_some) => {
+        None if statuses().all(|status| *status == JobStatus::Done) => {
             html! { <span class="muted">{"The SVMs are on the leaderboard."}</span> }
         }
-        None => html! { <button onclick={store.on(|state| state.run_svms(true))}>{"Run the SVMs"}</button> },
+        None => html! { <button onclick={store.on(Event::RunSvms(true))}>{"Run the SVMs"}</button> },
     };
     html! { <div class="controls" id="models"><span class="field">{action}</span>{ for [Setting::ModelRows, Setting::SvmC, Setting::EmaPeriod].map(|setting| control(setting, state, store)) }</div> }
 }

@@ -2,8 +2,9 @@
 
 use yew::prelude::*;
 
+use crate::app::{ChosenFile, Event, OpenMode};
 use crate::series::time;
-use crate::ui::state::{Dropped, Placement, Shared, Store};
+use crate::ui::store::Store;
 
 const ROWS: usize = 400;
 const HEADLINES: [&str; 8] = [
@@ -29,8 +30,9 @@ pub fn button(kind: MadeUp, store: &Store) -> Html {
         MadeUp::Headlines => ("Made-up headlines", "Date,Source,Headline\n"),
         MadeUp::Ratings => ("Made-up ratings", "Date,Firm,Grade\n"),
     };
-    let onclick = store.on(move |state| {
-        let Some(shown) = state.results.shown.clone() else { return };
+    let reader = store.clone();
+    let onclick = store.with(move |_| {
+        let shown = reader.state().screen.shown.clone()?;
         let (mut random, count) = (fastrand::Rng::with_seed(1), shown.bars.count());
         let mut row = |number: usize| {
             let date = time::date_text(shown.bars.time(count * number / ROWS));
@@ -47,7 +49,7 @@ pub fn button(kind: MadeUp, store: &Store) -> Html {
             }
         };
         let text: String = std::iter::once(header.into()).chain((0..ROWS).map(&mut row)).collect();
-        state.open(Shared::new(vec![Dropped::new(name, gloo::file::Blob::new(&*text))]), Placement::Replace);
+        Some(Event::Choose(vec![ChosenFile::new(name, text.into_bytes())], OpenMode::Add))
     });
     html! { <button {onclick}>{format!("Try {}", name.to_lowercase())}</button> }
 }

@@ -6,32 +6,34 @@ use super::made_up::{self, MadeUp};
 use super::{forecast, learned, term_list, verdict};
 use crate::analysis::news::{Listed, Marked, NewsPage, PAGE, Start};
 use crate::forecast::{Family, ForecasterId};
-use crate::import::Note;
 use crate::settings::Setting;
 
+use crate::app::{Event, ReadRows, RowsKind, State, jobs};
 use crate::series::time;
 use crate::ui::opening::pick;
 use crate::ui::parts::control::control;
 use crate::ui::parts::figures::count;
 use crate::ui::parts::{glyph, hint, outcome, pager, remark, section};
-use crate::ui::state::{State, Store};
+use crate::ui::store::Store;
 use crate::words::{counted, left_out, significant};
-use crate::worker::protocol::Lane;
 
-pub fn view(state: &State, store: &Store) -> Html {
-    let articles = &state.evidence.articles;
+pub const TAB: super::TabView = super::TabView { view, is_printed: |state| !state.open.articles.is_empty() };
+
+fn view(state: &State, store: &Store) -> Html {
+    let articles = &state.open.articles;
     if articles.is_empty() {
         return html! {
             <div class="result">
                 <p class="lead"><strong>{"Do headlines predict the next move?"}</strong>
                     {" Drop a CSV with a time and a headline in each row (a body, source and symbol are optional), or a saved RSS or Atom feed."}</p>
                 {remark("Wickwise fetches no news itself: it reads only the files that you give it.")}
-                <div class="controls"><button onclick={pick("open-files")}>{"Choose a file"}</button>{made_up::button(MadeUp::Headlines, store)}</div>
+                <div class="controls"><button onclick={pick("add-files")}>{"Choose a file"}</button>{made_up::button(MadeUp::Headlines, store)}</div>
             </div>
         };
     }
-    let content = state.results.news.as_ref().map(|page| {
-        let board = state.results.forecasts.as_ref().map(|board| {
+    let forecasts = state.jobs.output::<jobs::Forecasts>();
+    let content = state.jobs.output::<jobs::News>().as_deref().map(|page| {
+        let board = forecasts.as_deref().map(|board| {
             let ours = || board.standings.iter().filter(|standing| standing.id.family() == Family::News);
             html! {
                 <>
@@ -40,12 +42,12 @@ pub fn view(state: &State, store: &Store) -> Html {
                 </>
             }
         });
-        let learned = state.results.forecasts.as_ref().and_then(|board| board.standing(ForecasterId::NewsLearned));
-        let close = store.on(|state| state.change_sayings(|evidence| evidence.articles = Default::default()));
+        let learned = forecasts.as_deref().and_then(|board| board.standing(ForecasterId::NewsLearned));
+        let close = store.once(Event::RemoveRows(RowsKind::Headlines));
         html! {
             <>
-                if page.summary.stories > 0 { {outcome(state, Lane::Forecasts, "Testing the votes…", board)} }
-                {files(&articles.digest.files, placement(page), close)}
+                if page.summary.stories > 0 { {outcome::<jobs::Forecasts>(state, "Testing the votes…", board)} }
+                {files(articles, placement(page), close)}
                 <div class="controls">{ for [Setting::NewsLookback, Setting::NewsHorizon, Setting::NewsThreshold].map(|setting| control(setting, state, store)) }</div>
                 if page.summary.stories > 0 {
                     {section("Headlines", list(page, store))}
@@ -56,16 +58,16 @@ pub fn view(state: &State, store: &Store) -> Html {
             </>
         }
     });
-    outcome(state, Lane::News, "Reading the headlines…", content)
+    outcome::<jobs::News>(state, "Reading the headlines…", content)
 }
 
 /// The files that a tab draws on, with their notes.
-pub fn files(files: &[(String, Vec<Note>)], summary: String, close: Callback<MouseEvent>) -> Html {
-    let names: Vec<String> = files.iter().take(5).map(|file| file.0.clone()).collect();
+pub fn files<T>(files: &[ReadRows<T>], summary: String, close: Callback<MouseEvent>) -> Html {
+    let names: Vec<String> = files.iter().take(5).map(|file| file.path.clone()).collect();
     html! {
         <div id="files">
             <p>{format!("From {}: {summary} ", crate::words::listed(&names))}<button class="link" onclick={close}>{"Remove"}</button></p>
-            { for files.iter().flat_map(|file| &file.1).take(10).map(|note| remark(note.text.clone())) }
+            { for files.iter().flat_map(|file| &file.notes).take(10).map(|note| remark(note.text.clone())) }
         </div>
     }
 }
@@ -100,7 +102,7 @@ fn marked(Marked { text, terms }: &Marked) -> Html {
 fn list(page: &NewsPage, store: &Store) -> Html {
     let article = |article: &Listed| {
         let bar = article.bar as usize;
-        let show = store.on(move |state| state.bring_into_view(bar..bar + 1, false));
+        let show = store.on(Event::BringIntoView(bar..bar + 1));
         let when = time::label(article.when.time, if article.when.is_date_only() { time::DAY } else { time::MINUTE });
         let effect = article.effect.map_or("not known yet", |effect| effect.pick(["negative", "neutral", "positive"]));
         html! {
@@ -120,7 +122,7 @@ fn list(page: &NewsPage, store: &Store) -> Html {
         <>
             {remark("The newest come first. Each counts from the first close that is surely after it.")}
             {hint("Click a candle to go to its headlines.")}
-            {pager(skipped, PAGE, total, store.with(|state, to| state.news_start = Start::AfterNewest(to)))}
+            {pager(skipped, PAGE, total, store.with(|to| Event::TurnHeadlines(Start::AfterNewest(to))))}
             <ul class="articles">{ for page.listed.iter().map(article) }</ul>
         </>
     }

@@ -4,29 +4,31 @@ use yew::prelude::*;
 
 use super::pattern_rows::PatternRows;
 use crate::analysis::table::{Finding, PatternTable};
+use crate::app::{Event, State, jobs};
 use crate::patterns::live::LEAST_TESTED;
 use crate::ui::parts::figures::count;
 use crate::ui::parts::{Fold, glyph, outcome};
-use crate::ui::state::{State, Store};
+use crate::ui::store::Store;
 use crate::words::{counted, grouped, percent, probability};
-use crate::worker::protocol::Lane;
 
+const RECORDS: &str = "records";
 const FINDINGS_UNFOLDED: usize = 4;
 const FINDINGS_SHOWN: usize = 60;
 
-pub fn view(state: &State, store: &Store) -> Html {
-    let content = state.results.table.as_ref().map(|table| {
+pub const TAB: super::TabView = super::TabView { view, is_printed: |_| true };
+
+fn view(state: &State, store: &Store) -> Html {
+    let content = state.jobs.output::<jobs::Table>().as_ref().map(|table| {
         html! {
             <>
                 {findings(table, store)}
-                <PatternRows table={table.clone()} selected={state.selected_letters()} store={store.clone()}>
+                <PatternRows name={RECORDS} arrangement={state.place().table(RECORDS)} table={table.clone()} selected={state.selected_letters()} store={store.clone()}>
                     <span id="mined">{mined(table, state)}</span>
-
                 </PatternRows>
             </>
         }
     });
-    outcome(state, Lane::Table, "Mining…", content)
+    outcome::<jobs::Table>(state, "Mining…", content)
 }
 
 fn findings(table: &PatternTable, store: &Store) -> Html {
@@ -40,7 +42,7 @@ fn findings(table: &PatternTable, store: &Store) -> Html {
             if is_mined { "A mined pattern." } else { "Not a mined pattern." }
         );
         html! {
-            <button class="chip" {title} onclick={store.on(move |state| state.select_letters(pattern.clone(), direction, true))}>
+            <button class="chip" {title} onclick={store.on(Event::select_letters(pattern, direction, true))}>
                 {record}{percent(live.train.share(), 0)}<span class="muted">{format!("test {}", percent(live.test.share(), 0))}</span>
             </button>
         }

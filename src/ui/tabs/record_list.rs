@@ -7,13 +7,14 @@ use yew::prelude::*;
 
 use super::record_order::{Arrangement, COLUMNS, Column};
 use crate::analysis::table::{PatternTable, Row};
+use crate::app::{Event, Shared};
 use crate::series::Direction;
 use crate::stats::SIGNIFICANCE;
 use crate::ui::browser::SizeWatch;
 use crate::ui::parts::figures::{count, live_rate, rank_change, score};
 use crate::ui::parts::plot::Printing;
 use crate::ui::parts::{ROW_HEIGHT, glyph, remark, row};
-use crate::ui::state::{Shared, Store};
+use crate::ui::store::Store;
 
 const SPARE_ROWS: usize = 2;
 /// Until the list has been measured, and in the report to print.
@@ -24,14 +25,15 @@ const PRINTED_ROWS: usize = 25;
 pub struct Props {
     pub table: Shared<PatternTable>,
     pub selected: Option<(Rc<str>, Direction)>,
-    pub arrangement: UseStateHandle<Arrangement>,
+    pub arrangement: Arrangement,
+    /// With the column, and whether to reverse its order.
+    pub on_sort: Callback<(usize, bool)>,
     pub store: Store,
 }
 
 #[component]
-pub fn RecordList(Props { table, selected, arrangement, store }: &Props) -> Html {
-    let order =
-        use_memo((table.clone(), (**arrangement).clone()), |(table, arrangement)| arrangement.order(&table.rows));
+pub fn RecordList(Props { table, selected, arrangement, on_sort, store }: &Props) -> Html {
+    let order = use_memo((table.clone(), arrangement.clone()), |(table, arrangement)| arrangement.order(&table.rows));
     let (scroller, top_row, measured) = (use_node_ref(), use_state_eq(|| 0_usize), use_state_eq(|| FIRST_ROWS));
     let rows_in_view = use_context::<Printing>().map_or(*measured, |_| PRINTED_ROWS);
     let is_selected =
@@ -44,7 +46,7 @@ pub fn RecordList(Props { table, selected, arrangement, store }: &Props) -> Html
         revealed.cast::<Element>().zip(place).into_iter().for_each(|(scroller, place)| reveal(&scroller, place))
     });
     let is_scrolled = *top_row > 0;
-    use_effect_with((**arrangement).clone(), move |_| {
+    use_effect_with(arrangement.clone(), move |_| {
         rewound.cast::<Element>().filter(|_| is_scrolled).into_iter().for_each(|scroller| scroller.set_scroll_top(0))
     });
     use_effect_with(scroller.clone(), move |scroller| {
@@ -57,10 +59,9 @@ pub fn RecordList(Props { table, selected, arrangement, store }: &Props) -> Html
     });
 
     let heading = |(column, Column { label, meaning, .. }): (usize, &Column)| {
-        let (sorted, is_current) = (arrangement.clone(), arrangement.column == column);
-        let onclick = move |_| {
-            sorted.set(Arrangement { column, is_reversed: is_current && !sorted.is_reversed, ..(*sorted).clone() })
-        };
+        let is_current = arrangement.column == column;
+        let is_reversed = is_current && !arrangement.is_reversed;
+        let onclick = on_sort.reform(move |_| (column, is_reversed));
         html! {
             <th scope="col" aria-sort={is_current.then_some(if arrangement.is_ascending() { "ascending" } else { "descending" })}>
                 <button class="plain term" data-meaning={*meaning} {onclick}>{*label}</button>
@@ -69,22 +70,21 @@ pub fn RecordList(Props { table, selected, arrangement, store }: &Props) -> Html
     };
     let choose = |record: &Row| {
         let (pattern, trend) = (record.pattern.clone(), record.trend);
-        store.on(move |state| state.select_letters(pattern.clone(), trend, false))
+        store.on(Event::select_letters(pattern, trend, false))
     };
     let neighbour = |step: isize| {
         let index = order.get(place.map_or(Some(0), |place| place.checked_add_signed(step))?)?;
         Some((table.rows[*index as usize].pattern.clone(), table.rows[*index as usize].trend))
     };
     let neighbours = [("ArrowUp", neighbour(-1)), ("ArrowDown", neighbour(1))];
-    let onkeydown = store.with(move |state, event: KeyboardEvent| {
-        if let Some((_, Some((pattern, trend)))) = neighbours.iter().find(|(key, _)| *key == event.key()) {
-            event.prevent_default();
-            state.select_letters(pattern.clone(), *trend, false);
-        }
+    let onkeydown = store.with(move |event: KeyboardEvent| {
+        let (pattern, trend) = neighbours.iter().find(|(key, _)| *key == event.key())?.1.clone()?;
+        event.prevent_default();
+        Some(Event::select_letters(pattern, trend, false))
     });
     let start = top_row.saturating_sub(SPARE_ROWS).min(order.len());
     let end = order.len().min(*top_row + rows_in_view + SPARE_ROWS);
-    let onscroll = move |event: Event| {
+    let onscroll = move |event: web_sys::Event| {
         top_row.set(event.target_unchecked_into::<Element>().scroll_top().max(0) as usize / ROW_HEIGHT)
     };
     let spacer = |rows: usize| html! { <tr class="spacer" aria-hidden="true" style={format!("height: {}px", rows * ROW_HEIGHT)} /> };

@@ -1,6 +1,7 @@
 //! The columns of the table of records, and how the user has sorted and filtered it.
 
 use crate::analysis::table::Row;
+use crate::app::workspace::TableState;
 use crate::patterns::letters::{self, LETTERS};
 use crate::ui::parts::figures;
 use crate::ui::parts::glyph::MOST_CANDLES;
@@ -52,13 +53,16 @@ pub struct Arrangement {
     pub filter: usize,
 }
 
-impl Default for Arrangement {
-    fn default() -> Self {
-        Self { column: BY_WEIGHTED_PACC, is_reversed: false, letters: String::new(), filter: 0 }
-    }
-}
-
 impl Arrangement {
+    pub fn of(table: &TableState) -> Self {
+        Self {
+            column: table.order.filter(|&column| column < COLUMNS.len()).unwrap_or(BY_WEIGHTED_PACC),
+            is_reversed: table.is_reversed,
+            letters: table.search.trim().to_ascii_lowercase(),
+            filter: Some(table.filter).filter(|&filter| filter < FILTERS.len()).unwrap_or(0),
+        }
+    }
+
     pub fn order(&self, rows: &[Row]) -> Vec<u32> {
         let is_shown =
             |row: &Row| FILTERS[self.filter].1(row) && (self.letters.is_empty() || row.pattern.contains(&self.letters));

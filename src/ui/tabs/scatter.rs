@@ -5,13 +5,14 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use crate::analysis::table::{PatternTable, Row};
+use crate::app::{Event, Shared};
 use crate::chart::painter::Palette;
 use crate::chart::plot::{Axis, Dot, Mark, Plot, Tone, Unit};
 use crate::series::Direction;
 use crate::ui::parts::figures::{count, rate_text};
 use crate::ui::parts::plot::PlotView;
 use crate::ui::parts::{glyph, remark};
-use crate::ui::state::{Shared, Store};
+use crate::ui::store::Store;
 use crate::words::fixed;
 
 /// Records closer than one part in this many share a dot, that of the commonest.
@@ -61,8 +62,8 @@ pub fn Scatter(Props { table, selected, palette, store }: &Props) -> Html {
     let plot = use_memo((table.clone(), selected.clone()), |(table, selected)| plot(&table.rows, selected.as_ref()));
     let pointed = use_state_eq(|| None::<usize>);
     let (rows, point) = (table.clone(), pointed.clone());
-    let on_pick = store.with(move |state, index: usize| {
-        state.select_letters(rows.rows[index].pattern.clone(), rows.rows[index].trend, false)
+    let on_pick = store.with(move |index: usize| {
+        Event::select_letters(rows.rows[index].pattern.clone(), rows.rows[index].trend, false)
     });
     let lowered = table.rows.iter().filter(|row| row.weighted_pacc < row.pacc - 1e-9).count();
     let description =

@@ -2,11 +2,17 @@
 
 use std::cmp::Ordering;
 
+use rustc_hash::FxHashMap;
 use yew::prelude::*;
 
 use super::pattern_rows::PatternRows;
 use super::study;
 use crate::analysis::scan::{Scan, q_values_across_symbols};
+use crate::app::job::{Job, JobError};
+use crate::app::jobs::Scans;
+use crate::app::jobs::together::JointTable;
+use crate::app::workspace::{SymbolId, TableState};
+use crate::app::{Event, OpenSymbol, State, jobs};
 use crate::series::time;
 use crate::settings::ViewSetting;
 use crate::stats::SIGNIFICANCE;
@@ -15,18 +21,21 @@ use crate::ui::opening::pick;
 use crate::ui::parts::control::control;
 use crate::ui::parts::figures::rate_text;
 use crate::ui::parts::{glyph, outcome, pager, remark, section, select, selectable_table, term};
-use crate::ui::state::{State, Store};
+use crate::ui::store::Store;
 use crate::words::{counted, grouped, percent, probability};
-use crate::worker::protocol::Lane;
 
+const SCANNER: &str = "scanner";
+const TOGETHER: &str = "together";
 const ROWS_AT_ONCE: usize = 12;
 const ORDERS: [&str; 4] = ["By q-value", "By name", "By call", "By last bar"];
 const FAILURES_SHOWN: usize = 100;
 const EVIDENCE: &str = "The smaller q-value of its best forecaster and its just-formed patterns, corrected over every test of every \
     symbol. At 0.05 or less, luck is an unlikely explanation.";
 
-pub fn view(state: &State, store: &Store) -> Html {
-    if state.symbols.len() < 2 {
+pub const TAB: super::TabView = super::TabView { view, is_printed: |state| state.open.symbols.len() > 1 };
+
+fn view(state: &State, store: &Store) -> Html {
+    if state.open.symbols.len() < 2 {
         return html! {
             <div class="result">
                 <p class="lead"><strong>{"One symbol's test bars prove little."}</strong>
@@ -35,45 +44,49 @@ pub fn view(state: &State, store: &Store) -> Html {
             </div>
         };
     }
-    let together = state.results.together.as_ref().map(|(cut, table)| {
+    let joint = state.jobs.output::<jobs::Together>();
+    let together = joint.as_deref().map(|JointTable { cut, table }| {
         let cut = cut.map_or("Every bar was mined.".into(), |cut| format!("All are cut at {}, so that no symbol's future trains another's past.", time::date_text(cut)));
         html! {
             <div class="together">
                 {remark(format!("{}. {cut} Symbols move together, so these intervals are too narrow, and no pattern is called a finding here.", counted(table.rows.len(), "record")))}
-                <PatternRows table={table.clone()} selected={state.selected_letters()} store={store.clone()}>{Html::default()}</PatternRows>
+                <PatternRows name={TOGETHER} arrangement={state.place().table(TOGETHER)} table={table.clone()} selected={state.selected_letters()} store={store.clone()}>{Html::default()}</PatternRows>
             </div>
         }
     });
-    let refused = state.symbols.iter().filter_map(|symbol| state.results.scans.get(&symbol.head.id)?.1.as_ref().err());
+    let scanned =
+        (0..Scans::SLOTS).filter_map(|slot| state.jobs.so_far::<Scans>(slot)).flat_map(|scanned| &scanned.scans);
+    let scans: AllScans<'_> = scanned.map(|(id, scan)| (*id, scan)).collect();
+    let refused = state.open.symbols.iter().filter_map(|symbol| scans.get(&symbol.id)?.as_ref().err());
     html! {
         <div class="outcome"><div class="result">
-            {scanner(state, store)}
-            { for refused.take(FAILURES_SHOWN).map(|reason| remark(reason.clone())) }
-            if !state.failures.is_empty() {
-                {section("Not opened", state.failures.iter().take(FAILURES_SHOWN).map(|failure| html! { <p>{messages::failure(failure, store)}</p> }).collect())}
+            {scanner(&scans, state, store)}
+            { for refused.take(FAILURES_SHOWN).map(|error| remark(error.to_string())) }
+            if state.failures().next().is_some() {
+                {section("Not opened", state.failures().take(FAILURES_SHOWN).map(|failure| html! { <p>{messages::failure(failure, store)}</p> }).collect())}
             }
-            {section("The study", outcome(state, Lane::Study, "Resampling dates…", state.results.study.as_ref().map(study::view)))}
+            {section("The study", outcome::<jobs::Study>(state, "Resampling dates…", state.jobs.output::<jobs::Study>().as_deref().map(study::view)))}
             <div class="controls">{control(ViewSetting::Together, state, store)}</div>
-            if state.view.together { {outcome(state, Lane::Together, "Mining all symbols…", together)} }
+            if state.view.together { {outcome::<jobs::Together>(state, "Mining all symbols…", together)} }
         </div></div>
     }
 }
 
-fn scanner(state: &State, store: &Store) -> Html {
-    let scanned = state
-        .symbols
-        .iter()
-        .enumerate()
-        .filter_map(|(index, symbol)| Some((index, state.results.scans.get(&symbol.head.id)?.1.as_ref().ok()?)));
-    let (indices, scans): (Vec<usize>, Vec<&Scan>) = scanned.unzip();
+type AllScans<'a> = FxHashMap<SymbolId, &'a Result<Scan, JobError>>;
+
+fn scanner(all: &AllScans<'_>, state: &State, store: &Store) -> Html {
+    let scanned = state.open.symbols.iter().filter_map(|symbol| Some((symbol, all.get(&symbol.id)?.as_ref().ok()?)));
+    let (symbols, scans): (Vec<&OpenSymbol>, Vec<&Scan>) = scanned.unzip();
+    let arrangement = state.place().table(SCANNER);
+    let chosen_order = arrangement.order.filter(|&order| order < ORDERS.len()).unwrap_or(0);
     let q_values = q_values_across_symbols(&scans);
     let least = |place: usize| q_values[place].into_iter().flatten().reduce(f64::min);
     let raw = |place: usize| scans[place].formed.first().map_or(1.0, |formed| formed.p_value);
-    let name = |place: usize| &state.symbols[indices[place]].head.about.name;
+    let name = |place: usize| &symbols[place].subject.name;
     let call = |place: usize| scans[place].favourite.as_ref().map(|favourite| favourite.call);
     let mut order: Vec<usize> = (0..scans.len()).collect();
     order.sort_by(|&a, &b| {
-        let chosen = match state.scanner_order {
+        let chosen = match chosen_order {
             1 => name(a).cmp(name(b)),
             2 => call(b).cmp(&call(a)),
             3 => scans[b].time.total_cmp(&scans[a].time),
@@ -87,20 +100,20 @@ fn scanner(state: &State, store: &Store) -> Html {
         order.iter().filter(|&&place| least(place).is_some_and(|q| q <= SIGNIFICANCE)).count(),
         scans.iter().filter(|scan| scan.is_stale).count(),
     );
-    let first = state.scanner_start.min(order.len().saturating_sub(1));
+    let first = arrangement.first_row.min(order.len().saturating_sub(1));
     let row = |&place: &usize| {
-        let index = indices[place];
-        (
-            cells(&state.symbols[index].head.about.name, scans[place], q_values[place]),
-            Some((index == state.current, store.on(move |state| state.current = index))),
-        )
+        let id = symbols[place].id;
+        let is_shown = state.symbol().is_some_and(|shown| shown.id == id);
+        (cells(name(place), scans[place], q_values[place]), Some((is_shown, store.on(Event::ShowSymbol(id)))))
     };
     let headers = ["Symbol", "Last finished bar", "Latest candles", "Just formed, with its live rate", "Call"]
         .map(Html::from)
         .into_iter()
         .chain([term("q-value", EVIDENCE)]);
-    let (done, total) = (state.results.scans.len(), state.symbols.len());
-    let reorder = store.with(|state, order| (state.scanner_order, state.scanner_start) = (order, 0));
+    let (done, total) = (all.len(), state.open.symbols.len());
+    let turn = store.with(move |first_row| Event::Arrange(SCANNER, TableState { first_row, ..arrangement.clone() }));
+    let reorder =
+        store.with(|order| Event::Arrange(SCANNER, TableState { order: Some(order), ..TableState::default() }));
     html! {
         <div class="block" id="scanner">
             <p class="lead">
@@ -116,8 +129,8 @@ fn scanner(state: &State, store: &Store) -> Html {
                 }
             </p>
             <div class="controls">
-                {pager(first, ROWS_AT_ONCE, order.len(), store.with(|state, to| state.scanner_start = to))}
-                {select("Order", ORDERS.map(String::from).into(), state.scanner_order, reorder)}
+                {pager(first, ROWS_AT_ONCE, order.len(), turn)}
+                {select("Order", ORDERS.map(String::from).into(), chosen_order, reorder)}
             </div>
             {selectable_table("Scanner", headers.collect(), order.iter().skip(first).take(ROWS_AT_ONCE).map(row).collect())}
         </div>

@@ -3,16 +3,18 @@
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
+use crate::app::workspace::PreferenceChange;
+use crate::app::{Event, State};
 use crate::export::as_text;
 use crate::news::lexicon::TermList;
 use crate::series::Direction;
 use crate::ui::browser;
 use crate::ui::opening::pick;
 use crate::ui::parts::remark;
-use crate::ui::state::{State, Store};
+use crate::ui::store::Store;
 
 pub fn view(state: &State, store: &Store) -> Html {
-    html! { <Editor own={state.evidence.preferences.terms.clone()} store={store.clone()} /> }
+    html! { <Editor own={state.workspace.contents.preferences.terms.clone()} store={store.clone()} /> }
 }
 
 #[derive(PartialEq, Properties)]
@@ -27,13 +29,13 @@ fn Editor(Props { own, store }: &Props) -> Html {
     let list = own.clone().unwrap_or_default();
     let area = |label: &'static str, part: fn(&mut TermList) -> &mut String| {
         let unchanged = list.clone();
-        let onchange = store.with(move |state, event: Event| {
-            let text = event.target_unchecked_into::<HtmlTextAreaElement>().value();
-            state.change_preferences(|preferences| {
-                *part(preferences.terms.get_or_insert_with(|| unchanged.clone())) = text.clone()
-            });
+        // With each key, so that nothing typed is lost to a reload.
+        let oninput = store.with(move |event: InputEvent| {
+            let mut list = unchanged.clone();
+            *part(&mut list) = event.target_unchecked_into::<HtmlTextAreaElement>().value();
+            Event::ChangePreference(PreferenceChange::Terms(Some(list)))
         });
-        html! { <label>{label}<textarea rows="6" spellcheck="false" value={part(&mut list.clone()).clone()} {onchange} /></label> }
+        html! { <label>{label}<textarea rows="6" spellcheck="false" value={part(&mut list.clone()).clone()} {oninput} /></label> }
     };
     let areas = [
         area("Positive terms", |list| &mut list.positive),
@@ -53,9 +55,9 @@ fn Editor(Props { own, store }: &Props) -> Html {
                 much in a headline as in its body. To import a list, open a CSV with the columns term and sign.")}
             <div class="split">{ for areas }</div>
             <div class="controls">
-                <button onclick={pick("open-files")}>{"Import a list"}</button>
+                <button onclick={pick("add-files")}>{"Import a list"}</button>
                 <button id="export-terms" onclick={export}>{"Export the list"}</button>
-                <button disabled={own.is_none()} onclick={store.on(|state| state.change_preferences(|preferences| preferences.terms = None))}>{"Back to the built-in list"}</button>
+                <button disabled={own.is_none()} onclick={store.on(Event::ChangePreference(PreferenceChange::Terms(None)))}>{"Back to the built-in list"}</button>
             </div>
         </>
     }

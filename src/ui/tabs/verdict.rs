@@ -5,19 +5,16 @@ use yew::prelude::*;
 use crate::evaluate::leaderboard::{Leaderboard, Standing, Verdict};
 use crate::evaluate::verdict::LEAST_MOVES;
 
+use crate::app::State;
 use crate::series::time;
 use crate::ui::parts::figures::{count, gain, rate_text};
 use crate::ui::parts::glyph;
-use crate::ui::state::State;
 use crate::words::{counted, fixed, grouped, listed, percent, probability};
 
 pub fn view(board: &Leaderboard, state: &State) -> Html {
     let summary = &board.summary;
-    let last = state
-        .results
-        .shown
-        .as_ref()
-        .map(|shown| time::label(shown.bars.time(shown.bars.count() - 1), shown.bars.facts.spacing));
+    let last =
+        state.shown().map(|shown| time::label(shown.bars.time(shown.bars.count() - 1), shown.bars.facts.spacing));
     let (next_bar, moves) =
         (format!("the bar after {}", last.unwrap_or_default()), counted(summary.test_rises.seen as usize, "test move"));
     let sensitivity = format!(
@@ -76,13 +73,12 @@ pub fn view(board: &Leaderboard, state: &State) -> Html {
 }
 
 fn caution(state: &State) -> Html {
-    let tested = state.symbol().and_then(|symbol| symbol.first_tested.as_ref());
-    let changed: Vec<String> = tested.iter().flat_map(|(_, changed)| changed).map(|name| name.to_string()).collect();
+    let changed = state.tried();
     html! {
         if !changed.is_empty() {
             <p class="caution">{format!(
                 "The settings ({}) have been changed since the test results were first shown. Trying settings until the test looks good is a search, \
-                 and this verdict does not allow for it. Confirm it on newer bars.", listed(&changed),
+                 and this verdict does not allow for it. Confirm it on newer bars.", listed(changed),
             )}</p>
         }
     }

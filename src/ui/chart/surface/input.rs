@@ -3,12 +3,11 @@
 use web_sys::{Element, WheelEvent};
 
 use super::{Message, Props, Surface};
-use crate::analysis::news::Start;
+use crate::app::Event;
 use crate::chart::gestures::Finish;
 use crate::chart::painter::Size;
 use crate::chart::viewport::Viewport;
 use crate::patterns::letters;
-use crate::settings::Tab;
 use crate::ui::canvas::point_of;
 use crate::ui::chart::saving;
 
@@ -79,14 +78,10 @@ impl Surface {
 
     pub(super) fn finish(&mut self, finish: Finish, Props { picture, store, .. }: &Props) {
         self.is_selecting = false;
-        store.update(|state| match finish {
-            Finish::Click(bar) if state.view.tab == Tab::News && state.results.news.is_some() => {
-                state.news_start = Start::AtBar(bar)
-            }
-            Finish::Click(bar) => state.select_segment(bar),
+        store.send(match finish {
+            Finish::Click(bar) => Event::ClickBar(bar),
             Finish::Select(first, last) => {
-                state.select_own(letters::text(&picture.shown.bars.letters[first..=last]).into());
-                state.anchor = Some(last);
+                Event::SelectOwn(letters::text(&picture.shown.bars.letters[first..=last]).into(), Some(last))
             }
         });
     }

@@ -4,8 +4,11 @@
 mod input;
 mod keyboard;
 
+use std::ops::Range;
+
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::render::{AnimationFrame, request_animation_frame};
+use gloo::timers::callback::Timeout;
 use gloo::utils::window;
 use wasm_bindgen::JsCast;
 use web_sys::Element;
@@ -13,6 +16,7 @@ use yew::prelude::*;
 
 use super::picture::Picture;
 use super::{readout, toolbar};
+use crate::app::{Event, Focus, Mark};
 use crate::chart::crosshair::{brush, crosshair};
 use crate::chart::frame::Frame;
 use crate::chart::gestures::Gestures;
@@ -20,9 +24,9 @@ use crate::chart::overlays::{self, Hit};
 use crate::chart::paint::paint;
 use crate::chart::painter::Point;
 use crate::chart::viewport::Viewport;
-use crate::ui::browser::SizeWatch;
+use crate::ui::browser::{self, SizeWatch};
 use crate::ui::canvas::{draw_on, size_of};
-use crate::ui::state::{Focus, Store};
+use crate::ui::store::Store;
 
 /// The CSS pixels for each bar when a file opens.
 const BAR_WIDTH: f64 = 9.0;
@@ -31,6 +35,8 @@ const BAR_WIDTH: f64 = 9.0;
 pub struct Props {
     pub picture: Picture,
     pub focus: Focus,
+    /// Whether the next paint is the first of newly opened files.
+    pub is_mark_due: bool,
     /// The toolbar's controls for settings.
     pub settings: Html,
     /// The reasons for the call that is being pointed at.
@@ -63,6 +69,8 @@ pub struct Surface {
     overlay: NodeRef,
     /// None until the width is known.
     viewport: Option<Viewport>,
+    /// Whether the user has moved it, by hand or by stepping to a match.
+    has_moved: bool,
     frame: Option<Frame>,
     are_candles_stale: bool,
     is_overlay_used: bool,
@@ -74,6 +82,7 @@ pub struct Surface {
     /// The selection that the view was last moved for.
     revealed: Option<crate::analysis::detail::Selection>,
     next_paint: Option<AnimationFrame>,
+    has_marked: bool,
     watches: Option<(Option<SizeWatch>, [EventListener; 2])>,
 }
 
@@ -90,17 +99,19 @@ impl Component for Surface {
     }
 
     fn changed(&mut self, context: &Context<Self>, old: &Props) -> bool {
-        let Props { picture, focus, store, .. } = context.props();
+        let Props { picture, focus, is_mark_due, store, .. } = context.props();
         if picture.shown != old.picture.shown {
             self.gestures = Gestures::default();
             let is_same_axis = picture.shown.symbol == old.picture.shown.symbol
                 && picture.shown.bars.count() == old.picture.shown.bars.count();
             (self.viewport, self.frame, self.cursor) = (self.viewport.filter(|_| is_same_axis), None, None);
+            self.has_moved &= is_same_axis;
         }
         if *focus != old.focus {
             self.follow(context.props());
         }
-        if *picture != old.picture || *focus != old.focus {
+        self.has_marked &= *is_mark_due;
+        if *picture != old.picture || *focus != old.focus || (*is_mark_due && !self.has_marked) {
             self.are_candles_stale = true;
             self.request_paint(context);
         }
@@ -111,7 +122,7 @@ impl Component for Surface {
             let visible = viewport.visible(picture.shown.bars.count());
             let before_end = detail.matches.partition_point(|found| (found.first as usize) < visible.end);
             if before_end == 0 || (detail.matches[before_end - 1].end as usize) < visible.start {
-                store.update(|state| state.step_to(before_end.saturating_sub(1)));
+                store.send(Event::StepTo(before_end.saturating_sub(1)));
             }
         }
         true
@@ -128,7 +139,9 @@ impl Component for Surface {
             Message::ToggleSelecting => self.is_selecting ^= true,
             message => {
                 let moved = self.respond(message, context.props());
-                self.are_candles_stale |= moved.is_some() && moved != self.viewport;
+                let has_moved = moved.is_some() && moved != self.viewport;
+                self.are_candles_stale |= has_moved;
+                self.has_moved |= has_moved;
                 self.viewport = moved.or(self.viewport);
             }
         }
@@ -181,6 +194,7 @@ impl Component for Surface {
 impl Surface {
     fn follow(&mut self, Props { picture, focus, .. }: &Props) {
         let count = picture.shown.bars.count();
+        self.has_moved = !focus.is_exact;
         self.viewport = if focus.is_exact {
             self.revealed.clone_from(&picture.selection);
             Some(Viewport { first: focus.bars.start as f64, span: focus.bars.len() as f64 }.clamped(count))
@@ -202,7 +216,21 @@ impl Surface {
         self.cursor.map(|(bar, _)| bar).or_else(|| self.frame.as_ref()?.bar_at(self.pointer?))
     }
 
-    fn paint(&mut self, Props { picture, store, .. }: &Props) {
+    /// Tells the app what has been painted. What that sets off must wait until the first frame has been shown.
+    fn report(&mut self, bars: Range<usize>, Props { is_mark_due, store, .. }: &Props) {
+        let viewed = Event::Viewed { bars, has_moved: self.has_moved };
+        let marks = *is_mark_due && !std::mem::replace(&mut self.has_marked, true);
+        if !marks && !store.state().screen.visible.is_empty() {
+            return store.send(viewed);
+        }
+        if marks {
+            browser::mark(Mark::ChartDrawn);
+        }
+        let (store, painted) = (store.clone(), marks.then_some(Event::Painted(Mark::ChartDrawn)));
+        Timeout::new(0, move || [viewed].into_iter().chain(painted).for_each(|event| store.send(event))).forget();
+    }
+
+    fn paint(&mut self, props @ Props { picture, store, .. }: &Props) {
         let (Some(stage), Some(candles), Some(overlay)) =
             (self.stage.cast::<Element>(), self.candles.cast(), self.overlay.cast())
         else {
@@ -214,12 +242,7 @@ impl Surface {
             let frame = Frame::new(&scene, viewport, size_of(&stage));
             draw_on(&candles, frame.size, |painter| paint(painter, &scene, &frame));
             self.frame = Some(frame);
-            let was_unseen = store.state().visible.replace(viewport.visible(scene.bars.count())).is_empty();
-            if store.state().mark("chart-drawn") || was_unseen {
-                // A timer runs after this frame has been shown.
-                let store = store.clone();
-                gloo::timers::callback::Timeout::new(0, move || store.update(|_| {})).forget();
-            }
+            self.report(viewport.visible(scene.bars.count()), props);
         }
         let Some(frame) = &self.frame else { return };
         let at_cursor =
@@ -234,8 +257,8 @@ impl Surface {
         }
         let hit = self.pointed_bar().filter(|_| !self.gestures.is_active()).and_then(|bar| overlays::hit(&scene, bar));
         let call = hit.map(|Hit::Call { bar }| bar);
-        if store.state().pointed_call != call {
-            store.update(|state| state.pointed_call = call);
+        if store.state().screen.pointed_call != call {
+            store.send(Event::PointAtCall(call));
         }
     }
 }

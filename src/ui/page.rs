@@ -3,50 +3,39 @@
 use gloo::events::EventListener;
 use gloo::utils::{document, window};
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HashChangeEvent, HtmlElement};
+use web_sys::{Element, EventTarget, HashChangeEvent, HtmlElement};
 use yew::prelude::*;
 
 use super::grades::GradesPanel;
 use super::question::QuestionPanel;
-use super::state::{Panel, State, Store};
-use super::{chart, header, library, messages, opening, printed, share, side, tabs, theme, welcome};
+use super::store::Store;
+use super::{browser, chart, files, header, library, messages, opening, printed, share, side, tabs, theme, welcome};
+use crate::app::jobs::Table;
+use crate::app::{Dialog, Event, Mark};
 
-pub struct App {
+pub struct Page {
     store: Store,
     _listeners: Vec<EventListener>,
 }
 
-impl Component for App {
+impl Component for Page {
     type Message = ();
     type Properties = ();
 
     fn create(context: &Context<Self>) -> Self {
-        let store = Store::new(context.link().callback(|()| ()));
+        let store = Store::start(context.link().callback(|()| ()));
+        let listen = |target: &EventTarget, name: &'static str, make: fn(&web_sys::Event) -> Event| {
+            let store = store.clone();
+            EventListener::new(target, name, move |event| store.send(make(event)))
+        };
         let mut listeners = opening::listen(&store);
-        let linked = store.clone();
-        listeners.push(EventListener::new(&window(), "hashchange", move |event| {
+        listeners.push(listen(&window(), "hashchange", |event| {
             let address = event.unchecked_ref::<HashChangeEvent>().new_url();
-            linked.follow_link(address.find('#').map_or("", |start| &address[start..]));
+            Event::FollowLink(address.split_once('#').map_or("", |(_, fragment)| fragment).into())
         }));
-        if let Some(scheme) = theme::system() {
-            let recolour = store.on(|state| state.palette = theme::apply());
-            listeners.push(EventListener::new(&scheme, "change", move |_| recolour.emit(())));
-        }
-        let watcher = store.clone();
-        listeners.push(EventListener::new(&window(), "storage", move |event| {
-            if event
-                .unchecked_ref::<web_sys::StorageEvent>()
-                .key()
-                .is_some_and(|key| key == crate::ui::stored::local::PREFERENCES)
-            {
-                watcher.update(State::reload_preferences);
-            }
-            watcher.list_stored();
-        }));
+        listeners.extend(theme::system().map(|scheme| listen(&scheme, "change", |_| Event::Recolour(theme::apply()))));
+        listeners.push(listen(&document(), "visibilitychange", |_| Event::Hide(document().hidden())));
         listeners.extend(["click", "keydown"].map(|name| EventListener::new(&window(), name, close_menus)));
-        // A hidden page paints nothing, so work that waits for a paint must go on without it.
-        let wake = store.on(|_| {});
-        listeners.push(EventListener::new(&document(), "visibilitychange", move |_| wake.emit(())));
         super::warm_up::chart(&store);
         Self { store, _listeners: listeners }
     }
@@ -58,7 +47,7 @@ impl Component for App {
                 {opening::inputs(store)}
                 {header::view(&state, store)}
                 {messages::view(&state, store)}
-                if state.symbols.is_empty() || (state.awaits_first_chart() && state.results.shown.is_none()) {
+                if state.open.symbols.is_empty() || (state.awaits_first_chart() && state.shown().is_none()) {
                     {welcome::view(&state, store)}
                 } else {
                     <main class="workspace">
@@ -70,19 +59,20 @@ impl Component for App {
                         }
                     </main>
                 }
-                if let Some(question) = state.question.clone() {
+                if let Some(question) = state.opening.as_ref().and_then(|opening| opening.question.clone()) {
                     <QuestionPanel {question} is_busy={state.is_loading()} store={store.clone()} />
+                } else if !state.open.unknown_grades.is_empty() {
+                    <GradesPanel words={state.open.unknown_grades.clone()} store={store.clone()} />
+                } else if let Some(dialog) = state.screen.dialog {
+                    {match dialog {
+                        Dialog::Paste => opening::paste_dialog(&state, store),
+                        Dialog::Share => share::dialog(&state, store),
+                        Dialog::Stored => library::dialog(&state, store),
+                        Dialog::Files => files::dialog(&state, store),
+                        Dialog::ForgetEverything => library::confirmation(&state, store),
+                    }}
                 }
-                if !state.unknown_grades.is_empty() {
-                    <GradesPanel words={state.unknown_grades.clone()} store={store.clone()} />
-                }
-                {match state.panel {
-                    None => Html::default(),
-                    Some(Panel::Paste) => opening::paste_dialog(store),
-                    Some(Panel::Share) => share::dialog(&state, store),
-                    Some(Panel::Stored) => library::dialog(&state, store),
-                }}
-                if printed::is_due(&state) {
+                if state.requests.prints && state.is_complete() {
                     <printed::Printed store={store.clone()} />
                 }
             </>
@@ -91,16 +81,19 @@ impl Component for App {
 
     fn rendered(&mut self, _: &Context<Self>, _: bool) {
         let state = self.store.state();
-        let has_marked = state.results.table.is_some() && !state.awaits_first_chart() && state.mark("patterns-ranked");
+        let has_table =
+            state.jobs.output::<Table>().is_some() && !state.awaits_first_chart() && !state.awaits(Mark::ChartDrawn);
+        let is_due = has_table && state.is_due(Mark::PatternsRanked);
         drop(state);
-        if has_marked {
-            self.store.update(|_| {});
+        if is_due {
+            browser::mark(Mark::PatternsRanked);
+            self.store.send(Event::Painted(Mark::PatternsRanked));
         }
     }
 }
 
 /// A menu closes on Escape, on a click outside it, and on a click on one of its commands.
-fn close_menus(event: &Event) {
+fn close_menus(event: &web_sys::Event) {
     let Ok(Some(menu)) = document().query_selector("details.menu[open]") else { return };
     if let Some(key) = event.dyn_ref::<KeyboardEvent>() {
         if key.key() != "Escape" {

@@ -8,6 +8,8 @@ use js_sys::{Array, Uint8Array};
 use wasm_bindgen::JsValue;
 use web_sys::{Blob, FileReaderSync};
 
+use super::to_js_blob;
+use crate::app::transport;
 use crate::import::Bytes;
 
 /// Each read is a round trip to the browser's main process, so a piece is large, and runs on into the next files.
@@ -24,28 +26,23 @@ struct Joined {
     piece: RefCell<Option<(u64, Uint8Array)>>,
 }
 
-pub struct BlobBytes {
+struct BlobBytes {
     joined: Rc<Joined>,
     own: Blob,
     start: u64,
     size: u64,
 }
 
-impl BlobBytes {
-    pub fn of_each(blobs: &[Blob]) -> Result<Vec<Self>, JsValue> {
-        let blob = Blob::new_with_blob_sequence(&blobs.iter().collect::<Array>())?;
-        let (joined, mut end) = (Rc::new(Joined { blob, piece: RefCell::default() }), 0);
-        let next = |own: &Blob| {
-            let size = own.size() as u64;
-            end += size;
-            Self { joined: joined.clone(), own: own.clone(), start: end - size, size }
-        };
-        Ok(blobs.iter().map(next).collect())
-    }
-}
-
-pub fn of(bytes: &[u8]) -> Result<Blob, JsValue> {
-    Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(bytes)))
+pub fn open(files: &[transport::Blob]) -> Option<Vec<Rc<dyn Bytes>>> {
+    let blobs: Vec<Blob> = files.iter().map(to_js_blob).collect::<Result<_, _>>().ok()?;
+    let blob = Blob::new_with_blob_sequence(&blobs.iter().collect::<Array>()).ok()?;
+    let (joined, mut end) = (Rc::new(Joined { blob, piece: RefCell::default() }), 0);
+    let next = |own: Blob| {
+        let size = own.size() as u64;
+        end += size;
+        Rc::new(BlobBytes { joined: joined.clone(), own, start: end - size, size }) as Rc<dyn Bytes>
+    };
+    Some(blobs.into_iter().map(next).collect())
 }
 
 fn read_piece(blob: &Blob, start: u64) -> Result<Uint8Array, JsValue> {

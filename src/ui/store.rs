@@ -1,0 +1,128 @@
+//! The views' handle on the app: they read its state and send it events, and it has them drawn again.
+
+use std::cell::{Cell, Ref, RefCell};
+use std::rc::{Rc, Weak};
+
+use gloo::timers::callback::Timeout;
+use gloo::utils::{document, window};
+use yew::{Callback, MouseEvent};
+
+use super::platform::{Arrival, Browser};
+use super::{browser, theme};
+use crate::app::library::StorageStatus;
+use crate::app::{Event, Redraw, Screen, State};
+
+const PROGRESS_PAUSE_MS: u32 = 300;
+
+struct Inner {
+    state: RefCell<State>,
+    platform: Browser,
+    is_redraw_due: Cell<bool>,
+    /// None in a store that only lends its state to a view.
+    redraw: Option<Callback<()>>,
+}
+
+#[derive(Clone)]
+pub struct Store(Rc<Inner>);
+
+impl PartialEq for Store {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Inner {
+    fn new(platform: Browser, screen: Screen, redraw: Option<Callback<()>>) -> Self {
+        Self {
+            state: State::new(Rc::new(platform.clone()), screen).into(),
+            platform,
+            is_redraw_due: false.into(),
+            redraw,
+        }
+    }
+}
+
+impl Store {
+    pub fn start(redraw: Callback<()>) -> Self {
+        let store = Self(Rc::new_cyclic(|inner: &Weak<Inner>| {
+            let inner = inner.clone();
+            let platform = Browser::new(move |arrival| _ = inner.upgrade().map(|inner| Self(inner).take(arrival)));
+            Inner::new(platform, Screen::new(theme::apply(), document().hidden()), Some(redraw))
+        }));
+        store.change(|state| {
+            state.start(&window().location().hash().unwrap_or_default());
+            Redraw::Now
+        });
+        store
+    }
+
+    /// A store that shows this screen, and ignores all events.
+    pub fn inert(&self, screen: Screen) -> Self {
+        Self(Rc::new(Inner::new(self.0.platform.clone(), screen, None)))
+    }
+
+    pub fn state(&self) -> Ref<'_, State> {
+        self.0.state.borrow()
+    }
+
+    pub fn send(&self, event: Event) {
+        self.change(|state| state.handle(event));
+    }
+
+    /// A callback that sends this event.
+    pub fn on<E: 'static>(&self, event: Event) -> Callback<E> {
+        self.with(move |_| event.clone())
+    }
+
+    /// As [`Self::on`], but not for the second click of a double click, which lands on whatever the first moved there.
+    pub fn once(&self, event: Event) -> Callback<MouseEvent> {
+        self.with(move |click: MouseEvent| (click.detail() < 2).then(|| event.clone()))
+    }
+
+    /// A callback that sends the event, if any, that it makes of its argument.
+    pub fn with<E: 'static, M: Into<Option<Event>>>(&self, make: impl Fn(E) -> M + 'static) -> Callback<E> {
+        let store = self.clone();
+        Callback::from(move |argument| make(argument).into().into_iter().for_each(|event| store.send(event)))
+    }
+
+    fn take(&self, arrival: Arrival) {
+        self.change(|state| match arrival {
+            Arrival::Reply(worker, message) => state.receive(worker, message),
+            Arrival::Announcement(announcement) => state.hear(announcement),
+            Arrival::Finished(continuation) => state.resume(continuation),
+        });
+    }
+
+    fn change(&self, change: impl FnOnce(&mut State) -> Redraw) {
+        let Some(draw) = &self.0.redraw else { return };
+        let redraw = change(&mut self.0.state.borrow_mut());
+        if redraw == Redraw::Soon {
+            return self.draw_soon(draw.clone());
+        }
+        let state = self.state();
+        browser::set_on_body("data-state", state.phase().name());
+        browser::set_on_body(
+            "data-storage",
+            match state.library.status() {
+                StorageStatus::Saving => "saving",
+                StorageStatus::Saved => "saved",
+                StorageStatus::Failed(_) => "failed",
+            },
+        );
+        drop(state);
+        if redraw == Redraw::Now {
+            draw.emit(());
+        }
+    }
+
+    fn draw_soon(&self, draw: Callback<()>) {
+        if !self.0.is_redraw_due.replace(true) {
+            let store = self.clone();
+            Timeout::new(PROGRESS_PAUSE_MS, move || {
+                store.0.is_redraw_due.set(false);
+                draw.emit(());
+            })
+            .forget();
+        }
+    }
+}
