@@ -7,6 +7,8 @@ use crate::series::time::{self, DAY, FIRST_MONDAY, HOUR, MINUTE, MONTH, WEEK};
 
 /// A file with no more bars than this does not show its spacing: two daily bars may lie a weekend apart.
 const FEW_BARS: usize = 5;
+/// Bars this far apart are daily, allowing for changes of the clock.
+const LEAST_DAY: f64 = 20.0 * HOUR;
 
 /// What two bars must share to be the same bar.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -69,6 +71,11 @@ fn offset_ms(bars: &dyn Closes, bar: usize) -> f64 {
     f64::from(bars.offset(bar).unwrap_or(0)) * MINUTE
 }
 
+/// When a file ends, for telling the newer of two. Within a day, another zone's clock may be many bars ahead.
+pub fn latest(bars: &dyn Closes) -> f64 {
+    bars.end() - if bars.spacing() < LEAST_DAY { offset_ms(bars, bars.count() - 1) } else { 0.0 }
+}
+
 impl Alignment {
     pub fn apply<'a>(self, first: &'a dyn Closes, second: &'a dyn Closes) -> [Keyed<'a>; 2] {
         let unshifted = if let Self::Day(_) = self { Self::Day(0) } else { self };
@@ -82,7 +89,7 @@ impl Alignment {
             vec![Self::Month]
         } else if spacing >= 0.9 * WEEK {
             vec![Self::Week]
-        } else if spacing >= 20.0 * HOUR {
+        } else if spacing >= LEAST_DAY {
             // Midnight in Tokyo is 15:00 of the day before in UTC.
             let in_utc = |bars: &dyn Closes| bars.time(0).rem_euclid(DAY) - offset_ms(bars, 0);
             let days = (in_utc(second) - in_utc(first)) / DAY;

@@ -79,6 +79,19 @@ impl Shared {
     fn moves_alike(&self, tolerance: f64) -> bool {
         median(self.drifts()).is_none_or(|drift| drift <= tolerance)
     }
+
+    fn is_certain(&self, tolerance: f64) -> bool {
+        let is_steady: Vec<bool> = self.drifts().iter().map(|&drift| drift <= CERTAIN_DRIFT.min(tolerance)).collect();
+        let count = |drifts: &[bool]| drifts.iter().filter(|&&is_steady| is_steady).count();
+        // Two classes of one company's shares have the same history up to the day on which they parted.
+        let ends_steady = is_steady.len() < 2 * CERTAIN_BARS || count(&is_steady[is_steady.len() - 3..]) >= 2;
+        ends_steady && count(&is_steady) + 1 >= CERTAIN_BARS.max(self.ratios.len() * 2 / 3)
+    }
+
+    /// How far the prices usually lie apart, as a share.
+    fn difference(&self) -> f64 {
+        median(self.ratios.iter().map(|ratio| (ratio - 1.0).abs()).collect()).unwrap_or_default()
+    }
 }
 
 /// The median size of a change of the close, as a share.
@@ -97,7 +110,9 @@ pub(super) fn align(first: &dyn Closes, second: &dyn Closes, spacing: f64) -> Al
     let (candidates, tolerance) = (Alignment::candidates(first, second, spacing), tolerance(second));
     let agrees = |alignment: &Alignment| {
         let shared = Shared::of(&alignment.apply(first, second));
-        shared.ratios.len() >= CERTAIN_BARS && shared.moves_alike(tolerance)
+        // A few bars can move alike by chance, and a wrong alignment would drop bars.
+        let is_proven = *alignment == candidates[0] || shared.difference() <= tolerance || shared.is_certain(tolerance);
+        shared.ratios.len() >= CERTAIN_BARS && shared.moves_alike(tolerance) && is_proven
     };
     candidates.iter().copied().find(agrees).unwrap_or(candidates[0])
 }
@@ -111,14 +126,12 @@ pub fn compare(first: &dyn Closes, second: &dyn Closes) -> Result<Fit, Conflict>
         return without_overlap(&keyed, spacing);
     };
     if ratio <= 0.0 || !shared.moves_alike(tolerance) {
-        let differences = shared.ratios.iter().map(|ratio| (ratio - 1.0).abs()).collect();
-        return Err(Conflict::Prices(median(differences).unwrap_or_default()));
+        return Err(Conflict::Prices(shared.difference()));
     }
-    let steady = shared.drifts().iter().filter(|&&drift| drift <= CERTAIN_DRIFT.min(tolerance)).count();
     Ok(Fit::Overlap {
         ratio: Some(ratio).filter(|ratio| (ratio - 1.0).abs() > tolerance),
         since: shared.since,
-        is_certain: steady + 1 >= CERTAIN_BARS.max(shared.ratios.len() * 2 / 3),
+        is_certain: shared.is_certain(tolerance),
     })
 }
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::align::{Alignment, Keyed, common_spacing};
+use super::align::{Alignment, Keyed, common_spacing, latest};
 use super::compare::align;
 use super::{Closes, Conflict};
 use crate::import::{Note, Source};
@@ -25,7 +25,7 @@ struct Adjusted {
 /// # Panics
 /// If there is no source.
 pub fn merge(mut parts: Vec<(Rc<Source>, f64)>) -> Result<Source, Conflict> {
-    parts.sort_by(|a, b| a.0.series.end().total_cmp(&b.0.series.end()));
+    parts.sort_by_cached_key(|(source, _)| latest(&*source.series) as i64);
     let Adjusted { series, factors } = merge_all(&parts)?;
     let ((newest, _), older) = parts.split_last().expect("a symbol has a file");
     let mut paths: Vec<String> = older.iter().take(FILES_NAMED).map(|part| part.0.about.origin.path.clone()).collect();
@@ -52,14 +52,30 @@ fn merge_all(parts: &[(Rc<Source>, f64)]) -> Result<Adjusted, Conflict> {
 fn merge_two(older: &Adjusted, newer: &Adjusted) -> Result<Adjusted, Conflict> {
     let (old, new) = (&*older.series, &*newer.series);
     let alignment = align(old, new, common_spacing(old, new)?);
+    let restamps = has_other_clock(alignment, old, new);
+    let merged = interleave(older, newer, alignment, restamps);
+    // Clocks that agree wherever they can be compared may still differ where one file gives way to the other.
+    let is_in_order = |series: &Series| series.time.is_sorted_by(|earlier, later| earlier < later);
+    let runs_back =
+        alignment == Alignment::Instant && !is_in_order(&merged.series) && is_in_order(old) && is_in_order(new);
+    Ok(if runs_back && !restamps { interleave(older, newer, alignment, true) } else { merged })
+}
+
+/// The places in each file of the bars that both have.
+fn shared_bars<'a>([old, new]: [Keyed<'a>; 2]) -> impl Iterator<Item = (usize, usize)> {
+    old.within(&new).filter_map(move |bar| Some((bar, new.find(old.key(bar))?)))
+}
+
+/// With `restamps`, the newer file's bars are put on the older one's clock.
+fn interleave(older: &Adjusted, newer: &Adjusted, alignment: Alignment, restamps: bool) -> Adjusted {
+    let (old, new) = (&*older.series, &*newer.series);
     let [old_keys, new_keys] = alignment.apply(old, new);
-    let shared = old_keys.within(&new_keys).find_map(|bar| Some((bar, new_keys.find(old_keys.key(bar))?)));
+    let shared = shared_bars([old_keys, new_keys]).next();
 
     // Each file's adjustment is relative to its own last day.
     let factor = |part: &Adjusted, bar: usize| part.factors.get(bar).copied().unwrap_or(1.0);
     let rebase = shared.map_or(factor(newer, 0), |(a, b)| factor(newer, b) / factor(older, a));
     let has_factors = !older.factors.is_empty() || !newer.factors.is_empty();
-    let restamps = has_other_clock(alignment, old, new, shared);
 
     let (mut columns, mut offsets, mut factors) = (Columns::default(), Offsets::default(), Vec::new());
     let mut push = |bar: Bar, offset: Option<i16>, factor: f64| {
@@ -87,11 +103,14 @@ fn merge_two(older: &Adjusted, newer: &Adjusted) -> Result<Adjusted, Conflict> {
         next_new += 1;
     }
     let series = Series::new(columns, offsets).expect("every bar comes from a series");
-    Ok(Adjusted { series: Rc::new(series), factors })
+    Adjusted { series: Rc::new(series), factors }
 }
 
 /// Whether the newer file stamps its bars in another way, judged at a shared bar or else where the two meet.
-fn has_other_clock(alignment: Alignment, old: &Series, new: &Series, shared: Option<(usize, usize)>) -> bool {
+fn has_other_clock(alignment: Alignment, old: &Series, new: &Series) -> bool {
+    // London and UTC agree all winter, so one shared bar does not tell.
+    let shared = || shared_bars(alignment.apply(old, new));
+    let shared = shared().find(|&(a, b)| old.offset(a) != new.offset(b)).or_else(|| shared().next());
     let (a, b) = shared.unwrap_or((old.len() - 1, 0));
     let leeway = if shared.is_some() { 0 } else { SUMMER_TIME };
     let offsets_differ = match (old.offset(a), new.offset(b)) {

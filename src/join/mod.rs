@@ -49,3 +49,28 @@ impl Closes for Series {
         Series::spacing(self)
     }
 }
+
+/// A file's bars with their prices multiplied, as they are in a symbol that they have been joined to.
+pub struct Scaled<'a>(pub &'a dyn Closes, pub f64);
+
+impl Closes for Scaled<'_> {
+    fn count(&self) -> usize {
+        self.0.count()
+    }
+
+    fn time(&self, bar: usize) -> f64 {
+        self.0.time(bar)
+    }
+
+    fn offset(&self, bar: usize) -> Option<i16> {
+        self.0.offset(bar)
+    }
+
+    fn close(&self, bar: usize) -> f64 {
+        self.0.close(bar) * self.1
+    }
+
+    fn spacing(&self) -> f64 {
+        self.0.spacing()
+    }
+}

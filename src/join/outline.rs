@@ -36,6 +36,10 @@ impl Outline {
         }
     }
 
+    pub fn scaled(&self, scale: f64) -> Self {
+        Self { bars: self.bars.iter().map(|&(time, offset, close)| (time, offset, close * scale)).collect(), ..*self }
+    }
+
     /// Whether it has bars at all, which one from a damaged store may not.
     pub fn is_whole(&self) -> bool {
         !self.bars.is_empty()
