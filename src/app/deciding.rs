@@ -8,6 +8,7 @@ use super::reading::ReadFile;
 use super::undo::Reversal;
 use super::workspace::{
     Contents, FileEntry, FileId, Item, JoinKind, JoinRequest, PreferenceChange, Reads, SplitDecision, SymbolId,
+    Workspace,
 };
 use super::{Notice, RowsKind, State};
 use crate::analysis::preferences::Preferences;
@@ -19,13 +20,19 @@ const MOST_NAME_LETTERS: usize = 80;
 impl State {
     /// Changes the workspace's contents. With a text to say so, the change can be undone.
     pub(super) fn decide(&mut self, text: Option<String>, change: impl FnOnce(&mut Contents, &Reads)) {
-        let (before, place) = (self.workspace.contents.clone(), self.place().clone());
+        let Workspace { contents: before, arrangement } = self.workspace.clone();
         let contents = self.workspace.contents.make_mut();
         change(contents, &self.open.reads);
         contents.drop_unused_files(&self.open.reads);
+        // The timeframe and the dates were about those bars, and the next files would inherit them.
+        if contents.symbols.is_empty() && !before.symbols.is_empty() {
+            self.workspace.arrangement.settings = arrangement.settings.with_bars_of(&Default::default());
+        }
         match text {
             _ if *contents == *before => self.workspace.contents = before,
-            Some(text) => self.undo.push(text, Reversal::Contents { contents: before, place, absorbed: Vec::new() }),
+            Some(text) => {
+                self.undo.push(text, Reversal::Contents { contents: before, arrangement, absorbed: Vec::new() })
+            }
             None => self.undo.forget_contents(),
         }
     }
@@ -40,6 +47,10 @@ impl State {
         let (mut contents, again) = ((*before).clone(), files.clone());
         let reads = contents.add_files(files, &self.open.reads, &Recall::new(&self.library));
         let added = contents.symbols.get(before.symbols.len()).map(|symbol| symbol.id);
+        // The user may have kept them apart from stored symbols before, but has not been asked about these.
+        if !before.symbols.is_empty() {
+            contents.symbols.iter_mut().skip(before.symbols.len()).for_each(|symbol| symbol.is_new = true);
+        }
         contents.is_one_drop = if before.symbols.is_empty() { true } else { before.is_one_drop && added.is_none() };
         if contents == *before && again.iter().all(|(_, read)| read.terms.is_empty() || read.has_items()) {
             let title =

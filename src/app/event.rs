@@ -184,8 +184,8 @@ impl State {
             Event::ForgetPreference(change) => self.forget_preference(change),
             Event::ForgetAnswers => self.forget_answers(),
             Event::ForgetEverything => self.forget_everything(),
-            Event::SaveWorkspace => self.save_workspace(),
-            Event::SaveEverything => self.save_everything(),
+            Event::SaveWorkspace => self.once_listed(Self::save_workspace),
+            Event::SaveEverything => self.once_listed(Self::save_everything),
             Event::Undo => self.undo_last(),
             Event::DismissUndo => self.undo.clear(),
 
@@ -196,7 +196,7 @@ impl State {
             Event::Painted(mark) => self.painted(mark),
             Event::PointAtCall(bar) => self.screen.pointed_call = bar,
             Event::Recolour(palette) => self.screen.palette = palette,
-            Event::Hide(is_hidden) => self.screen.is_hidden = is_hidden,
+            Event::Hide(is_hidden) => self.hide(is_hidden),
         }
         Redraw::Now
     }

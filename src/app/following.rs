@@ -27,7 +27,7 @@ pub struct Following {
     pub settings: Option<LinkedSettings>,
     /// What the link says to show, until there are bars to show it on.
     pub place: Option<LinkedPlace>,
-    /// The fragment that this tab has put in the address bar. Meeting it again is a reload, and not a link.
+    /// The fragment in the address bar, once this tab has followed or written it. Meeting it again is a reload, and not a link.
     fragment: Option<String>,
     /// What the address bar shows now.
     #[serde(skip)]
@@ -83,16 +83,16 @@ impl State {
 
     /// Keeps the settings in the address bar. A link stays there until its files have come, so that a reload repeats it.
     pub(super) fn show_fragment(&mut self) {
-        if self.following.is_resting || self.requests.fetching.is_some() || self.session.is_waiting() {
+        if self.requests.fetching.is_some() || self.awaits_last_visit() {
             return;
         }
         let fragment = self.settings_in_force().fragment();
-        if fragment != self.following.shown {
+        if fragment != self.following.shown && !self.following.is_resting {
             self.platform.set_fragment(&fragment);
-            (self.following.shown, self.following.is_resting) = (fragment.clone(), true);
+            (self.following.shown, self.following.is_resting) = (fragment, true);
             self.after(self.platform.sleep(ADDRESS_PAUSE_MS), |state, ()| state.following.is_resting = false);
         }
-        self.following.fragment = Some(fragment);
+        self.following.fragment = Some(self.following.shown.clone());
     }
 
     /// The user's own change goes wherever settings are kept.

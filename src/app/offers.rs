@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::inputs::Prices;
 use super::transport::HeldRef;
 use super::undo::Reversal;
-use super::workspace::{Contents, JoinKind, JoinRequest, Symbol, SymbolId, plain_name};
+use super::workspace::{Contents, JoinKind, JoinRequest, Symbol, SymbolId, Workspace, plain_name};
 use super::{JoinDoubt, PASTED, Shared, State};
 use crate::join::{Candidate, Closes, Fit, Link};
 use crate::words::{counted, listed};
@@ -100,7 +100,8 @@ impl JoinSearch {
     fn add(&mut self, symbol: &Symbol, stored: Option<&str>, format_1_span: Option<(f64, f64)>) {
         let Some(span) = symbol.span().or(format_1_span) else { return };
         let name = Some(plain_name(&symbol.name)).filter(|name| *name != PASTED).unwrap_or_default();
-        let outlines = symbol.parts.iter().map(|part| Some(part.outline.clone())).chain(format_1_span.map(|_| None));
+        let outlines =
+            symbol.parts.iter().map(|part| Some(part.outline.scaled(part.scale))).chain(format_1_span.map(|_| None));
         for outline in outlines {
             let end = outline.as_ref().map_or(span.1, Closes::end);
             self.candidates.push(Candidate { name: name.into(), end, outline });
@@ -225,7 +226,7 @@ impl State {
             OfferAnswer::Replace => group.can_replace(),
             OfferAnswer::KeepApart => false,
         });
-        let (before, place) = (self.workspace.contents.clone(), self.place().clone());
+        let Workspace { contents: before, arrangement } = self.workspace.clone();
         let mut contents = (*before).clone();
         let (ids, absorbed) = self.bring_stored(&groups, &mut contents);
         let id = |member: &Member| match &member.stored {
@@ -253,7 +254,10 @@ impl State {
         names.extend((groups.len() > NAMES_IN_UNDO).then(|| counted(groups.len() - NAMES_IN_UNDO, "more symbol")));
         let verb = if answer == OfferAnswer::Replace { "Replaced" } else { "Extended" };
         let (keys, absorbed): (Vec<String>, _) = absorbed.into_iter().unzip();
-        self.undo.push(format!("{verb} {}.", listed(&names)), Reversal::Contents { contents: before, place, absorbed });
+        self.undo.push(
+            format!("{verb} {}.", listed(&names)),
+            Reversal::Contents { contents: before, arrangement, absorbed },
+        );
         self.place_mut().symbol = self.symbol().map(|symbol| symbol.id);
         self.open.invalidate();
         self.store_open(keys);
@@ -281,11 +285,12 @@ impl State {
             };
             let Some(record) = self.library.stored().find(holds) else { continue };
             let other = &record.workspace.contents;
+            let is_continued = Some(lineage) == continued && contents.can_absorb(other);
             // Which files a symbol of format 1 needs is not known before they have all been read.
-            let is_whole = Some(lineage) == continued || !other.format_1.is_empty();
+            let is_whole = is_continued || !other.format_1.is_empty();
             let moved = contents.absorb(other, Some(symbols).filter(|_| !is_whole));
             ids.extend(moved.into_iter().map(|(there, here)| ((lineage.clone(), there), here)));
-            if Some(lineage) == continued {
+            if is_continued {
                 if other.is_received {
                     (contents.is_received, contents.preferences) = (true, other.preferences.clone());
                 }
@@ -296,4 +301,4 @@ impl State {
     }
 }
 
-type Brought = (FxHashMap<(String, SymbolId), SymbolId>, Vec<(String, super::workspace::Workspace)>);
+type Brought = (FxHashMap<(String, SymbolId), SymbolId>, Vec<(String, Workspace)>);

@@ -14,7 +14,7 @@ use crate::analysis::Preprocessing;
 use crate::analysis::scan::Now;
 use crate::experts::Rating;
 use crate::import::{Failure, ImportOptions};
-use crate::join::{Closes, Conflict, Fit, compare};
+use crate::join::{Closes, Conflict, Fit, Scaled, compare};
 use crate::news::Article;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -137,16 +137,18 @@ impl State {
     }
 
     pub(super) fn restored(&mut self, files: Vec<ReadFile>) {
-        let hashes: FxHashMap<FileId, &String> =
-            files.iter().filter_map(|file| Some((file.id, file.hash.as_ref()?))).collect();
-        if !hashes.is_empty()
-            && files.iter().all(|file| file.failures.is_empty() || !self.workspace.contents.format_1.is_empty())
-        {
-            for entry in &mut self.workspace.contents.make_mut().files {
-                entry.hash = hashes.get(&entry.id).map(|&hash| hash.clone()).or(entry.hash.take());
+        let contents = self.workspace.contents.clone();
+        let entries: FxHashMap<FileId, &FileEntry> = contents.files.iter().map(|file| (file.id, file)).collect();
+        let in_format_1: FxHashSet<FileId> = contents.format_1.iter().flat_map(|decisions| decisions.files()).collect();
+        for mut read in files {
+            let Some(entry) = entries.get(&read.id) else { continue };
+            read.hash = read.hash.or_else(|| entry.hash.clone());
+            // It counts as read with its answers even if the importer had no use for one, or it would be read for ever.
+            if !in_format_1.contains(&read.id) {
+                read.answers.clone_from(&entry.answers);
             }
+            self.open.insert(read);
         }
-        files.into_iter().for_each(|file| self.open.insert(file));
         self.open.read_at = self.platform.now();
     }
 
@@ -160,29 +162,33 @@ impl State {
         let (contents, open) = (self.workspace.contents.clone(), &mut self.open);
         let entries: FxHashMap<FileId, &FileEntry> = contents.files.iter().map(|file| (file.id, file)).collect();
         // Format 1 gave each file the answers about all of them.
-        let is_current = |read: &ReadFile, entry: &FileEntry| {
-            read.answers == entry.answers || !read.failures.is_empty() || !contents.format_1.is_empty()
-        };
+        let is_current =
+            |read: &ReadFile, entry: &FileEntry| read.answers == entry.answers || !contents.format_1.is_empty();
         open.reads.retain(|id, read| entries.get(id).is_some_and(|entry| is_current(read, entry)));
         let unread = contents.files.iter().filter(|file| file.is_worth_storing() && !open.reads.contains_key(&file.id));
         open.unread = unread.map(|file| file.id).collect();
         open.doubts.clear();
-        if open.unread.is_empty() {
-            self.carry_out_waiting_decisions();
-        }
+        let provisional = open.unread.is_empty().then(|| self.carry_out_waiting_decisions()).flatten();
         self.open.damage = damage(&self.workspace.contents, &self.open.reads);
-        self.list_symbols();
+        self.list_symbols(&provisional.unwrap_or_else(|| self.workspace.contents.clone()));
         self.list_rows();
         self.open.source = source(self);
     }
 
-    /// Those that could not be made before the files had been read.
-    fn carry_out_waiting_decisions(&mut self) {
+    /// Those that could not be made before the files had been read. Work in format 1 that has not come back whole stays
+    /// as it is, and what there is of it is returned, only to be shown.
+    fn carry_out_waiting_decisions(&mut self) -> Option<Shared<Contents>> {
         let (reads, mut contents) = (&self.open.reads, (*self.workspace.contents).clone());
-        if !contents.format_1.is_empty() {
-            contents.resolve_format_1(reads);
+        if !contents.format_1.is_empty() && !contents.resolve_format_1(reads) {
+            return Some(Shared::new(contents));
         }
-        contents.add_unlisted(reads);
+        // The user did not ask for these, so they must not make a damaged workspace be stored.
+        if damage(&contents, reads).is_empty() {
+            for file in contents.files.iter_mut().filter(|file| file.hash.is_none()) {
+                file.hash = reads.get(&file.id).and_then(|read| read.hash.clone());
+            }
+            contents.add_unlisted(reads);
+        }
         for request in contents.joins.clone() {
             match verify(&contents, request, reads) {
                 Some(Ok(scales)) => {
@@ -198,9 +204,10 @@ impl State {
             contents.drop_unused_files(reads);
             self.workspace.contents = Shared::new(contents);
         }
+        None
     }
 
-    fn list_symbols(&mut self) {
+    fn list_symbols(&mut self, contents: &Contents) {
         let reads = &self.open.reads;
         let open = |symbol: &Symbol| {
             let read: Vec<_> = symbol.parts.iter().filter_map(|part| Some((part.read(reads)?, part.scale))).collect();
@@ -212,7 +219,7 @@ impl State {
             let (parts, files) = read.iter().map(|(read, _)| (read.prices.clone(), read.item.file)).unzip();
             (!read.is_empty()).then(|| OpenSymbol { id: symbol.id, subject: Rc::new(subject), parts, files })
         };
-        self.open.symbols = self.workspace.contents.symbols.iter().filter_map(open).collect();
+        self.open.symbols = contents.symbols.iter().filter_map(open).collect();
         if self.open.symbols.is_empty() {
             (self.screen.shown, self.screen.visible) = Default::default();
         }
@@ -281,10 +288,10 @@ fn verify(contents: &Contents, request: JoinRequest, reads: &Reads) -> Option<Re
     // The older bars must match the newer where those begin; of two files that hold that bar, the newer counts.
     let mut earliest: Option<(f64, f64)> = None;
     for ((a, a_scale), (b, b_scale)) in first.iter().flat_map(|a| second.iter().map(move |b| (a, b))) {
-        match compare(&**a, &**b) {
+        match compare(&Scaled(&**a, *a_scale), &Scaled(&**b, *b_scale)) {
             Err(conflict) => return Some(Err(JoinDoubt::Conflict(conflict))),
             Ok(Fit::Overlap { ratio, since, .. }) if earliest.is_none_or(|(known, _)| since < known) => {
-                earliest = Some((since, ratio.unwrap_or(1.0) * b_scale / a_scale));
+                earliest = Some((since, ratio.unwrap_or(1.0)));
             }
             Ok(_) => {}
         }
@@ -293,7 +300,7 @@ fn verify(contents: &Contents, request: JoinRequest, reads: &Reads) -> Option<Re
     let (newer_over_older, scales) =
         if second[0].0.end() >= first[0].0.end() { (ratio, [ratio, 1.0]) } else { (1.0 / ratio, [1.0, 1.0 / ratio]) };
     Some(match request.kind {
-        _ if (ratio - 1.0).abs() < 1e-9 => Ok([1.0; 2]),
+        _ if ratio == 1.0 => Ok([1.0; 2]),
         JoinKind::ScaleAndJoin => Ok(scales),
         _ => Err(JoinDoubt::Ratio(newer_over_older)),
     })

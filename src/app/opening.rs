@@ -95,6 +95,10 @@ impl Opening {
         Self { files, progress, question: None, is_reading: true, remembered: None }
     }
 
+    pub fn file_names(&self) -> impl Iterator<Item = &str> {
+        self.files.iter().map(|file| &*file.name)
+    }
+
     /// Not while it only waits for an answer.
     pub fn is_reading(&self) -> bool {
         self.is_reading
@@ -133,6 +137,7 @@ impl State {
         let key = self.store(workspace, stored.into_iter().collect());
         self.set_opening_record(Some(key));
         self.opening = Some(Opening::new(files, Progress { mode, answers: Vec::new(), review: None }));
+        self.jobs.repeat::<Import>();
     }
 
     pub(super) fn cancel_opening(&mut self) {
@@ -219,6 +224,9 @@ impl State {
             self.messages.dismiss_errors();
             let progress = Progress { mode: OpenMode::Reread, answers: entry.answers.clone(), review: None };
             self.opening = Some(Opening::new(vec![entry], progress));
+            self.jobs.repeat::<Import>();
+        } else {
+            return;
         }
         if let Some(opening) = &mut self.opening {
             opening.progress.review = Some((path, options));
@@ -244,7 +252,7 @@ impl State {
     pub(super) fn give_up_missing_files(&mut self) {
         let files = self.workspace.contents.files.iter();
         let missing = files.filter(|file| self.library.is_missing(file) && !self.open.reads.contains_key(&file.id));
-        let missing: Vec<ReadFile> = missing.map(|file| ReadFile::missing(file.id, &file.name)).collect();
+        let missing: Vec<ReadFile> = missing.map(ReadFile::missing).collect();
         missing.into_iter().for_each(|file| self.open.insert(file));
 
         let Some(opening) = &mut self.opening else { return };
@@ -303,16 +311,19 @@ impl State {
         }
         // Without prices there is nothing for failures to be listed beside.
         let has_prices = reads.iter().any(|read| !read.prices.is_empty());
-        if review.is_some() || (!has_prices && mode != OpenMode::Reread) {
+        let is_read_again = mode == OpenMode::Reread && reads.iter().any(ReadFile::has_items);
+        if review.is_some() || !(has_prices || is_read_again) {
             self.reject(&files, mode);
-        }
-        let answers: Vec<Answer> = files.iter().flat_map(|file| file.answers.clone()).collect();
-        if !answers.is_empty() && self.profile.remember(&answers).is_err() {
-            self.messages.notice = Some(super::Notice::DefaultNotStored);
         }
         let is_of_use = |read: &ReadFile| has_prices || read.has_items() || !read.terms.is_empty();
         let opened: Vec<_> =
             files.into_iter().zip(reads).filter(|(_, read)| review.is_none() && is_of_use(read)).collect();
+        // An answer under which a file fails would make it fail each time that it is dropped.
+        let answered = opened.iter().filter(|(_, read)| read.has_items());
+        let answers: Vec<Answer> = answered.flat_map(|(file, _)| file.answers.clone()).collect();
+        if !answers.is_empty() && self.profile.remember(&answers).is_err() {
+            self.messages.notice = Some(super::Notice::DefaultNotStored);
+        }
         if opened.is_empty() {
             return self.cancel_opening();
         }

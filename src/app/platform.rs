@@ -40,7 +40,7 @@ pub enum StorageError {
 /// What one tab tells the others after it has changed the database.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Announcement {
-    /// With the keys of the workspaces that the user removed.
+    /// With the keys and versions of the workspaces that the user removed.
     Changed {
         removed: Vec<String>,
     },

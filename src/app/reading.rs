@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::context::Context;
 use super::inputs::Prices;
 use super::transport::{Blob, Held, Packed};
-use super::workspace::{FileId, Item, content_hash};
+use super::workspace::{FileEntry, FileId, Item, content_hash};
 use crate::dated::DatedFile;
 use crate::experts::Grades;
 use crate::experts::Rating;
@@ -52,7 +52,7 @@ pub struct ReadRows<T> {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct ReadFile {
     pub id: FileId,
-    /// None if it was known already, or the file could not be read to its end.
+    /// None if the file could not be read to its end. A worker also leaves out one that the page knows.
     pub hash: Option<String>,
     pub prices: Vec<ReadPrices>,
     /// The places of the prices, in the order of their items.
@@ -85,10 +85,10 @@ impl ReadFile {
     }
 
     /// Stands for a file that is no longer there.
-    pub fn missing(id: FileId, name: &str) -> Self {
-        let message = format!("{name}: it is not in this browser's storage. Add it again.");
-        let failure = Failure { file: name.into(), line: None, message, correctable: false };
-        Self { id, failures: vec![failure], ..Self::default() }
+    pub fn missing(file: &FileEntry) -> Self {
+        let message = format!("{}: it is not in this browser's storage. Add it again.", file.name);
+        let failure = Failure { file: file.name.clone(), line: None, message, correctable: false };
+        Self { id: file.id, failures: vec![failure], answers: file.answers.clone(), ..Self::default() }
     }
 
     pub fn has_items(&self) -> bool {

@@ -6,6 +6,7 @@ use super::State;
 use super::job::JobError;
 use super::jobs::Svm;
 use super::jobs::export::{ExportRequest, Exported};
+use super::platform::Continuation;
 use crate::import::Failure;
 
 #[derive(Default)]
@@ -22,9 +23,21 @@ pub struct Requests {
     pub(super) fetching: Option<u32>,
     /// That of the latest folder.
     pub(super) folder: Option<u32>,
+    /// What needs to know all that is stored, and was asked for before the library had been listed.
+    awaiting_library: Vec<Continuation>,
 }
 
 impl State {
+    pub(super) fn once_listed(&mut self, work: impl FnOnce(&mut Self) + 'static) {
+        self.requests.awaiting_library.push(Box::new(work));
+    }
+
+    pub(super) fn do_what_awaits_library(&mut self) {
+        if self.library.is_listed() {
+            std::mem::take(&mut self.requests.awaiting_library).into_iter().for_each(|work| work(self));
+        }
+    }
+
     pub(super) fn request_export(&mut self, request: ExportRequest) {
         self.requests.exports.push_back((self.jobs.new_number(), request));
     }

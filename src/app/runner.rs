@@ -25,7 +25,11 @@ impl Runner {
     }
 
     pub fn receive(&mut self, message: Message) {
-        match message.decode() {
+        self.take(message.decode());
+    }
+
+    pub(super) fn take(&mut self, request: Request) {
+        match request {
             Request::Start { slot, generation, params } => {
                 let context = Rc::new(Context::new(self.data.clone(), generation));
                 let work = RUNNERS[slot.job](params, context.clone());

@@ -54,7 +54,7 @@ pub struct Scheduler {
     latest_number: u32,
 }
 
-fn slot_of<J: Job>(index: usize) -> SlotId {
+pub(super) fn slot_of<J: Job>(index: usize) -> SlotId {
     let job = TYPES.iter().position(|job| (job.id)() == TypeId::of::<J>());
     SlotId { job: job.expect("every job is listed in jobs/mod.rs"), index }
 }
@@ -101,6 +101,11 @@ impl Scheduler {
     /// Asks again for all that has failed.
     pub(super) fn retry(&mut self) {
         self.slots.retain(|_, slot| slot.status.error().is_none());
+    }
+
+    /// Runs a job again if it is wanted, even with the same parameters.
+    pub(super) fn repeat<J: Job>(&mut self) {
+        self.slots.retain(|id, slot| id.job != slot_of::<J>(0).job || slot.status.is_running());
     }
 
     fn running(&self) -> Vec<SlotId> {

@@ -14,6 +14,7 @@ impl State {
     }
 
     pub(super) fn settle(&mut self) {
+        self.do_what_awaits_library();
         self.give_up_missing_files();
         let settings = self.settings_in_force();
         (self.settings, self.view) = (settings.analysis, settings.view);

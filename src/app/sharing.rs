@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 use super::link::AllSettings;
 use super::profile::Defaults;
 use super::transport::Blob;
-use super::workspace::file::{EXTENSION, WorkspaceFile};
-use super::workspace::{BarRange, Workspace};
+use super::workspace::file::{EXTENSION, WorkspaceFile, WorkspaceFileError};
+use super::workspace::{BarRange, FileEntry, Workspace};
 use super::{AppError, Dialog, Notice, State};
 use crate::analysis::preferences::Preferences;
 use crate::import::Answer;
@@ -14,10 +14,17 @@ use crate::series::time;
 
 impl State {
     pub(super) fn save_workspace(&mut self) {
+        let is_at_hand = |file: &FileEntry| self.library.blob(file).is_some() || self.library.location(file).is_some();
+        if !self.workspace.contents.files.iter().filter(|file| file.is_worth_storing()).all(is_at_hand) {
+            (self.screen.dialog, self.messages.error) = (None, Some(WorkspaceFileError::FileChanged.into()));
+            return;
+        }
         let mut workspace = self.workspace.clone();
         workspace.arrangement.settings = self.settings_in_force();
-        let visible = Some(self.screen.visible.clone()).filter(|bars| !bars.is_empty());
-        workspace.arrangement.place.range = visible.map(|bars| BarRange { bars, of: Some(self.bar_count()) });
+        if !self.screen.visible.is_empty() {
+            workspace.arrangement.place.range =
+                Some(BarRange { bars: self.screen.visible.clone(), of: Some(self.bar_count()) });
+        }
         workspace.contents.make_mut().symbols.iter_mut().for_each(|symbol| symbol.is_new = false);
         let name = self.symbol().map_or("wickwise", |symbol| &symbol.subject.name).to_owned();
         self.save(name, WorkspaceFile { workspaces: vec![workspace], ..WorkspaceFile::default() });
@@ -72,27 +79,26 @@ impl State {
 
     pub(super) fn open_workspace_file(&mut self, blob: Blob) {
         let reading = WorkspaceFile::read(blob, self.platform.clone());
-        self.fetch(async { Ok(reading.await?) }, |state, mut file| {
-            state.library.hold(file.blobs);
-            match (file.defaults, file.workspaces.pop()) {
-                (Some(defaults), last) => {
-                    state.take_everything(file.workspaces.into_iter().chain(last).collect(), defaults)
-                }
-                (None, Some(workspace)) => {
-                    (state.following.settings, state.following.place) = (None, file.place);
-                    state.switch_to(workspace, None);
-                }
-                (None, None) => {}
+        self.fetch(async { Ok(reading.await?) }, |state, mut file| match file.defaults {
+            Some(defaults) => state.once_listed(|state| {
+                state.library.hold(file.blobs);
+                state.take_everything(file.workspaces, defaults);
+            }),
+            None => {
+                let Some(workspace) = file.workspaces.pop() else { return };
+                state.library.hold(file.blobs);
+                (state.following.settings, state.following.place) = (None, file.place);
+                state.switch_to(workspace, None);
             }
         });
     }
 
     /// Adds what is not here yet, and overwrites nothing.
     fn take_everything(&mut self, mut workspaces: Vec<Workspace>, defaults: Defaults) {
-        // Keys are where files happen to be stored, and differ from device to device.
+        // Keys are where files happen to be stored, and differ from device to device. Saving adds hashes.
         let without_keys = |workspace: &Workspace| {
             let mut contents = (*workspace.contents).clone();
-            contents.files.iter_mut().for_each(|file| file.key.clear());
+            contents.files.iter_mut().for_each(|file| (file.key, file.hash) = Default::default());
             contents
         };
         let here: Vec<_> = self.library.stored().map(|record| without_keys(&record.workspace)).collect();

@@ -32,7 +32,7 @@ impl State {
         self.give_up_last_visit();
         self.switch_record(record);
         self.workspace = workspace;
-        self.open.invalidate();
+        self.open.forget_damaged();
         self.undo.leave_workspace();
         self.screen.expect_new_bars();
         self.messages.notice.take_if(|notice| *notice == Notice::RemovedElsewhere);
@@ -43,7 +43,7 @@ impl State {
         let Some(workspace) = self.library.record(key).map(|record| record.workspace.clone()) else { return };
         if !workspace.contents.is_unread {
             self.switch_to(workspace, Some(key.into()));
-        } else if self.opening.is_none() {
+        } else if self.opening.is_none() && self.requests.fetching.is_none() {
             self.begin_opening(workspace.contents.files.clone(), OpenMode::Replace, Some(key.into()));
         }
     }
@@ -54,7 +54,10 @@ impl State {
         if self.library.record(key).is_some_and(|record| !self.library.is_open(record)) {
             self.following.settings = None;
             self.resume_record(key);
-            self.use_own_preferences();
+            // Files that were never read are being opened instead, and the old workspace is still the open one.
+            if self.opening.is_none() {
+                self.use_own_preferences();
+            }
         }
     }
 
@@ -90,6 +93,7 @@ impl State {
         let mut terms: Vec<_> =
             files.iter().map(|(file, read)| (read.has_items().then(|| file.clone()), read.terms.clone())).collect();
 
+        self.give_up_last_visit();
         self.open.read_at = self.platform.now();
         let known = if mode == OpenMode::Reread {
             terms.clear();

@@ -3,7 +3,7 @@
 //! A step lapses when the user changes the same thing in another way, since taking it back would then undo that too.
 
 use super::link::AllSettings;
-use super::workspace::{Contents, FileEntry, Place, PreferenceChange, Workspace};
+use super::workspace::{Arrangement, Contents, FileEntry, PreferenceChange, Workspace};
 use super::{Shared, State};
 use crate::analysis::preferences::Preferences;
 use crate::import::Answer;
@@ -15,7 +15,7 @@ pub enum Reversal {
     /// With the stored workspaces that the step took in.
     Contents {
         contents: Shared<Contents>,
-        place: Place,
+        arrangement: Arrangement,
         absorbed: Vec<Workspace>,
     },
     Preference {
@@ -100,11 +100,15 @@ impl State {
     pub(super) fn undo_last(&mut self) {
         let Some((_, reversal)) = self.undo.0.pop() else { return };
         match reversal {
-            Reversal::Contents { mut contents, place, absorbed } => {
+            Reversal::Contents { mut contents, arrangement, absorbed } => {
+                if self.workspace.contents.symbols.is_empty() {
+                    let settings = &mut self.workspace.arrangement.settings;
+                    *settings = settings.with_bars_of(&arrangement.settings);
+                }
                 if contents.is_received == self.workspace.contents.is_received {
                     contents.make_mut().preferences = self.workspace.contents.preferences.clone();
                 }
-                (self.workspace.contents, self.workspace.arrangement.place) = (contents, place);
+                (self.workspace.contents, self.workspace.arrangement.place) = (contents, arrangement.place);
                 absorbed.into_iter().for_each(|workspace| drop(self.store(workspace, Vec::new())));
             }
             Reversal::Preference { workspace, own } => {

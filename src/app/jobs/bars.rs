@@ -2,12 +2,15 @@
 
 use super::prelude::*;
 use crate::app::transport::{Floats, Octets};
+use crate::app::workspace::SymbolId;
 use crate::chart::bars::Facts;
 use crate::import::{Note, Split};
 use crate::series::{Columns, pyramid};
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Bars {
+    /// The chart says whose bars it has, and a join can give one symbol just the name and bars of another.
+    symbol: SymbolId,
     subject: Rc<Subject>,
 }
 
@@ -31,7 +34,7 @@ impl Job for Bars {
     const ROLE: Role = Role::Input;
 
     fn wanted(state: &State, _: usize) -> Option<Self> {
-        Some(Self { subject: state.subject()? })
+        Some(Self { symbol: state.symbol()?.id, subject: state.subject()? })
     }
 
     async fn run(self, context: &Context) -> Result<ChartData, JobError> {

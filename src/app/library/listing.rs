@@ -12,18 +12,27 @@ impl State {
     pub(in crate::app) fn take_announcement(&mut self, announcement: Announcement) {
         let library = &mut self.library;
         library.sync.wants_listing = true;
+        let open = library.open.clone();
+        let is_open = |record: &Record| open.as_ref() == Some(&record.key);
         let is_removed = |record: &Record| match &announcement {
-            Announcement::Changed { removed } => removed.contains(&record.key),
+            Announcement::Changed { removed } if removed.is_empty() => false,
+            Announcement::Changed { removed } => {
+                removed.contains(&record.key) || (is_open(record) && removed.contains(&record.version()))
+            }
             Announcement::Cleared => !record.workspace.contents.files.is_empty(),
         };
         library.retain(|record| !is_removed(record));
-        let open = library.open.clone();
         for record in library.records.iter_mut().filter(|record| is_removed(record)) {
             (record.status, record.is_watched) = (Status::Removed, false);
-            if open.as_ref() == Some(&record.key) {
+            if is_open(record) {
                 self.messages.notice = Some(Notice::RemovedElsewhere);
             }
         }
+    }
+
+    /// A tab that is closed while it writes cannot tell the others, so they look for themselves when they are shown.
+    pub(in crate::app) fn hide(&mut self, is_hidden: bool) {
+        self.library.sync.wants_listing |= std::mem::replace(&mut self.screen.is_hidden, is_hidden) && !is_hidden;
     }
 
     pub(super) fn take_listing(&mut self, Listing { rows, format_1_rows, malformed, files }: Listing) {
@@ -31,9 +40,16 @@ impl State {
         let listed: FxHashSet<String> =
             rows.iter().map(|row| &row.key).chain(format_1_rows.iter().map(|row| &row.key)).cloned().collect();
         library.retain(|record| record.is_unsaved() || listed.contains(&record.key));
+        // Another tab has announced a change since this listing was asked for, so the next one decides.
+        let is_stale = library.sync.wants_listing;
         for record in library.records.iter_mut().filter(|record| listed.contains(&record.key)) {
-            // A write that a reload interrupted may have gone through.
-            record.status = Status::Stored;
+            // A write that a reload interrupted may have gone through, unannounced.
+            if record.is_unsaved() {
+                self.platform.announce(&Announcement::Changed { removed: Vec::new() });
+            }
+            if record.is_unsaved() || !is_stale {
+                record.status = Status::Stored;
+            }
         }
 
         // What this tab has replaced or removed stays out, though the database may not know yet.
@@ -52,14 +68,20 @@ impl State {
             self.take_format_1_row(row, is_known);
         }
         let library = &mut self.library;
-        library.records.sort_by(|a, b| b.saved_at.total_cmp(&a.saved_at));
+        library.sort();
         library.revision += 1;
+        if is_stale {
+            return;
+        }
 
         for record in &mut library.records {
             if record.status == Status::Stored && !listed.contains(&record.key) {
                 record.status = Status::Absent;
             }
         }
+        library.merge_twins();
+        let is_removed = library.records.iter().any(|record| record.status == Status::Removed);
+        self.messages.notice.take_if(|notice| *notice == Notice::RemovedElsewhere && !is_removed);
         self.keep_own();
     }
 

@@ -7,6 +7,7 @@ mod listing;
 mod persistence;
 mod recall;
 mod session;
+mod twins;
 
 use std::rc::Rc;
 
@@ -29,7 +30,7 @@ enum Status {
         /// A change of place or settings alone can wait for the next.
         is_urgent: bool,
     },
-    /// Open in this tab, and not in the database: it has no files, or another tab's record holds all that it does.
+    /// Open in this tab, and not in the database: it has no files, or another tab has replaced it.
     Absent,
     /// Open in this tab, though the user has removed it in another.
     Removed,
@@ -45,6 +46,10 @@ pub struct Record {
     file_keys: Vec<String>,
     /// Whether this tab sees to it that its files are stored, and copied under their hashes.
     is_watched: bool,
+    /// Whether its settings or place changed while it could not be stored, so that the database has older ones.
+    is_behind: bool,
+    /// Whether it may be in the database. One that is not need not be deleted from it.
+    was_sent: bool,
     failure: Option<StorageError>,
     has_failed_to_copy: bool,
 }
@@ -59,6 +64,8 @@ impl Record {
             contents_json,
             file_keys: Vec::new(),
             is_watched: false,
+            is_behind: false,
+            was_sent: true,
             failure: None,
             has_failed_to_copy: false,
         }
@@ -109,7 +116,7 @@ pub struct Library {
     stored_files: FxHashSet<String>,
     /// By each entry's key. None for a file that was looked for and is not there.
     blobs: FxHashMap<String, Option<Blob>>,
-    /// The keys of the rows that are to be deleted, and of those among them that the user removed.
+    /// The keys of the rows that are to be deleted, and the keys and versions of those that the user removed.
     deletions: Vec<String>,
     removals: Vec<String>,
     /// Counts the changes to the records' contents.
@@ -161,6 +168,11 @@ impl Library {
         Some(self.records.remove(self.records.iter().position(|record| record.key == key)?))
     }
 
+    /// The key decides between two that were saved at the same moment, so that all tabs have one order.
+    fn sort(&mut self) {
+        self.records.sort_by(|a, b| b.saved_at.total_cmp(&a.saved_at).then_with(|| a.key.cmp(&b.key)));
+    }
+
     /// Takes a record out of the list and the database.
     pub(super) fn discard(&mut self, key: &str) -> Option<Workspace> {
         let record = self.take(key)?;
@@ -171,31 +183,29 @@ impl Library {
 
     /// As [`Self::discard`], and other tabs are told that the user wants it gone.
     pub(super) fn remove(&mut self, key: &str) -> Option<Workspace> {
-        self.removals.extend(self.record(key)?.keys());
+        let record = self.record(key)?;
+        self.removals.extend([record.key.clone(), record.version()]);
         self.discard(key)
     }
 
     /// Adds a record that replaces these, and any other that holds just the same.
     pub(super) fn add(&mut self, key: String, now: f64, workspace: Workspace, mut replaced: Vec<String>) {
-        let is_same = |record: &&Record| {
-            let Workspace { contents, arrangement } = &record.workspace;
-            arrangement.lineage == workspace.arrangement.lineage
-                && (*contents == workspace.contents || **contents == *workspace.contents)
-        };
-        replaced.extend(self.records.iter().filter(is_same).map(|record| record.key.clone()));
+        let twins = self.records.iter().filter(|record| record.is_twin_of(&workspace));
+        replaced.extend(twins.map(|record| record.key.clone()));
         let replaced: Vec<Record> = replaced.iter().filter_map(|key| self.take(key)).collect();
         let unchanged = replaced.iter().find(|record| record.workspace.contents == workspace.contents);
         let contents_json =
             unchanged.map_or_else(|| to_json(&workspace.contents).into(), |record| record.contents_json.clone());
         self.revision += u32::from(unchanged.is_none());
 
-        // A record that was never handed to the database need not be deleted from it.
-        let was_written = |record: &Record, key: &String| {
-            *key != record.key || record.status == Status::Stored || self.sync.is_writing(key)
+        let sent_keys = |record: &Record| {
+            let mut keys = record.keys();
+            keys.retain(|key| *key != record.key || record.was_sent);
+            keys
         };
-        let keys = replaced.iter().flat_map(|record| record.keys().into_iter().filter(|key| was_written(record, key)));
-        let replaces: Vec<String> = keys.collect();
+        let replaces: Vec<String> = replaced.iter().flat_map(sent_keys).collect();
         let is_urgent = unchanged.is_none()
+            || replaced.len() > 1
             || replaced.iter().any(|record| matches!(record.status, Status::Unsaved { is_urgent: true, .. }));
         let status = if workspace.contents.files.is_empty() {
             self.deletions.extend(replaces);
@@ -205,6 +215,7 @@ impl Library {
         };
         let record = Record {
             is_watched: true,
+            was_sent: false,
             // A failure is tried again when there is something new to store, and not with each move of a slider.
             failure: unchanged.and_then(|record| record.failure),
             has_failed_to_copy: unchanged.is_some_and(|record| record.has_failed_to_copy),

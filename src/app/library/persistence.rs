@@ -1,5 +1,7 @@
 //! Keeping the database in line with the library, one operation at a time.
 
+use std::cell::LazyCell;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Library, Record, Status, StorageStatus};
@@ -17,7 +19,7 @@ const PATIENCE_MS: u32 = 3000;
 enum Operation {
     Listing,
     Loading,
-    Writing(String),
+    Writing,
     Deleting,
 }
 
@@ -37,14 +39,9 @@ pub struct Sync {
     wants_clearing: bool,
     /// Whether the first listing has come, failed or been waited for long enough.
     is_listed: bool,
+    has_failed_to_list: bool,
     failure: Option<StorageError>,
     has_asked_to_persist: bool,
-}
-
-impl Sync {
-    pub(super) fn is_writing(&self, key: &str) -> bool {
-        matches!(&self.running, Some(Operation::Writing(running)) if running == key)
-    }
 }
 
 /// How a record's files are to be stored.
@@ -60,6 +57,10 @@ struct Plan {
 impl Library {
     pub(in crate::app) fn is_listed(&self) -> bool {
         self.sync.is_listed
+    }
+
+    pub(super) fn has_failed_to_list(&self) -> bool {
+        self.sync.has_failed_to_list
     }
 
     pub fn status(&self) -> StorageStatus {
@@ -78,7 +79,7 @@ impl Library {
     pub(in crate::app) fn retry(&mut self) {
         self.records.iter_mut().for_each(|record| record.failure = None);
         self.blobs.retain(|_, blob| blob.is_some());
-        self.sync.wants_listing |= self.sync.failure.take().is_some();
+        (self.sync.failure, self.sync.wants_listing) = (None, true);
     }
 
     pub(in crate::app) fn clear(&mut self) {
@@ -157,8 +158,9 @@ impl State {
             // has removed in another tab.
             let may_be_stored = record.is_watched || (record.status != Status::Removed && self.open.is_whole());
             let was_watched = std::mem::replace(&mut record.is_watched, may_be_stored);
-            if replaced.is_empty() && (record.workspace == self.workspace || !may_be_stored) {
-                record.workspace = self.workspace.clone();
+            let has_changed = record.is_behind || record.workspace != self.workspace;
+            if replaced.is_empty() && !(has_changed && may_be_stored) {
+                (record.workspace, record.is_behind) = (self.workspace.clone(), has_changed);
                 if may_be_stored && !was_watched {
                     self.keep_own();
                 }
@@ -191,7 +193,7 @@ impl State {
         if let Status::Unsaved { is_urgent, .. } = &mut library.records[0].status {
             *is_urgent = true;
         }
-        library.records.sort_by(|a, b| b.saved_at.total_cmp(&a.saved_at));
+        library.sort();
         for own in [&mut library.open, &mut library.opening].into_iter().flatten().filter(|own| *own == key) {
             own.clone_from(&new);
         }
@@ -250,9 +252,17 @@ impl State {
 
     /// Each entry's key, with where its file is stored.
     fn files_to_load(&self) -> Vec<(String, Option<String>)> {
-        let unknown = self.files_in_use().filter(|file| !self.library.blobs.contains_key(&file.key));
-        let located = |file: &FileEntry| (file.key.clone(), self.library.location(file).cloned());
-        unknown.filter(|file| file.is_worth_storing()).map(located).collect()
+        let library = &self.library;
+        let is_unknown = |file: &&FileEntry| file.is_worth_storing() && !library.blobs.contains_key(&file.key);
+        // Another tab may have read a file first, and moved it to a hash that this tab's entry does not have.
+        let by_key = LazyCell::new(|| -> FxHashMap<&String, &String> {
+            let files = library.records.iter().flat_map(Record::files);
+            files.filter_map(|file| Some((&file.key, library.location(file)?))).collect()
+        });
+        let located = |file: &FileEntry| {
+            (file.key.clone(), library.location(file).or_else(|| by_key.get(&file.key).copied()).cloned())
+        };
+        self.files_in_use().filter(is_unknown).map(located).collect()
     }
 
     fn run<T: 'static>(
@@ -290,11 +300,12 @@ impl State {
     fn list(&mut self) {
         self.library.sync.wants_listing = false;
         self.run(Operation::Listing, self.platform.database().list(), |state, result| {
-            state.library.sync.is_listed = true;
+            let was_restoring = state.is_restoring();
+            (state.library.sync.is_listed, state.library.sync.has_failed_to_list) = (true, result.is_err());
             match result {
                 Ok(listing) => state.take_listing(listing),
                 // With nothing to restore, the first write says it.
-                Err(_) if !state.is_restoring() => {}
+                Err(_) if !was_restoring => {}
                 Err(error) => state.fail(error, Notice::NotRead),
             }
             state.take_up_last_visit();
@@ -322,7 +333,7 @@ impl State {
     }
 
     fn delete(&mut self) {
-        let (delete, removed) = (self.library.deletions.clone(), std::mem::take(&mut self.library.removals));
+        let (delete, removed) = (self.library.deletions.clone(), self.library.removals.clone());
         let count = delete.len();
         let deleting = self.platform.database().commit(Transaction {
             delete,
@@ -332,6 +343,7 @@ impl State {
         self.run(Operation::Deleting, deleting, move |state, result| match result {
             Ok(files) => {
                 state.library.deletions.drain(..count);
+                state.library.removals.drain(..removed.len());
                 state.library.stored_files = files.unwrap_or_default();
                 state.platform.announce(&Announcement::Changed { removed });
                 // There may be room now.
@@ -339,10 +351,7 @@ impl State {
             }
             // A drop that was cancelled may never have been stored.
             Err(_) if removed.is_empty() => drop(state.library.deletions.drain(..count)),
-            Err(error) => {
-                state.library.removals.extend(removed);
-                state.fail(error, Notice::NotRemoved);
-            }
+            Err(error) => state.fail(error, Notice::NotRemoved),
         });
     }
 
@@ -374,8 +383,9 @@ impl State {
             })
         };
         self.library.sync.pause = Pause::NotBegun;
+        self.library.records.iter_mut().filter(|record| record.key == key).for_each(|record| record.was_sent = true);
         let key = key.to_owned();
-        self.run(Operation::Writing(key.clone()), writing, move |state, result| match result {
+        self.run(Operation::Writing, writing, move |state, result| match result {
             Ok((files, copies)) => {
                 state.library.hold(copies);
                 state.written(&key, keys, &replaced, files);
@@ -398,6 +408,8 @@ impl State {
         if let Some(record) = library.records.iter_mut().find(|record| record.key == key) {
             (record.status, record.file_keys) = (Status::Stored, file_keys);
         }
+        // A twin may have been listed while this record was waiting.
+        library.merge_twins();
         self.messages
             .notice
             .take_if(|notice| matches!(notice, Notice::NotStored(_)) && library.status() == StorageStatus::Saved);

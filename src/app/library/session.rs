@@ -25,6 +25,7 @@ struct Entry {
     saved_at: f64,
     status: Status,
     is_watched: bool,
+    is_behind: bool,
     arrangement: Arrangement,
 }
 
@@ -37,6 +38,16 @@ struct Saved {
     removals: Vec<String>,
     following: Following,
     pasted: String,
+    /// Only while the library cannot be listed.
+    wanted: Option<Wanted>,
+}
+
+/// The workspace to open once the library has been listed.
+#[derive(Clone, Serialize, Deserialize)]
+struct Wanted {
+    lineage: String,
+    /// Which of the lineage's records this tab had, if it is not a new one.
+    key: Option<String>,
 }
 
 #[derive(Default)]
@@ -45,22 +56,19 @@ pub struct Session {
     text: Option<String>,
     contents: Vec<Rc<str>>,
     last: Option<String>,
-    /// The workspace to open once the library has been listed.
-    wanted: Option<String>,
+    wanted: Option<Wanted>,
     has_told_of_unreadable: bool,
 }
 
-impl Session {
-    /// Whether the workspace to open is not known until the library has been listed.
-    pub fn is_waiting(&self) -> bool {
-        self.wanted.is_some()
-    }
-}
-
 impl State {
+    /// Whether the workspace to open is not known until the library has been listed.
+    pub(in crate::app) fn awaits_last_visit(&self) -> bool {
+        self.session.wanted.is_some() && !self.library.has_failed_to_list()
+    }
+
     /// Whether the tab is waiting for stored work.
     pub(in crate::app) fn is_restoring(&self) -> bool {
-        self.session.wanted.is_some() || !self.open.is_read()
+        self.awaits_last_visit() || !self.open.is_read()
     }
 
     /// Takes up where this tab was before a reload. A new tab opens what any had last, if `opens_last`.
@@ -68,26 +76,34 @@ impl State {
         let read = |area, key| self.platform.read_item(area, key);
         let Some(saved) = read(Area::Tab, TAB).and_then(|text| serde_json::from_str::<Saved>(&text).ok()) else {
             let last = read(Area::Tab, FORMAT_1_OPEN).or_else(|| read(Area::Device, LAST));
-            self.session.wanted =
-                last.or_else(|| read(Area::Device, FORMAT_1_OPEN)).filter(|last| opens_last && !last.is_empty());
+            let last = last.or_else(|| read(Area::Device, FORMAT_1_OPEN)).filter(|last| opens_last && !last.is_empty());
+            self.session.wanted = last.map(|lineage| Wanted { lineage, key: None });
             return;
         };
         let contents = read(Area::Tab, CONTENTS).unwrap_or_default();
         for (entry, json) in saved.entries.iter().zip(contents.lines()) {
             let Some(workspace) = Workspace::parse(json, &to_json(&entry.arrangement)) else { continue };
+            // Another tab may have converted it since, and dropped the files that turned out not to be needed.
+            if !workspace.contents.format_1.is_empty() && workspace.arrangement.lineage == entry.key {
+                continue;
+            }
             let record = Record::new(entry.key.clone(), entry.saved_at, workspace, entry.status.clone(), json.into());
-            self.library.records.push(Record { is_watched: entry.is_watched && record.is_unsaved(), ..record });
+            let is_watched = entry.is_watched && record.is_unsaved();
+            self.library.records.push(Record { is_watched, is_behind: entry.is_behind, ..record });
         }
         (self.library.deletions, self.library.removals) = (saved.deletions, saved.removals);
-        (self.following, self.screen.pasted) = (saved.following, saved.pasted);
+        (self.following, self.screen.pasted, self.session.wanted) = (saved.following, saved.pasted, saved.wanted);
         let record = |key: &str| self.library.record(key).map(|record| (record.key.clone(), record.workspace.clone()));
         let opening = saved.opening.and_then(|(key, progress)| Some((record(&key)?, progress)));
         match saved.open.as_deref().and_then(record) {
             Some((key, workspace)) => (self.library.open, self.workspace) = (Some(key), workspace),
-            // Its contents were too large for the tab's storage.
+            // Its contents are in format 1, or were too large for the tab's storage.
             None => {
-                let entry = saved.entries.into_iter().find(|entry| Some(&entry.key) == saved.open.as_ref());
-                self.session.wanted = entry.map(|entry| entry.arrangement.lineage);
+                for entry in saved.entries.into_iter().filter(|entry| Some(&entry.key) == saved.open.as_ref()) {
+                    self.session.wanted =
+                        Some(Wanted { lineage: entry.arrangement.lineage.clone(), key: Some(entry.key) });
+                    self.workspace.arrangement = entry.arrangement;
+                }
             }
         }
         if let Some(((key, workspace), progress)) = opening {
@@ -101,10 +117,14 @@ impl State {
 
     /// What is left to do for a returning user once the library has been listed.
     pub(super) fn take_up_last_visit(&mut self) {
-        if let Some(lineage) = self.session.wanted.take() {
-            let record = self.library.stored().find(|record| record.workspace.arrangement.lineage == lineage);
-            if let Some(key) = record.map(|record| record.key.clone()) {
-                self.resume_record(&key);
+        // After a failure it stays wanted, for *Try again* or a reload.
+        if let Some(Wanted { lineage, key }) = self.session.wanted.take_if(|_| !self.library.has_failed_to_list()) {
+            let records = self.library.stored().filter(|record| record.workspace.arrangement.lineage == lineage);
+            let record = records.min_by_key(|record| Some(&record.key) != key.as_ref());
+            if let Some(found) = record.map(|record| record.key.clone()) {
+                let own = key.map(|_| self.workspace.arrangement.clone());
+                self.resume_record(&found);
+                own.into_iter().for_each(|own| self.workspace.arrangement = own);
             }
         }
         if !std::mem::replace(&mut self.session.has_told_of_unreadable, true) {
@@ -128,7 +148,7 @@ impl State {
     }
 
     pub(in crate::app) fn save_session(&mut self) {
-        if self.session.wanted.is_some() {
+        if self.awaits_last_visit() {
             return;
         }
         let library = &self.library;
@@ -139,6 +159,7 @@ impl State {
             saved_at: record.saved_at,
             status: record.status.clone(),
             is_watched: record.is_watched,
+            is_behind: record.is_behind,
             arrangement: record.workspace.arrangement.clone(),
         };
         let text = to_json(&Saved {
@@ -149,11 +170,17 @@ impl State {
             removals: library.removals.clone(),
             following: self.following.clone(),
             pasted: self.screen.pasted.clone(),
+            wanted: self.session.wanted.clone(),
         });
+        // A tab in which nothing has happened leaves no trace. Settings count, or a reload would take those in the
+        // address bar for a link.
+        let is_blank = records.iter().all(|record| record.workspace.contents.files.is_empty())
+            && library.deletions.is_empty()
+            && self.following.is_blank()
+            && self.screen.pasted.is_empty()
+            && self.workspace.arrangement.settings == Default::default();
         let (last, session) = (self.last_lineage(), &mut self.session);
-        // A tab in which nothing has happened leaves no trace.
-        let is_blank = session.text.is_none() && last.is_empty() && self.following.is_blank();
-        if session.text.get_or_insert_with(|| if is_blank { text.clone() } else { String::new() }) == &text {
+        if session.text.as_ref().map_or(is_blank, |written| *written == text) {
             return;
         }
         // Whatever cannot be written is removed, so that a reload falls back on the database and not on an older state.

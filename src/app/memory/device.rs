@@ -7,7 +7,9 @@ use std::rc::{Rc, Weak};
 use rustc_hash::FxHashSet;
 
 use crate::analysis::scan::Now;
+use crate::app::job::Job;
 use crate::app::platform::{Announcement, Database, Format1Row, Listing, Row, StorageError, Stored, Transaction};
+use crate::app::scheduler::slot_of;
 use crate::app::transport::{Blob, LocalFuture};
 use crate::task::yield_now;
 
@@ -23,8 +25,13 @@ pub struct Device {
     pub storage: RefCell<Storage>,
     /// While set, nothing can be written to the database; with `Denied`, nothing can be read either.
     pub failure: Cell<Option<StorageError>>,
+    /// The largest item that local and session storage each take, in bytes.
+    pub local_room: Cell<usize>,
+    pub session_room: Cell<usize>,
     /// By address.
     pub hosted: RefCell<BTreeMap<String, Blob>>,
+    /// By their places in the list of jobs.
+    pub(super) skipped_jobs: RefCell<Vec<usize>>,
     pub(super) now: Cell<Now>,
     pub(super) random: RefCell<fastrand::Rng>,
     pub(super) listeners: RefCell<Vec<Weak<RefCell<VecDeque<Announcement>>>>>,
@@ -35,11 +42,33 @@ impl Device {
         Rc::new(Self {
             storage: RefCell::default(),
             failure: Cell::default(),
+            local_room: Cell::new(usize::MAX),
+            session_room: Cell::new(usize::MAX),
             hosted: RefCell::default(),
+            skipped_jobs: RefCell::default(),
             now: Cell::new(now),
             random: RefCell::new(fastrand::Rng::with_seed(1)),
             listeners: RefCell::default(),
         })
+    }
+
+    /// Another device with the same stored work, on which a test can look without disturbing this one's tabs.
+    pub fn copy(&self) -> Rc<Self> {
+        let copy = Self::new(self.now.get());
+        copy.storage.replace(self.storage.borrow().clone());
+        copy.skipped_jobs.replace(self.skipped_jobs.borrow().clone());
+        copy.random.replace(self.random.borrow().clone().fork());
+        copy
+    }
+
+    /// Gives this device ids and keys of its own.
+    pub fn seed(&self, seed: u64) {
+        self.random.borrow_mut().seed(seed);
+    }
+
+    /// From now on this job ends at once, as if the user had stopped it.
+    pub fn skip<J: Job>(&self) {
+        self.skipped_jobs.borrow_mut().push(slot_of::<J>(0).job);
     }
 }
 

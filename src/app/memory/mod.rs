@@ -3,6 +3,7 @@
 
 mod device;
 mod platform;
+mod worker;
 
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
@@ -15,9 +16,7 @@ use super::platform::WorkerId;
 use super::transport::{Blob, Message, Reply, WorkerFault};
 use super::{Event, Mark, Screen, State};
 use platform::MemoryPlatform;
-
-/// How far a worker gets in one step.
-const YIELDS_PER_STEP: usize = 200;
+use worker::Worker;
 
 /// One thing that is waiting to happen in a tab.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -98,9 +97,7 @@ impl Tab {
                 }
             }
             Step::Worker(id) => {
-                let replies = self.platform.workers.borrow_mut().get_mut(&id).map(|worker| {
-                    (0..YIELDS_PER_STEP).find_map(|_| worker.step()).unwrap_or_else(|| worker.progress())
-                });
+                let replies = self.platform.workers.borrow_mut().get_mut(&id).map(Worker::step);
                 replies.into_iter().flatten().for_each(|reply| _ = self.state.receive(id, Message::encode(&reply)));
             }
             Step::Announcement => {

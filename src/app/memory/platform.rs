@@ -5,11 +5,10 @@ use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
 use super::device::{Device, MemoryDatabase};
+use super::worker::Worker;
 use crate::analysis::scan::Now;
 use crate::app::platform::{Announcement, Area, Continuation, Database, Platform, StorageError, WorkerId};
-use crate::app::runner::Runner;
-use crate::app::transport::{Blob, LocalFuture, Message, NativeBlob, WorkerFault};
-use crate::import::Bytes;
+use crate::app::transport::{Blob, LocalFuture, Message, WorkerFault};
 use crate::task::yield_now;
 
 /// A sleep takes one step for each this many milliseconds, so that a short one ends before a long one.
@@ -27,7 +26,7 @@ pub(super) struct MemoryPlatform {
     device: Rc<Device>,
     pub session: RefCell<Session>,
     pub tasks: RefCell<Vec<LocalFuture<Continuation>>>,
-    pub workers: RefCell<BTreeMap<WorkerId, Runner>>,
+    pub workers: RefCell<BTreeMap<WorkerId, Worker>>,
     pub announcements: Rc<RefCell<VecDeque<Announcement>>>,
     pub downloads: RefCell<Vec<(String, Blob)>>,
 }
@@ -52,10 +51,6 @@ impl MemoryPlatform {
             Area::Tab => work(&mut self.session.borrow_mut().items),
         }
     }
-}
-
-fn open_files(blobs: &[Blob]) -> Option<Vec<Rc<dyn Bytes>>> {
-    blobs.iter().map(|blob| Some(Rc::new(blob.downcast::<NativeBlob>()?.clone()) as Rc<dyn Bytes>)).collect()
 }
 
 impl Platform for MemoryPlatform {
@@ -86,13 +81,13 @@ impl Platform for MemoryPlatform {
     }
 
     fn start_worker(&self, id: WorkerId) -> Result<(), WorkerFault> {
-        self.workers.borrow_mut().insert(id, Runner::new(open_files));
+        self.workers.borrow_mut().insert(id, Worker::new());
         Ok(())
     }
 
     fn post(&self, id: WorkerId, message: Message) {
         if let Some(worker) = self.workers.borrow_mut().get_mut(&id) {
-            worker.receive(message);
+            worker.receive(message, &self.device.skipped_jobs.borrow());
         }
     }
 
@@ -105,6 +100,10 @@ impl Platform for MemoryPlatform {
     }
 
     fn write_item(&self, area: Area, key: &str, text: Option<&str>) -> Result<(), StorageError> {
+        let room = if area == Area::Device { &self.device.local_room } else { &self.device.session_room };
+        if text.is_some_and(|text| text.len() > room.get()) {
+            return Err(StorageError::Full);
+        }
         self.with_items(area, |items| match text {
             Some(text) => items.insert(key.into(), text.into()),
             None => items.remove(key),

@@ -98,6 +98,29 @@ impl Contents {
         self.add_unlisted(reads);
     }
 
+    /// Whether taking in all of another workspace would keep every decision in it. A join that still waits would be lost,
+    /// and so would whatever it has decided otherwise about files that are here too.
+    pub fn can_absorb(&self, other: &Self) -> bool {
+        let own: FxHashMap<_, &FileEntry> = self.files.iter().map(|file| (file.identity(), file)).collect();
+        let shared: FxHashMap<FileId, &FileEntry> =
+            other.files.iter().filter_map(|file| Some((file.id, *own.get(&file.identity())?))).collect();
+        let here = |part: &Part| Some(Item { file: shared.get(&part.item.file)?.id, ..part.item.clone() });
+        let owners: FxHashMap<&Item, &Symbol> =
+            self.symbols.iter().flat_map(|symbol| symbol.parts.iter().map(move |part| (&part.item, symbol))).collect();
+        let is_kept = |symbol: &Symbol| {
+            symbol.parts.iter().find_map(|part| owners.get(&here(part)?)).is_none_or(|own| {
+                own.parts.iter().map(|part| Some(part.item.clone())).eq(symbol.parts.iter().map(here))
+                    && (own.name == symbol.name || !symbol.is_renamed)
+                    && own.accepted_splits() == symbol.accepted_splits()
+            })
+        };
+        let is_read_alike = |file: &FileEntry| shared.get(&file.id).is_none_or(|own| own.answers == file.answers);
+        other.joins.is_empty()
+            && self.removed.is_empty()
+            && other.symbols.iter().all(is_kept)
+            && other.files.iter().all(is_read_alike)
+    }
+
     /// Takes in another workspace's symbols, ahead of its own: all with its headlines and ratings, or only these.
     /// Returns each one's id here.
     pub fn absorb(&mut self, other: &Self, only: Option<&FxHashSet<SymbolId>>) -> FxHashMap<SymbolId, SymbolId> {

@@ -12,6 +12,7 @@ use crate::app::transport::Blob;
 use crate::import::Answer;
 use crate::join::{Fit, compare};
 use crate::series::synthetic;
+use crate::series::time::DAY;
 
 /// What a file did to an earlier file's symbol of the same name.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -105,8 +106,10 @@ impl Manifest {
 }
 
 impl Contents {
-    /// Gives each symbol the parts that format 1 would have joined.
-    pub fn resolve_format_1(&mut self, reads: &Reads) {
+    /// Gives each symbol the parts that format 1 would have joined, and returns whether all is there. Format 1 did not
+    /// note which documents had failed, so a failure counts as an old one only if no bar is missing.
+    pub fn resolve_format_1(&mut self, reads: &Reads) -> bool {
+        let mut is_whole = true;
         for decisions in std::mem::take(&mut self.format_1) {
             let places: FxHashMap<SymbolId, usize> = self.symbols.iter().map(|symbol| symbol.id).zip(0..).collect();
             // By name: the symbols that no file has filled yet, the first last, and the first that one has.
@@ -115,6 +118,11 @@ impl Contents {
             for &place in decisions.symbols.iter().rev().filter_map(|symbol| places.get(&symbol.0)) {
                 empty.entry(plain_name(&self.symbols[place].name).to_lowercase()).or_default().push(place);
             }
+            let failed: Vec<_> = decisions
+                .files()
+                .filter_map(|file| reads.get(&file))
+                .filter(|read| !read.failures.is_empty())
+                .collect();
             for (file, mode) in decisions.files {
                 let Some((entry, read)) = self.files.iter_mut().find(|entry| entry.id == file).zip(reads.get(&file))
                 else {
@@ -142,10 +150,17 @@ impl Contents {
                     }
                 }
             }
+            let has_all_bars = |(id, (first, last)): &(SymbolId, (f64, f64))| {
+                let is_spanned = |(from, to): (f64, f64)| from < first + DAY && to > last - DAY;
+                places.get(id).is_none_or(|&place| self.symbols[place].span().is_some_and(is_spanned))
+            };
+            is_whole &= failed.is_empty()
+                || (failed.iter().all(|read| read.hash.is_some()) && decisions.symbols.iter().all(has_all_bars));
         }
         let unfilled: Vec<_> =
             self.symbols.iter().filter(|symbol| symbol.parts.is_empty()).map(|symbol| symbol.id).collect();
         unfilled.into_iter().for_each(|id| drop(self.take_symbol(id)));
+        is_whole
     }
 }
 
