@@ -1,5 +1,6 @@
 //! Everything above the browser, tested natively. Tests that need the corpus are ignored unless asked for.
 
+mod app;
 mod caching;
 mod chart;
 mod corpus;

@@ -1,3 +1,4 @@
+use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -12,6 +13,7 @@ use wickwise::series::time::{DAY, Offsets};
 use wickwise::series::{Bar, Series};
 use wickwise::settings::Settings;
 use wickwise::task::{Progress, block_on};
+use zip::write::SimpleFileOptions;
 
 pub fn options() -> ImportOptions {
     ImportOptions { this_year: 2027, ..ImportOptions::default() }
@@ -54,6 +56,21 @@ pub fn refusal(bytes: impl AsRef<[u8]>) -> String {
     let imported = read(bytes).unwrap_or_else(|question| panic!("{question}"));
     assert!(imported.sources.is_empty(), "it opened");
     imported.failures[0].message.clone()
+}
+
+pub fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, content) in files {
+        archive.start_file(name, SimpleFileOptions::default()).unwrap();
+        archive.write_all(content).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+pub fn gzip(content: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(content).unwrap();
+    encoder.finish().unwrap()
 }
 
 pub fn corpus(path: &str) -> PathBuf {

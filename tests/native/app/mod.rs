@@ -1,0 +1,16 @@
+//! The app, driven as a user drives it, on the platform in memory.
+
+mod deciding;
+mod files;
+mod fixtures;
+mod format_1;
+mod format_2;
+mod joining;
+mod keeping;
+mod merging;
+mod model;
+mod settings;
+mod sharing;
+mod splits;
+mod tabs;
+mod user;
