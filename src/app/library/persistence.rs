@@ -367,7 +367,9 @@ impl State {
             contents: record.contents_json.to_string(),
             arrangement: to_json(&record.workspace.arrangement),
         };
-        let sweep = (is_urgent || !to_copy.is_empty()).then(|| library.spared(Some(key)));
+        // Another record may have copied a file since, which leaves the place that this one listed unused.
+        let frees_files = is_urgent || !to_copy.is_empty() || keys != record.file_keys;
+        let sweep = frees_files.then(|| library.spared(Some(key)));
         let mut transaction = Transaction { put: Some(row), put_files: chosen, delete: replaces, sweep };
         let (database, replaced) = (self.platform.database(), transaction.delete.clone());
         let was_optional = copies && !record.has_failed_to_copy && !to_copy.is_empty();

@@ -51,7 +51,7 @@ fn a_damaged_workspace_file_is_refused_and_changes_nothing() {
     tab.choose([prices("MINE.csv")]);
     let before = rows(&device);
     let places = (0..saved.len()).filter(|place| *place < 50 || place % 37 == 0);
-    let changed = |place: usize| [&saved[..place], b"\xff", &saved[place + 1..]].concat();
+    let changed = |place: usize| [&saved[..place], &[saved[place] ^ 0x80], &saved[place + 1..]].concat();
     let damaged = places.flat_map(|place| [saved[..place].to_vec(), changed(place)]);
     for bytes in damaged.chain([[&saved[..], b"more"].concat(), b"WICKWISE WORKSPACE 2 99999999999 0\n".to_vec()]) {
         tab.act(Event::OpenWorkspaceFile(bytes.into()));

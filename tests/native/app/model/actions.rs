@@ -229,8 +229,9 @@ impl World {
     fn answer_offer(&mut self, tab: usize) -> Option<String> {
         self.can_decide(tab)?;
         let (groups, earlier) = (self.tabs[tab].state.offers.groups.clone(), self.models[tab].work.clone());
-        assert!(groups.first()?.can_join(), "{groups:?}");
-        if self.random.usize(..4) == 0 {
+        groups.first()?;
+        // After a replacement, a file can have the name of a symbol of another market.
+        if self.random.usize(..4) == 0 || groups.iter().any(|group| group.doubt.is_some()) {
             self.send(tab, Event::AnswerOffer(OfferAnswer::KeepApart));
             self.models[tab].undo.clear();
             return Some("keep apart".into());
@@ -272,9 +273,13 @@ impl World {
         matches!(&self.models[tab].pending, Some(Pending::Drop(drop)) if drop.is_linked)
     }
 
+    fn awaits_last_visit(&self, tab: usize) -> bool {
+        self.models[tab].is_new && self.tabs[tab].state.is_loading()
+    }
+
     fn change_setting(&mut self, tab: usize) -> Option<String> {
         // Until then the address bar has the link, or the workspace that is to come has its own settings.
-        if self.is_following_link(tab) || (self.models[tab].is_new && self.tabs[tab].state.is_loading()) {
+        if self.is_following_link(tab) || self.awaits_last_visit(tab) {
             return None;
         }
         let (prior, is_weekly) = (f64::from(self.random.u8(1..9)), self.random.bool());
@@ -365,7 +370,7 @@ impl World {
     }
 
     fn save(&mut self, tab: usize) -> Option<String> {
-        self.any_symbol(tab)?;
+        self.any_symbol(tab).filter(|_| self.device.failure.get() != Some(StorageError::Denied))?;
         let model = &self.models[tab];
         let work = Work { is_received: true, choices: model.in_force(), ..model.work.clone() };
         self.send(tab, Event::SaveWorkspace);
@@ -380,7 +385,7 @@ impl World {
     }
 
     fn open_saved(&mut self, tab: usize) -> Option<String> {
-        let number = self.random.choice(0..self.saved.len())?;
+        let number = self.random.choice(0..self.saved.len()).filter(|_| !self.awaits_last_visit(tab))?;
         let (file, work) = self.saved[number].clone();
         self.send(tab, Event::OpenWorkspaceFile(file));
         self.models[tab].undo.clear();
@@ -470,6 +475,10 @@ impl World {
     }
 
     fn reload(&mut self, tab: usize) -> Option<String> {
+        // A link that the user has moved on from stays in the address bar for a moment, and would be followed again.
+        if self.tabs[tab].session().fragment.contains("file=") && !self.is_following_link(tab) {
+            return None;
+        }
         self.note_leaving(tab);
         let old = self.tabs.remove(tab);
         let (before, mut session) = (old.state.workspace.clone(), old.leave());

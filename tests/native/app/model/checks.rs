@@ -8,7 +8,7 @@ use wickwise::app::workspace::Workspace;
 use wickwise::app::{Event, Phase, jobs};
 
 use super::super::user::{MOST_STEPS, User, assert_closes, load, new_tab, rows};
-use super::ledger::Version;
+use super::ledger::{Ledger, Version};
 use super::work::{Symbol, Work};
 use super::world::World;
 
@@ -31,6 +31,10 @@ impl World {
                 self.take_all_steps();
             }
         }
+        let Ledger { left, removed, is_exact, .. } = &mut self.ledger;
+        removed.retain(|_| !*is_exact);
+        left.retain(|version| !removed.contains(version));
+        self.models.iter_mut().for_each(|model| model.is_removed |= removed.contains(&Version::of(&model.work)));
         (0..self.tabs.len()).for_each(|tab| self.check_tab(tab));
         self.check_stored();
         self.check_database_is_tidy();

@@ -28,7 +28,8 @@ pub struct Ledger {
     pub history: BTreeSet<Version>,
     /// The files that one tab has given up since all were last at rest, which the others may not have heard yet.
     pub given_up: BTreeSet<String>,
-    /// What the user has removed since then. A tab that opens it before hearing so is told, and need not keep it.
+    /// What the user has removed since then. The removal also holds for a tab that comes to have just the same before
+    /// hearing of it.
     pub removed: BTreeSet<Version>,
     /// The files that a tab was left without having stored, or went to read after another had given them up.
     pub may_be_gone: BTreeSet<String>,

@@ -19,7 +19,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use world::World;
 
 const ACTIONS: usize = 25;
-const FAILURES_COMPARED: usize = 10;
+const FAILURES_SHOWN: usize = 10;
 
 fn run(usual_seeds: Range<u64>, analyses: bool) {
     let range = |text: String| text.split_once("..").map(|(first, end)| first.parse().unwrap()..end.parse().unwrap());
@@ -35,12 +35,10 @@ fn run(usual_seeds: Range<u64>, analyses: bool) {
         };
         let panic = catch_unwind(AssertUnwindSafe(sequence)).err()?;
         let reason = panic.downcast_ref::<String>().map(|text| &**text).or(panic.downcast_ref::<&str>().copied());
-        Some((world.log.len(), format!("seed {seed}: {}\n{}", reason.unwrap_or_default(), world.log.join("\n"))))
+        Some(format!("seed {seed}: {}\n{}\n", reason.unwrap_or_default(), world.log.join("\n")))
     };
-    // The shortest of a few failures is the easiest to follow.
-    if let Some((_, text)) = seeds.filter_map(failure).take(FAILURES_COMPARED).min() {
-        panic!("{text}");
-    }
+    let failures: Vec<String> = seeds.filter_map(failure).take(FAILURES_SHOWN).collect();
+    assert!(failures.is_empty(), "\n{}", failures.join("\n"));
 }
 
 #[test]
