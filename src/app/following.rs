@@ -1,7 +1,7 @@
 //! The settings in force, and how links and the user change them.
 //!
-//! A link's settings stand in for the workspace's in this tab only. They are never stored as the workspace's or as the
-//! user's defaults; a setting that the user then changes is.
+//! A link's settings stand in for the workspace's in this tab only. They never replace a stored workspace's or the
+//! user's defaults; a setting that the user then changes does. A workspace that is begun under them keeps them.
 
 use serde::{Deserialize, Serialize};
 

@@ -1,7 +1,5 @@
 //! Offering to join newly opened symbols to each other, to open ones and to stored ones.
 
-use std::collections::BTreeMap;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
@@ -129,10 +127,10 @@ impl JoinSearch {
             let (a, b) = (leader(&leaders, new), leader(&leaders, other));
             leaders[a.max(b)] = a.min(b);
         }
-        let mut groups: BTreeMap<usize, (Vec<usize>, Option<JoinDoubt>)> = BTreeMap::new();
+        let mut groups: Vec<(Vec<usize>, Option<JoinDoubt>)> = vec![Default::default(); self.members.len()];
         for link in links {
             let (new, other) = ends(link);
-            let (members, doubt) = groups.entry(leader(&leaders, new)).or_default();
+            let (members, doubt) = &mut groups[leader(&leaders, new)];
             members.extend([new, other]);
             let is_newer = self.members[new].span.1 >= self.members[other].span.1;
             *doubt = match link.fit {
@@ -144,13 +142,14 @@ impl JoinSearch {
             };
         }
         let group = |(mut members, doubt): (Vec<usize>, _)| {
-            members.sort_unstable();
+            members.sort_unstable_by(|&a, &b| {
+                let (first, second) = (&self.members[a], &self.members[b]);
+                first.is_new.cmp(&second.is_new).then(first.span.1.total_cmp(&second.span.1)).then(a.cmp(&b))
+            });
             members.dedup();
-            let mut members: Vec<Member> = members.into_iter().map(|member| self.members[member].clone()).collect();
-            members.sort_by(|a, b| a.is_new.cmp(&b.is_new).then(a.span.1.total_cmp(&b.span.1)));
-            Group { members, doubt }
+            Group { members: members.into_iter().map(|member| self.members[member].clone()).collect(), doubt }
         };
-        groups.into_values().map(group).collect()
+        groups.into_iter().filter(|(members, _)| !members.is_empty()).map(group).collect()
     }
 }
 
@@ -252,7 +251,11 @@ impl State {
         let mut names: Vec<String> =
             groups.iter().take(NAMES_IN_UNDO).map(|group| group.members[0].name.clone()).collect();
         names.extend((groups.len() > NAMES_IN_UNDO).then(|| counted(groups.len() - NAMES_IN_UNDO, "more symbol")));
-        let verb = if answer == OfferAnswer::Replace { "Replaced" } else { "Extended" };
+        let verb = match answer {
+            OfferAnswer::Replace => "Replaced",
+            _ if groups.iter().any(Group::can_replace) => "Extended",
+            _ => "Joined the files of",
+        };
         let (keys, absorbed): (Vec<String>, _) = absorbed.into_iter().unzip();
         self.undo.push(
             format!("{verb} {}.", listed(&names)),
@@ -266,14 +269,14 @@ impl State {
 
     /// Takes the stored members into these contents. Returns their ids here, and the records that are taken in whole.
     fn bring_stored(&self, groups: &[Group], contents: &mut Contents) -> Brought {
-        let mut wanted: BTreeMap<&String, FxHashSet<SymbolId>> = BTreeMap::new();
+        let mut wanted: FxHashMap<&String, FxHashSet<SymbolId>> = FxHashMap::default();
         for member in groups.iter().flat_map(|group| &group.members) {
             member.stored.iter().for_each(|lineage| _ = wanted.entry(lineage).or_default().insert(member.id));
         }
         // A drop of newer files carries on the workspace that it has most in common with.
         let continued = wanted
             .iter()
-            .max_by_key(|(_, symbols)| symbols.len())
+            .max_by_key(|&(lineage, symbols)| (symbols.len(), lineage))
             .map(|(&lineage, _)| lineage)
             .filter(|_| contents.is_one_drop);
         let (mut ids, mut absorbed) = (FxHashMap::default(), Vec::new());

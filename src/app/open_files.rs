@@ -237,7 +237,7 @@ impl State {
 
         let words = open.ratings.iter().flat_map(|rows| &rows.unusual_grades);
         open.unknown_grades = words.filter(|(key, _)| !contents.preferences.grades.is_answered(key)).cloned().collect();
-        open.unknown_grades.sort();
+        open.unknown_grades.sort_unstable();
         open.unknown_grades.dedup_by(|a, b| a.0 == b.0);
 
         let news = NewsFiles {
@@ -281,7 +281,7 @@ fn verify(contents: &Contents, request: JoinRequest, reads: &Reads) -> Option<Re
             .iter()
             .map(|part| Some((part.read(reads)?.prices.clone(), part.scale)))
             .collect::<Option<_>>()?;
-        parts.sort_by(|a, b| b.0.end().total_cmp(&a.0.end()));
+        parts.sort_unstable_by(|a, b| b.0.end().total_cmp(&a.0.end()));
         Some(parts).filter(|parts| !parts.is_empty())
     };
     let (first, second) = (parts(into)?, parts(from)?);

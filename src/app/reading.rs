@@ -153,7 +153,7 @@ impl<'a> Parsed<'a> {
         });
         let prices: Vec<ReadPrices> = prices.collect();
         let mut by_item: Vec<usize> = (0..prices.len()).collect();
-        by_item.sort_by_key(|&place| (&prices[place].item.document, &prices[place].item.symbol));
+        by_item.sort_unstable_by_key(|&place| (&prices[place].item.document, &prices[place].item.symbol, place));
         let grades =
             |file: &DatedFile<Rating>| Grades::default().unknown(file.rows.iter().map(|rating| &*rating.grade));
         ReadFile {

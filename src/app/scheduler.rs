@@ -1,8 +1,9 @@
 //! Keeps each job's slot in line with what the state wants, and takes in the workers' replies.
 
 use std::any::{Any, TypeId};
-use std::collections::BTreeMap;
 use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
 
 use super::job::{Job, JobError, Role};
 use super::jobs::TYPES;
@@ -49,7 +50,7 @@ struct Slot {
 
 #[derive(Default)]
 pub struct Scheduler {
-    slots: BTreeMap<SlotId, Slot>,
+    slots: FxHashMap<SlotId, Slot>,
     workers: Workers,
     latest_number: u32,
 }
@@ -57,6 +58,11 @@ pub struct Scheduler {
 pub(super) fn slot_of<J: Job>(index: usize) -> SlotId {
     let job = TYPES.iter().position(|job| (job.id)() == TypeId::of::<J>());
     SlotId { job: job.expect("every job is listed in jobs/mod.rs"), index }
+}
+
+/// In the order of the list of jobs.
+fn all_slots() -> impl Iterator<Item = SlotId> + Clone {
+    TYPES.iter().enumerate().flat_map(|(job, kind)| (0..kind.slots).map(move |index| SlotId { job, index }))
 }
 
 impl Scheduler {
@@ -89,7 +95,7 @@ impl Scheduler {
 
     /// Of every wanted job that has one of these roles.
     pub fn statuses(&self, roles: &[Role]) -> impl Iterator<Item = &JobStatus> + Clone {
-        self.slots.iter().filter(|(id, _)| roles.contains(&TYPES[id.job].role)).map(|(_, slot)| &slot.status)
+        all_slots().filter(|id| roles.contains(&TYPES[id.job].role)).filter_map(|id| Some(&self.slots.get(&id)?.status))
     }
 
     /// Never the same twice.
@@ -109,7 +115,7 @@ impl Scheduler {
     }
 
     fn running(&self) -> Vec<SlotId> {
-        self.slots.iter().filter(|(_, slot)| slot.status.is_running()).map(|(id, _)| *id).collect()
+        all_slots().filter(|id| self.slots.get(id).is_some_and(|slot| slot.status.is_running())).collect()
     }
 }
 
@@ -120,10 +126,8 @@ impl State {
         if self.open.symbols.is_empty() && !self.is_loading() && self.opening.is_none() {
             self.jobs.workers.end_if_used(&*platform);
         }
-        let slots =
-            TYPES.iter().enumerate().flat_map(|(job, kind)| (0..kind.slots).map(move |index| SlotId { job, index }));
         let mut refused = Vec::new();
-        for id in slots {
+        for id in all_slots() {
             let wanted = (TYPES[id.job].wanted)(self, id.index);
             let current = self.jobs.slots.get(&id);
             if wanted.as_ref().zip(current).is_some_and(|(wanted, current)| wanted.is(&*current.job)) {

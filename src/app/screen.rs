@@ -39,12 +39,18 @@ impl Mark {
 }
 
 /// A request to bring bars into view. The number tells one request from the next.
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Default)]
 pub struct Focus {
     number: u32,
     pub bars: Range<usize>,
     /// Whether they are to fill the view.
     pub is_exact: bool,
+}
+
+impl PartialEq for Focus {
+    fn eq(&self, other: &Self) -> bool {
+        self.number == other.number
+    }
 }
 
 /// The bars on the chart.
@@ -139,9 +145,7 @@ impl State {
 
     pub(super) fn viewed(&mut self, bars: Range<usize>, has_moved: bool) -> Redraw {
         let was_unseen = std::mem::replace(&mut self.screen.visible, bars.clone()).is_empty();
-        // The stored range is no change, even if this window can show only part of it.
-        let is_restored = self.screen.focus.is_exact && self.screen.focus.bars.start == bars.start;
-        if has_moved && self.is_chart_current() && !is_restored {
+        if has_moved && self.is_chart_current() {
             self.place_mut().range = Some(BarRange { bars, of: Some(self.bar_count()) });
             self.screen.focus.is_exact = false;
         }

@@ -24,7 +24,8 @@ impl State {
 
     /// The settings that the tab takes along to other files.
     fn own_settings(&self) -> AllSettings {
-        if self.workspace.contents.is_received { self.profile.get() } else { self.workspace.arrangement.settings }
+        let Workspace { contents, arrangement } = &self.workspace;
+        if contents.is_received || arrangement.has_linked_settings { self.profile.get() } else { arrangement.settings }
     }
 
     /// The workspace that was open stays stored. `record` is the new one's, if it has one.
@@ -151,7 +152,7 @@ impl State {
         had_files: bool,
     ) -> Vec<FileEntry> {
         let mut workspace = self.new_workspace(self.own_settings());
-        if !had_files && !self.workspace.contents.is_received {
+        if !had_files && !self.workspace.contents.is_received && !self.workspace.arrangement.has_linked_settings {
             // What the user set up before choosing files is meant for them.
             workspace.arrangement.settings = self.workspace.arrangement.settings;
         }
@@ -163,15 +164,26 @@ impl State {
             recall.workspace(&contents.files).map(|record| (record.key.clone(), record.workspace.clone()))
         else {
             workspace.contents = Shared::new(contents);
+            if let Some(linked) = self.following.settings {
+                (workspace.arrangement.settings, workspace.arrangement.has_linked_settings) = (linked.current, true);
+            }
             self.switch_to(workspace, None);
             reads.into_iter().for_each(|read| self.open.insert(read));
             return Vec::new();
         };
-        stored.arrangement.settings = workspace.arrangement.settings.with_bars_of(&stored.arrangement.settings);
+        let (own, arrangement) = (workspace.arrangement.settings, &mut stored.arrangement);
+        let leaves_link = arrangement.has_linked_settings && self.following.settings.is_none();
+        if leaves_link {
+            (arrangement.settings, arrangement.has_linked_settings) = (own, false);
+        } else if !arrangement.has_linked_settings {
+            arrangement.settings = own.with_bars_of(&arrangement.settings);
+        }
         let known = stored.contents.files.clone();
         if self.library.record(&key).is_some_and(|record| !self.library.is_open(record)) {
             self.switch_to(stored, Some(key));
             self.use_own_preferences();
+        } else if leaves_link {
+            self.workspace.arrangement = stored.arrangement;
         }
         self.refresh_files(files);
         known

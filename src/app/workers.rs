@@ -1,6 +1,5 @@
 //! The page's workers, and what each holds. One serves all jobs with a single slot; the others serve one slot each.
 
-use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 
 use rustc_hash::FxHashMap;
@@ -19,7 +18,7 @@ struct Worker {
 #[derive(Default)]
 pub struct Workers {
     /// By the slot that a worker serves alone. The main worker has none.
-    running: BTreeMap<Option<SlotId>, Worker>,
+    running: FxHashMap<Option<SlotId>, Worker>,
     started: u32,
 }
 

@@ -1,5 +1,6 @@
 //! What a declared setting is, and how a group of them is read from a link and written to one.
 
+use itertools::Itertools;
 use jiff::civil::Date;
 
 use crate::words::shortened;
@@ -96,9 +97,9 @@ impl Spelled for Option<Date> {
         if text.is_empty() {
             return Some(None);
         }
-        // `%Y` would take the 24 of `24-01-05` for the year 24.
-        let has_full_year = text.find('-') == Some(4);
-        Date::strptime("%Y-%m-%d", text).ok().filter(|_| has_full_year).map(Some)
+        // Not by jiff's parsers, whose error messages would be a tenth of the page's download.
+        let (year, month, day) = text.split('-').collect_tuple().filter(|(year, ..): &(&str, _, _)| year.len() == 4)?;
+        Date::new(year.parse().ok()?, month.parse().ok()?, day.parse().ok()?).ok().map(Some)
     }
 
     fn spell(&self) -> String {

@@ -7,8 +7,9 @@ use super::parts::dialog::Dialog;
 use super::parts::{pager, remark, section, select, symbol_chooser, table, turn_page, undo};
 use super::store::Store;
 use super::{library, messages, offers};
-use crate::app::workspace::{FileEntry, Item, JoinKind, Symbol, SymbolId};
+use crate::app::workspace::{Contents, FileEntry, Item, JoinKind, Symbol, SymbolId};
 use crate::app::{Event, State};
+use crate::join::Closes;
 use crate::series::time::date_text;
 use crate::words::{counted, shortened};
 
@@ -93,6 +94,16 @@ fn Join(JoinProps { from, others, store }: &JoinProps) -> Html {
     }
 }
 
+/// Which bars come from it, since the files of a joined symbol often have one name.
+fn holds(file: &FileEntry, contents: &Contents) -> String {
+    let parts = contents.symbols.iter().flat_map(|symbol| &symbol.parts);
+    match parts.filter(|part| part.item.file == file.id).collect::<Vec<_>>()[..] {
+        [] => String::new(),
+        [part] => format!("{} to {}", date_text(part.outline.time(0)), date_text(part.outline.end())),
+        ref parts => counted(parts.len(), "symbol"),
+    }
+}
+
 fn files(state: &State, store: &Store) -> Html {
     let files = &state.workspace.contents.files;
     let first = Some(state.place().table(FILES).first_row).filter(|&first| first < files.len()).unwrap_or(0);
@@ -100,13 +111,14 @@ fn files(state: &State, store: &Store) -> Html {
         let remove = store.once(Event::RemoveFile(file.id));
         vec![
             html! { <>{shortened(&file.name, 80)} if !file.failures.is_empty() { <span class="badge stale">{"not opened whole"}</span> }</> },
+            holds(file, &state.workspace.contents).into(),
             library::size(file.size).into(),
             html! { <button aria-label={format!("Remove {}", file.name)} onclick={remove}>{"Remove"}</button> },
         ]
     };
     html! {
         <div id="open-file-list">
-            {table("Open files", &["File", "Size", "Remove"], files.iter().skip(first).take(FILES_AT_ONCE).map(row))}
+            {table("Open files", &["File", "Bars", "Size", "Remove"], files.iter().skip(first).take(FILES_AT_ONCE).map(row))}
             {pager(first, FILES_AT_ONCE, files.len(), turn_page(FILES, store))}
         </div>
     }

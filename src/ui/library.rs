@@ -60,7 +60,7 @@ pub fn risk(state: &State) -> Option<(&'static str, String)> {
     match (state.library.status(), state.library.is_persistent) {
         (StorageStatus::Failed(error), _) => Some(("Not stored", format!("The browser's storage has failed: {error}."))),
         (_, Some(false)) if state.library.stored().next().is_some() => Some((
-            "Stored, but not for certain",
+            "Storage may be cleared",
             "This browser has not promised to keep what is stored. It may clear it when space is short, and Safari does \
             after a week without a visit."
                 .into(),

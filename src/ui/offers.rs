@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 use super::parts::Fold;
 use super::store::Store;
-use crate::app::offers::{Group, OfferAnswer};
+use crate::app::offers::{Group, Member, OfferAnswer};
 use crate::app::workspace::{JoinKind, JoinRequest};
 use crate::app::{Event, JoinDoubt, State};
 use crate::series::time::date_text;
@@ -21,9 +21,12 @@ fn reason(doubt: JoinDoubt) -> String {
     match doubt {
         JoinDoubt::Conflict(conflict) => format!("They cannot be joined, because {conflict}."),
         JoinDoubt::Ratio(ratio) => format!(
-            "For the same bars the newer prices are {} {}, as after a dividend or a split. Joining multiplies the older ones by {}.",
-            percent((ratio - 1.0).abs(), 1),
-            if ratio < 1.0 { "lower" } else { "higher" },
+            "For the same bars the newer prices are {}, as after a dividend or a split. Joining multiplies the older ones by {}.",
+            match ratio {
+                ..1.0 => format!("{} lower", percent(1.0 - ratio, 1)),
+                ..2.0 => format!("{} higher", percent(ratio - 1.0, 1)),
+                _ => format!("{} times as high", significant(ratio)),
+            },
             significant(ratio),
         ),
     }
@@ -32,8 +35,8 @@ fn reason(doubt: JoinDoubt) -> String {
 fn describe(group: &Group) -> String {
     let (first, others) = (&group.members[0], &group.members[1..]);
     let span = |(start, end): (f64, f64)| format!("from {} to {}", date_text(start), date_text(end));
-    let whole = |members: &[_]| {
-        let spans = members.iter().map(|member: &crate::app::offers::Member| member.span);
+    let whole = |members: &[Member]| {
+        let spans = members.iter().map(|member| member.span);
         span(spans.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default())
     };
     let text = match others {
@@ -53,8 +56,8 @@ fn describe(group: &Group) -> String {
             span(first.span),
             match others {
                 [other] if other.name == first.name => "The new file has".into(),
-                [other] => format!("{} has", name(&other.name)),
-                _ => format!("{} have", counted(others.len(), "more file")),
+                [other] => format!("{} seems to be the same symbol, with", name(&other.name)),
+                _ => format!("{} seem to be the same symbol, with", counted(others.len(), "more file")),
             },
             whole(others),
         ),

@@ -71,7 +71,7 @@ async fn walk(mut waiting: Vec<FileSystemEntry>) -> Result<Vec<ChosenFile>, JsVa
             waiting.extend(entries.iter().map(JsCast::unchecked_into));
         }
     }
-    files.sort_by(|a, b| a.name.cmp(&b.name));
+    files.sort_unstable_by(|a, b| a.name.cmp(&b.name));
     Ok(files)
 }
 

@@ -64,7 +64,7 @@ pub fn to_js_blob(blob: &Blob) -> Result<web_sys::Blob, JsValue> {
     let (pieces, size) = (Array::new(), blob.size());
     let (mut buffer, mut offset) = (vec![0; size.min(PIECE_BYTES) as usize], 0);
     while offset < size {
-        let count = native.read_at(offset, &mut buffer).map_err(|error| error.to_string())?;
+        let count = native.read_at(offset, &mut buffer).map_err(|_| "a file could not be read")?;
         pieces.push(&Uint8Array::from(&buffer[..count]));
         offset += count as u64;
     }

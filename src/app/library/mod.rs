@@ -42,7 +42,7 @@ pub struct Record {
     saved_at: f64,
     status: Status,
     contents_json: Rc<str>,
-    /// The keys of its files, as its row lists them.
+    /// The keys of its files, as its row lists them, or the row that it is to replace.
     file_keys: Vec<String>,
     /// Whether this tab sees to it that its files are stored, and copied under their hashes.
     is_watched: bool,
@@ -170,7 +170,7 @@ impl Library {
 
     /// The key decides between two that were saved at the same moment, so that all tabs have one order.
     fn sort(&mut self) {
-        self.records.sort_by(|a, b| b.saved_at.total_cmp(&a.saved_at).then_with(|| a.key.cmp(&b.key)));
+        self.records.sort_unstable_by(|a, b| b.saved_at.total_cmp(&a.saved_at).then_with(|| a.key.cmp(&b.key)));
     }
 
     /// Takes a record out of the list and the database.
@@ -216,6 +216,7 @@ impl Library {
         let record = Record {
             is_watched: true,
             was_sent: false,
+            file_keys: unchanged.map(|record| record.file_keys.clone()).unwrap_or_default(),
             // A failure is tried again when there is something new to store, and not with each move of a slider.
             failure: unchanged.and_then(|record| record.failure),
             has_failed_to_copy: unchanged.is_some_and(|record| record.has_failed_to_copy),

@@ -3,7 +3,7 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
@@ -102,14 +102,14 @@ impl WorkspaceFile {
     }
 
     async fn try_to_write(self, platform: &dyn Platform) -> Option<Blob> {
-        let mut entries: Vec<(&String, &Blob)> = self.blobs.iter().collect();
-        entries.sort_by_key(|entry| entry.0);
+        let entries: Vec<(&String, &Blob)> = self.blobs.iter().collect();
         let sizes: Vec<u64> = entries.iter().map(|entry| entry.1.size()).collect();
         let joined = platform.concatenate(entries.iter().map(|entry| entry.1.clone()).collect()).await?;
         let hashes: Vec<String> = hash_each(&joined, &sizes).await?.iter().map(content_hash).collect();
         let by_key: FxHashMap<&String, &String> = entries.iter().map(|entry| entry.0).zip(&hashes).collect();
-        let distinct: std::collections::BTreeMap<&String, &Blob> =
-            hashes.iter().zip(entries.iter().map(|entry| entry.1)).collect();
+        let mut distinct: Vec<(&String, &Blob)> = hashes.iter().zip(entries.iter().map(|entry| entry.1)).collect();
+        let mut seen = FxHashSet::default();
+        distinct.retain(|&(hash, _)| seen.insert(hash));
 
         let by_hash = |Workspace { mut contents, arrangement }: Workspace| {
             for file in &mut contents.make_mut().files {
@@ -122,10 +122,11 @@ impl WorkspaceFile {
             workspaces: self.workspaces.into_iter().map(by_hash).collect(),
             defaults: self.defaults,
             unreadable: self.unreadable,
-            files: distinct.iter().map(|(&hash, blob)| (hash.clone(), blob.size())).collect(),
+            files: distinct.iter().map(|&(hash, blob)| (hash.clone(), blob.size())).collect(),
         });
         let start = format!("{MAGIC} {FORMAT} {} {:016x}\n{header}", header.len(), xxh3_64(header.as_bytes()));
-        let parts = std::iter::once(start.into_bytes().into()).chain(distinct.into_values().cloned());
+        let parts =
+            std::iter::once(start.into_bytes().into()).chain(distinct.into_iter().map(|(_, blob)| blob.clone()));
         platform.concatenate(parts.collect()).await
     }
 
@@ -143,17 +144,18 @@ impl WorkspaceFile {
         let length = length.parse().ok().filter(|length| *length <= MOST_HEADER_BYTES).ok_or(Damaged)?;
         let body = file.slice(first_line.len() as u64 + 1..file.size());
         let header = body.slice(0..length).read().await.map_err(|_| Damaged)?;
+        let header = str::from_utf8(&header).map_err(|_| Damaged)?;
         let read = if format == 1 {
-            Self::read_format_1(&header, checksum, &body, &*platform).await
+            Self::read_format_1(header, checksum, &body, &*platform).await
         } else {
-            Self::read_format_2(&header, checksum, &body.slice(length..body.size()), &*platform).await
+            Self::read_format_2(header, checksum, &body.slice(length..body.size()), &*platform).await
         };
         read.ok_or(Damaged)
     }
 
-    async fn read_format_2(header: &[u8], checksum: &str, files: &Blob, platform: &dyn Platform) -> Option<Self> {
-        (format!("{:016x}", xxh3_64(header)) == checksum).then_some(())?;
-        let Header { workspaces, defaults, unreadable, files: listed } = serde_json::from_slice(header).ok()?;
+    async fn read_format_2(header: &str, checksum: &str, files: &Blob, platform: &dyn Platform) -> Option<Self> {
+        (format!("{:016x}", xxh3_64(header.as_bytes())) == checksum).then_some(())?;
+        let Header { workspaces, defaults, unreadable, files: listed } = serde_json::from_str(header).ok()?;
         let (hashes, sizes): (Vec<String>, Vec<u64>) = listed.into_iter().unzip();
         hash_each(files, &sizes).await?.iter().map(content_hash).eq(hashes.iter().cloned()).then_some(())?;
         let blobs: FxHashMap<String, Blob> = hashes.into_iter().zip(cut(files, &sizes, platform).await).collect();
@@ -173,9 +175,9 @@ impl WorkspaceFile {
     }
 
     /// Its checksum covers the header and the files together.
-    async fn read_format_1(header: &[u8], checksum: &str, body: &Blob, platform: &dyn Platform) -> Option<Self> {
+    async fn read_format_1(header: &str, checksum: &str, body: &Blob, platform: &dyn Platform) -> Option<Self> {
         (format!("{:016x}", hash_each(body, &[body.size()]).await?[0].digest()) == checksum).then_some(())?;
-        let Format1Header { fragment, preferences, desk: mut manifest } = serde_json::from_slice(header).ok()?;
+        let Format1Header { fragment, preferences, desk: mut manifest } = serde_json::from_str(header).ok()?;
         let sizes: Vec<u64> = manifest.sizes().map(Option::unwrap_or_default).collect();
         let blobs = cut(&body.slice(header.len() as u64..body.size()), &sizes, platform).await;
         manifest.preferences = Some(preferences);

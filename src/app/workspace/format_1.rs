@@ -116,7 +116,7 @@ impl Contents {
             let mut empty: FxHashMap<String, Vec<usize>> = FxHashMap::default();
             let mut filled: FxHashMap<String, usize> = FxHashMap::default();
             for &place in decisions.symbols.iter().rev().filter_map(|symbol| places.get(&symbol.0)) {
-                empty.entry(plain_name(&self.symbols[place].name).to_lowercase()).or_default().push(place);
+                empty.entry(plain_name(&self.symbols[place].name).to_ascii_lowercase()).or_default().push(place);
             }
             let failed: Vec<_> = decisions
                 .files()
@@ -130,7 +130,7 @@ impl Contents {
                 };
                 (entry.answers, entry.failures) = (read.answers.clone(), read.failures.clone());
                 for prices in &read.prices {
-                    let name = plain_name(&prices.prices.about.name).to_lowercase();
+                    let name = plain_name(&prices.prices.about.name).to_ascii_lowercase();
                     let (earlier, unfilled) = (filled.get(&name).copied(), empty.entry(name.clone()).or_default());
                     let follows = earlier.filter(|&earlier| match mode {
                         MergeMode::Apart => false,

@@ -32,6 +32,8 @@ pub struct Arrangement {
     /// Shared by every version of a workspace, in any tab.
     pub lineage: String,
     pub settings: AllSettings,
+    /// Whether it was begun under a link's settings. They are then its own, but are not taken along to other files.
+    pub has_linked_settings: bool,
     pub place: Place,
 }
 

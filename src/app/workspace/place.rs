@@ -1,8 +1,8 @@
 //! Where the user is in a workspace: all that a reload brings back besides files and settings.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::SymbolId;
@@ -26,8 +26,8 @@ pub struct Place {
     pub forecaster: Option<ForecasterId>,
     pub headlines: Start,
     /// By the name that each table gives itself.
-    pub tables: BTreeMap<String, TableState>,
-    pub tuning: BTreeMap<SymbolId, Tuning>,
+    pub tables: FxHashMap<String, TableState>,
+    pub tuning: FxHashMap<SymbolId, Tuning>,
 }
 
 /// The bars in view.

@@ -27,7 +27,7 @@ pub fn sampled_mean(range: Range<usize>, value: impl Fn(usize) -> f64) -> f64 {
 }
 
 pub fn paint(painter: &dyn Painter, frame: &Frame, mut strips: Vec<Strip<'_>>) {
-    strips.sort_by_key(|strip| strip.order);
+    strips.sort_unstable_by_key(|strip| strip.order);
     let (size, pane) = (frame.size, frame.price.area);
     let mut top = pane.bottom - size.px(2.0);
     for strip in &strips {

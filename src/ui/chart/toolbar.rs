@@ -9,6 +9,7 @@ use super::surface::{Message, Surface};
 use crate::chart::bars::Bars;
 use crate::series::time::{self, DAY, HOUR, MONTH, WEEK, YEAR};
 
+use crate::settings::Spelled;
 use crate::ui::parts::menu;
 
 const RANGES: [(&str, &str, f64); 8] = [
@@ -31,7 +32,7 @@ pub fn view(bars: &Bars, is_selecting: bool, link: &Scope<Surface>) -> Html {
         html! { <button title={format!("Show the last {name}")} onclick={link.callback(move |_| Message::Latest(length))}>{label}</button> }
     };
     let go_to = link.batch_callback(|event: Event| {
-        let day = event.target_unchecked_into::<HtmlInputElement>().value().parse::<Date>().ok()?;
+        let day = Option::<Date>::read(&event.target_unchecked_into::<HtmlInputElement>().value())??;
         (day.year() >= 1000).then(|| Message::GoTo(time::midnight(day)))
     });
     html! {

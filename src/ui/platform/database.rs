@@ -62,6 +62,29 @@ async fn connect(connection: &Connection) -> Result<Rc<idb::Database>, idb::Erro
     Ok(connection.borrow_mut().insert(Rc::new(database)).clone())
 }
 
+async fn begin(
+    connection: &Connection,
+    mode: TransactionMode,
+) -> Result<(idb::Transaction, [ObjectStore; 3]), StorageError> {
+    let started = connection.borrow().as_ref().and_then(|database| database.transaction(&STORES, mode).ok());
+    let transaction = match started {
+        Some(transaction) => transaction,
+        None => connect(connection).await?.transaction(&STORES, mode)?,
+    };
+    let [workspaces, files, format_1] = STORES.map(|name| transaction.object_store(name));
+    Ok((transaction, [workspaces?, files?, format_1?]))
+}
+
+async fn end(transaction: idb::Transaction, mode: TransactionMode, has_failed: bool) -> Result<(), StorageError> {
+    if has_failed {
+        // It has ended already if a request failed.
+        transaction.abort().ok();
+    } else if mode == TransactionMode::ReadWrite && !transaction.commit()?.await?.is_committed() {
+        return Err(StorageError::Full);
+    }
+    Ok(())
+}
+
 impl Browser {
     /// Runs `work` on the workspaces, the files and the rows of format 1, in one transaction.
     fn transact<T: 'static>(
@@ -71,21 +94,9 @@ impl Browser {
     ) -> Stored<T> {
         let connection = self.connection.clone();
         Box::pin(async move {
-            let started = connection.borrow().as_ref().and_then(|database| database.transaction(&STORES, mode).ok());
-            let transaction = match started {
-                Some(transaction) => transaction,
-                None => connect(&connection).await?.transaction(&STORES, mode)?,
-            };
-            let [workspaces, files, format_1] = STORES.map(|name| transaction.object_store(name));
-            match work([workspaces?, files?, format_1?]).await {
-                Ok(result) if mode == TransactionMode::ReadOnly => Ok(result),
-                Ok(result) => transaction.commit()?.await?.is_committed().then_some(result).ok_or(StorageError::Full),
-                Err(error) => {
-                    // It has ended already if a request failed.
-                    transaction.abort().ok();
-                    Err(error)
-                }
-            }
+            let (transaction, stores) = begin(&connection, mode).await?;
+            let result = work(stores).await;
+            end(transaction, mode, result.is_err()).await.and(result)
         })
     }
 }

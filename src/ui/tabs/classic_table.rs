@@ -31,7 +31,10 @@ pub fn ClassicTable(TableProps { rows, selection, order, filter, store }: &Table
     let named = rows.iter().enumerate().filter(|(_, row)| row.name.to_ascii_lowercase().contains(filter));
     let key = |side: &Side| [(side.q.unwrap_or(2.0), side.count), (0.0, side.count), (0.0, 0)][*order];
     let sides = named.flat_map(|(index, row)| row.sides.iter().map(move |side| (index, row, side)));
-    let sides = sides.sorted_by(|a, b| key(a.2).0.total_cmp(&key(b.2).0).then(key(b.2).1.cmp(&key(a.2).1)));
+    let sides = sides.enumerate().sorted_unstable_by(|(first, a), (second, b)| {
+        key(a.2).0.total_cmp(&key(b.2).0).then(key(b.2).1.cmp(&key(a.2).1)).then(first.cmp(second))
+    });
+    let sides = sides.map(|(_, side)| side);
 
     let drawn = use_state(|| ROWS_AT_ONCE);
     let most = use_context::<Printing>().map_or(*drawn, |_| sides.len());

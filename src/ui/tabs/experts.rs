@@ -36,7 +36,7 @@ pub const TAB: super::TabView = super::TabView { view, is_printed: |state| !stat
 fn view(state: &State, store: &Store) -> Html {
     let content = state.jobs.output::<jobs::Experts>().as_deref().map(|weighing| {
         let mut ranked: Vec<_> = weighing.experts.iter().enumerate().collect();
-        ranked.sort_by_key(|(_, expert)| Reverse((expert.exponent, expert.record.seen)));
+        ranked.sort_unstable_by_key(|&(number, expert)| (Reverse((expert.exponent, expert.record.seen)), number));
         let board = state.jobs.output::<jobs::Forecasts>().as_deref().map(|board| {
             let ours = || board.standings.iter().filter(|standing| standing.id.family() == Family::Experts);
             html! {
@@ -110,7 +110,10 @@ fn weights(weighing: &Weighing, ranked: &[(usize, &Expert)], state: &State) -> H
     let line = |number: usize| {
         weighing.timeline.iter().map(|(bar, exponents)| (f64::from(*bar), f64::from(exponents[number]))).collect()
     };
-    let others = ranked.iter().skip(LEADERS.len()).sorted_by_key(|(_, expert)| Reverse(expert.record.seen));
+    let others = ranked
+        .iter()
+        .skip(LEADERS.len())
+        .sorted_unstable_by_key(|&&(number, expert)| (Reverse(expert.record.seen), number));
     let leaders = ranked.iter().zip(LEADERS);
     let guides = others.take(LINES_SHOWN).map(|(number, _)| Mark::Guide(line(*number)));
     let marks = guides.chain(leaders.clone().map(|((number, _), (tone, _))| Mark::Line(line(*number), tone))).collect();

@@ -95,7 +95,7 @@ pub fn leaderboard<'a>(
     let has_abstentions = standings.iter().any(|standing| standing.abstained > 0);
     if is_enough {
         let key = |standing: &Standing| standing.accuracy().share().filter(|_| is_judged(standing)).unwrap_or(-1.0);
-        standings.sort_by(|a, b| key(b).total_cmp(&key(a)));
+        standings.sort_unstable_by(|a, b| key(b).total_cmp(&key(a)).then(a.id.cmp(&b.id)));
     }
 
     let ends = standings.iter().filter(|standing| is_judged(standing)).flat_map(|standing| {

@@ -51,5 +51,5 @@ pub fn button(kind: MadeUp, store: &Store) -> Html {
         let text: String = std::iter::once(header.into()).chain((0..ROWS).map(&mut row)).collect();
         Some(Event::Choose(vec![ChosenFile::new(name, text.into_bytes())], OpenMode::Add))
     });
-    html! { <button {onclick}>{format!("Try {}", name.to_lowercase())}</button> }
+    html! { <button {onclick}>{format!("Try {}", name.to_ascii_lowercase())}</button> }
 }

@@ -44,8 +44,8 @@ fn plot(rows: &[Row], selected: Option<&(Rc<str>, Direction)>) -> Plot {
             key,
         }
     };
-    let mut dots: Vec<Dot> = cells.into_iter().flatten().map(dot).collect();
-    dots.sort_by_key(|dot| dot.is_ring);
+    let (rings, mut dots): (Vec<Dot>, Vec<Dot>) = cells.into_iter().flatten().map(dot).partition(|dot| dot.is_ring);
+    dots.extend(rings);
     let chosen = selected
         .and_then(|(pattern, trend)| rows.iter().position(|row| (&row.pattern, &row.trend) == (pattern, trend)))
         .map(dot);

@@ -17,7 +17,9 @@ fn difference(Difference { value, interval }: Difference) -> String {
 pub fn view(study: &Study) -> Html {
     let accuracy = |pooled: &Pooled| Rate { hits: pooled.hits, seen: pooled.hits + pooled.misses }.share();
     let mut forecasters: Vec<&Pooled> = study.forecasters.iter().collect();
-    forecasters.sort_by(|a, b| accuracy(b).unwrap_or(0.0).total_cmp(&accuracy(a).unwrap_or(0.0)));
+    forecasters.sort_unstable_by(|a, b| {
+        accuracy(b).unwrap_or(0.0).total_cmp(&accuracy(a).unwrap_or(0.0)).then(a.id.cmp(&b.id))
+    });
     let row = |pooled: &&Pooled| {
         let interval =
             pooled.interval.map(|[low, high]| format!(" ({}–{})", fixed(low * 100.0, 1), fixed(high * 100.0, 1)));

@@ -85,7 +85,7 @@ fn scanner(all: &AllScans<'_>, state: &State, store: &Store) -> Html {
     let name = |place: usize| &symbols[place].subject.name;
     let call = |place: usize| scans[place].favourite.as_ref().map(|favourite| favourite.call);
     let mut order: Vec<usize> = (0..scans.len()).collect();
-    order.sort_by(|&a, &b| {
+    order.sort_unstable_by(|&a, &b| {
         let chosen = match chosen_order {
             1 => name(a).cmp(name(b)),
             2 => call(b).cmp(&call(a)),
@@ -95,6 +95,7 @@ fn scanner(all: &AllScans<'_>, state: &State, store: &Store) -> Html {
         chosen
             .then_with(|| least(a).unwrap_or(2.0).total_cmp(&least(b).unwrap_or(2.0)))
             .then_with(|| raw(a).total_cmp(&raw(b)))
+            .then(a.cmp(&b))
     });
     let (strong, stale) = (
         order.iter().filter(|&&place| least(place).is_some_and(|q| q <= SIGNIFICANCE)).count(),

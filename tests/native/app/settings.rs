@@ -23,10 +23,13 @@ fn a_links_settings_stay_in_its_tab_and_the_users_own_changes_are_kept() {
 
     let mut returned = load(&device, Session { fragment: String::new(), ..tab.leave() });
     returned.wait();
-    for tab in [returned, new_tab(&device)] {
+    assert_eq!((returned.closes().len(), returned.state.settings.gap), (5, 0.1), "B comes back as it was left");
+    for name in ["B.csv", "A.csv", "C.csv"] {
+        returned.choose([prices(name)]);
         assert_eq!(
-            (tab.closes().len(), tab.state.settings.changes()),
-            (40, vec!["tail=0.2".into(), "prior=12".into()])
+            (returned.closes().len(), returned.state.settings.changes()),
+            (40, vec!["tail=0.2".into(), "prior=12".into()]),
+            "{name}"
         );
     }
 }

@@ -85,11 +85,12 @@ impl Expected {
 
     /// The empty workspace that follows this one. Its lineage is the app's to choose.
     pub fn next_work(&self, lineage: &str, defaults: &Defaults) -> Work {
-        let prior = if self.work.is_received { defaults.prior } else { self.work.choices.prior };
+        let prior = if self.work.is_received || self.work.is_linked { defaults.prior } else { self.work.choices.prior };
         Work {
             lineage: lineage.into(),
             decisions: Decisions::default(),
             is_received: false,
+            is_linked: false,
             terms: defaults.terms.clone(),
             choices: Choices { prior, is_weekly: false },
         }
@@ -112,8 +113,11 @@ impl Expected {
         let mut work = self.work.clone();
         if self.starts_anew(drop, shelf) {
             work = self.next_work(lineage, defaults);
-            work.choices.is_weekly =
-                self.work.decisions.is_empty() && !self.work.is_received && self.work.choices.is_weekly;
+            let is_own = !self.work.is_received && !self.work.is_linked;
+            work.choices.is_weekly = self.work.decisions.is_empty() && is_own && self.work.choices.is_weekly;
+            if let Some(link) = self.link.filter(|link| !link.has_files || drop.is_linked) {
+                (work.choices, work.is_linked) = (Choices { is_weekly: link.gave_weekly, ..link.current }, true);
+            }
         }
         for (document, holds) in shelf.documents_in(&drop.names) {
             match holds {

@@ -40,6 +40,8 @@ pub struct Work {
     pub lineage: String,
     pub decisions: Decisions,
     pub is_received: bool,
+    /// Whether it was begun under a link, whose settings it has kept.
+    pub is_linked: bool,
     pub terms: Option<String>,
     pub choices: Choices,
 }
@@ -126,6 +128,7 @@ impl Work {
                 answers: contents.files.iter().filter_map(answer).collect(),
             },
             is_received: contents.is_received,
+            is_linked: workspace.arrangement.has_linked_settings,
             terms: positive_terms(&contents.preferences),
             choices: Choices::of(&workspace.arrangement.settings.analysis),
         }

@@ -62,7 +62,8 @@ impl World {
         self.tabs.push(load(&self.device, Session::default()));
         let Work { lineage, .. } = self.seen(self.tabs.len() - 1);
         let (terms, choices) = (self.defaults.terms.clone(), Choices { prior: self.defaults.prior, is_weekly: false });
-        let work = Work { lineage, decisions: Decisions::default(), is_received: false, terms, choices };
+        let work =
+            Work { lineage, decisions: Decisions::default(), is_received: false, is_linked: false, terms, choices };
         self.models.push(Expected::new(work));
         self.ledger.is_exact &= self.tabs.len() == 1;
     }
@@ -234,8 +235,12 @@ impl World {
             work.decisions.answers.clone_from(&version.decisions.answers);
             Some(work).filter(|work| Version::of(work) == *version)
         };
-        let candidates = self.ledger.history.iter().filter_map(with_answers_of);
-        let stored = candidates.min_by_key(|work| *work != seen).expect("somebody made it");
+        let mut candidates: Vec<Work> = self.ledger.history.iter().filter_map(with_answers_of).collect();
+        candidates.sort_by_key(|work| *work == seen);
+        let stored = candidates.pop().expect("somebody made it");
+        // Of several that differ only in their answers, the model cannot tell which it was.
+        self.ledger.is_exact &= candidates.is_empty();
+        candidates.iter().for_each(|other| self.give_up(tab, &Version::of(other), &seen.decisions.files()));
         self.resume(tab, stored);
         self.change(tab, |work| *work = seen);
     }
@@ -270,6 +275,7 @@ impl World {
     /// The tab now has a version that it must store, with those of its files that were not `stored` before.
     fn take_up(&mut self, tab: usize, stored: &BTreeSet<String>) {
         let model = &mut self.models[tab];
+        let stored = if model.is_removed { &BTreeSet::new() } else { stored };
         (model.is_removed, model.is_overtaken, model.is_new) = (false, false, false);
         model.unsaved.insert(Version::of(&model.work));
         model.unsaved_files.extend(model.work.decisions.files().difference(stored).cloned());
