@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { run } from "./run.js";
 import {
+  buildForSpeed,
   installBuildTools,
   installChromium,
   installFirefox,
@@ -31,7 +32,8 @@ function build() {
  */
 function rustfmt(options) {
   /** @type {(folder: string) => string[]} */
-  const filesIn = (folder) => readdirSync(folder, { recursive: true, encoding: "utf8" }).map((file) => join(folder, file));
+  const filesIn = (folder) =>
+    readdirSync(folder, { recursive: true, encoding: "utf8" }).map((file) => join(folder, file));
   const files = ["src", "tests/native", "examples"].flatMap(filesIn).filter((file) => file.endsWith(".rs"));
   run("rustfmt", ["--edition", "2024", ...options, ...files, "fuzz/import.rs", "tests/bench/svm.rs"]);
 }
@@ -74,8 +76,7 @@ const commands = {
     installPackages(".");
     installPackages("tests/bench");
     build();
-    const solver = ["--example", "svm_bench", "--features", "worker", "--profile", "worker"];
-    run("cargo", ["build", "--locked", "--target", TARGET, ...solver]);
+    buildForSpeed(["--example", "svm_bench"]);
     run("wasm-bindgen", [
       "--target=web",
       "--out-dir=tests/bench/built",

@@ -5,21 +5,23 @@ import { spawnSync } from "node:child_process";
 /**
  * @param {string} program
  * @param {string[]} args
+ * @param {Record<string, string>} [variables] Added to its environment.
  * @returns {boolean} Whether it succeeded.
  */
-export function attempt(program, args) {
+export function attempt(program, args, variables) {
   console.log(`> ${program} ${args.join(" ")}`);
-  return spawnSync(program, args, { stdio: "inherit" }).status === 0;
+  return spawnSync(program, args, { stdio: "inherit", env: { ...process.env, ...variables } }).status === 0;
 }
 
 /**
  * Ends this process if the program fails.
  * @param {string} program
  * @param {string[]} args
+ * @param {Record<string, string>} [variables] Added to its environment.
  * @returns {void}
  */
-export function run(program, args) {
-  if (attempt(program, args)) return;
+export function run(program, args, variables) {
+  if (attempt(program, args, variables)) return;
   console.error(`${program} failed, or is not installed.`);
   process.exit(1);
 }

@@ -108,3 +108,13 @@ export function installChromium() {
 export function installFirefox() {
   if (!findFirefox() && !fromDebian("firefox-esr")) console.warn("Firefox is not installed, so its test is skipped.");
 }
+
+/**
+ * Compiles as the worker is compiled: without the page's flags in .cargo/config.toml.
+ * @param {string[]} what Cargo's options that name a binary or an example.
+ * @returns {void}
+ */
+export function buildForSpeed(what) {
+  const options = ["--locked", "--target", TARGET, "--features", "worker", "--profile", "worker"];
+  run("cargo", ["build", ...options, ...what], { RUSTFLAGS: "-C target-feature=+simd128" });
+}
