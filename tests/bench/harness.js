@@ -161,8 +161,7 @@ export function slide(page) {
 
 /** Milliseconds from a reload to the chart. */
 export async function reload(page) {
-  await page.waitForFunction(() => sessionStorage.getItem("wickwise.1.open"));
-  await page.waitForTimeout(1000);
+  await page.waitForSelector("body[data-storage=saved]");
   await page.reload();
   await page.waitForFunction(() => probe.settled, null, { polling: 250 });
   return page.evaluate(() => ({

@@ -93,6 +93,22 @@ export class App {
     return this.after(() => this.page.setInputFiles("#open-files", files), state);
   }
 
+  add(files, state = "ready") {
+    return this.after(() => this.page.setInputFiles("#add-files", files), state);
+  }
+
+  /** The name and number of bars of each open symbol. */
+  async symbols() {
+    return Object.fromEntries((await this.report()).symbols.map(({ symbol, bars }) => [symbol, bars]));
+  }
+
+  /** Opens the list of what is stored, and gives its rows. */
+  async library() {
+    await this.menu("Open");
+    await this.button("Stored on this device…").click();
+    return this.page.getByRole("dialog").locator("#stored tbody tr");
+  }
+
   async start(fragment = "", files = SAMPLE) {
     await this.visit(fragment);
     await this.open(files);

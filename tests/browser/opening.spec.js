@@ -66,8 +66,11 @@ test("several files open together, more can be added, and a bad one stops nothin
   await app.start("", [file("A.csv", SMALL), file("empty.csv", ""), file("B.csv", SMALL)]);
   await app.menu("1 file not opened");
   await expect(page.locator(".notes")).toContainText("empty.csv: the file is empty");
-  await app.after(() => page.setInputFiles("#add-files", file("A.csv", SMALL)));
+  await app.add(file("A.csv", SMALL.replaceAll("2024", "2020")));
   expect((await app.report()).symbols.map((symbol) => symbol.symbol)).toEqual(["A", "B", "A (2)"]);
+  await app.add(file("A.csv", SMALL));
+  await expect(page.locator(".banners")).toContainText("A.csv is open already");
+  expect(Object.keys(await app.symbols())).toHaveLength(3);
 });
 
 test("an answer holds for the drop and the same bytes, and is preselected for another file", async ({ app, page }) => {
