@@ -22,6 +22,7 @@ pub mod platform;
 pub mod profile;
 mod reading;
 mod registry;
+mod rehearsal;
 mod requests;
 pub mod runner;
 mod scheduler;

@@ -251,16 +251,13 @@ impl State {
         let mut names: Vec<String> =
             groups.iter().take(NAMES_IN_UNDO).map(|group| group.members[0].name.clone()).collect();
         names.extend((groups.len() > NAMES_IN_UNDO).then(|| counted(groups.len() - NAMES_IN_UNDO, "more symbol")));
-        let verb = match answer {
-            OfferAnswer::Replace => "Replaced",
-            _ if groups.iter().any(Group::can_replace) => "Extended",
-            _ => "Joined the files of",
+        let text = match answer {
+            OfferAnswer::Replace => format!("Replaced {}.", listed(&names)),
+            _ if groups.iter().any(Group::can_replace) => format!("Extended {}.", listed(&names)),
+            _ => format!("Joined the files into {}.", counted(groups.len(), "symbol")),
         };
         let (keys, absorbed): (Vec<String>, _) = absorbed.into_iter().unzip();
-        self.undo.push(
-            format!("{verb} {}.", listed(&names)),
-            Reversal::Contents { contents: before, arrangement, absorbed },
-        );
+        self.undo.push(text, Reversal::Contents { contents: before, arrangement, absorbed });
         self.place_mut().symbol = self.symbol().map(|symbol| symbol.id);
         self.open.invalidate();
         self.store_open(keys);

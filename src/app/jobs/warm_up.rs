@@ -1,8 +1,10 @@
-//! Browsers compile wasm as it first runs, so an idle worker runs through a small file before a real one comes.
+//! Browsers compile wasm as it first runs, so an idle worker runs through a small file before a real one comes, and
+//! the page rehearses opening it.
 
 use super::prelude::*;
 use crate::analysis::{Analysis, Preprocessing};
-use crate::app::Phase;
+use crate::app::reading::{ReadFile, read_file};
+use crate::app::{Phase, rehearsal};
 use crate::chart::bars::Facts;
 use crate::import::{Allowance, ImportOptions, Input, import};
 use crate::series::{pyramid, synthetic};
@@ -15,7 +17,7 @@ const ROUNDS: usize = 3;
 pub struct WarmUp;
 
 impl Job for WarmUp {
-    type Output = ();
+    type Output = Vec<ReadFile>;
 
     const ROLE: Role = Role::Background;
 
@@ -25,7 +27,7 @@ impl Job for WarmUp {
         (is_idle && !state.screen.is_absent).then_some(Self)
     }
 
-    async fn run(self, context: &Context) -> Result<(), JobError> {
+    async fn run(self, context: &Context) -> Result<Vec<ReadFile>, JobError> {
         let (sample, settings) = (Input::new("", synthetic::sample_csv()), Settings::default());
         for round in 1..=ROUNDS {
             let imported =
@@ -38,6 +40,16 @@ impl Job for WarmUp {
                 }
             }
         }
-        Ok(())
+        let (file, options) = (rehearsal::file(), ImportOptions::default());
+        let read = read_file(&file, sample.bytes, &options, &mut Allowance::default(), &context.progress).await;
+        Ok(read.into_iter().map(|read| read.hand_over(context)).collect())
+    }
+
+    fn finished(
+        self,
+        result: Result<Vec<ReadFile>, JobError>,
+        state: &mut State,
+    ) -> Option<Result<Vec<ReadFile>, JobError>> {
+        result.map(|read| drop(rehearsal::rehearse(read, state.platform.now()))).err().map(Err)
     }
 }
