@@ -23,9 +23,9 @@ pub enum Event {
     /// Files that lie beside the app.
     OpenHosted(Vec<String>),
     OpenWorkspaceFile(Blob),
-    /// A folder is being listed, and [`Event::FolderListed`] will follow.
-    ChooseFolder,
-    FolderListed(Result<Vec<ChosenFile>, AppError>),
+    /// A folder or many files are being listed, and [`Event::FilesListed`] will follow.
+    ListFiles,
+    FilesListed(Result<Vec<ChosenFile>, AppError>, OpenMode),
     EditPasted(String),
     OpenPasted(String),
     /// Shows how a document is read, under these options or the best guess.
@@ -132,8 +132,8 @@ impl State {
             Event::Choose(files, mode) => self.choose(files, mode),
             Event::OpenHosted(addresses) => self.open_hosted(addresses, false),
             Event::OpenWorkspaceFile(file) => self.open_workspace_file(file),
-            Event::ChooseFolder => self.choose_folder(),
-            Event::FolderListed(files) => self.folder_listed(files),
+            Event::ListFiles => self.list_files(),
+            Event::FilesListed(files, mode) => self.files_listed(files, mode),
             Event::EditPasted(text) => self.screen.pasted = text,
             Event::OpenPasted(text) => self.open_pasted(text),
             Event::Review { file, path, options } => self.review(file, path, options),

@@ -180,13 +180,13 @@ impl State {
         }
     }
 
-    pub(super) fn choose_folder(&mut self) {
-        self.requests.folder = Some(self.begin_fetching());
+    pub(super) fn list_files(&mut self) {
+        self.requests.listing = Some(self.begin_fetching());
     }
 
-    pub(super) fn folder_listed(&mut self, files: Result<Vec<ChosenFile>, AppError>) {
+    pub(super) fn files_listed(&mut self, files: Result<Vec<ChosenFile>, AppError>, mode: OpenMode) {
         let files = files.and_then(|files| if files.is_empty() { Err(AppError::EmptyFolder) } else { Ok(files) });
-        self.end_fetching(self.requests.folder, files, |state, files| state.choose(files, OpenMode::Replace));
+        self.end_fetching(self.requests.listing, files, |state, files| state.choose(files, mode));
     }
 
     pub(super) fn open_hosted(&mut self, addresses: Vec<String>, is_linked: bool) {

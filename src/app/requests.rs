@@ -21,8 +21,8 @@ pub struct Requests {
     pub(super) svm: Option<Svm>,
     /// The number of the latest drop, while its files are being listed or fetched.
     pub(super) fetching: Option<u32>,
-    /// That of the latest folder.
-    pub(super) folder: Option<u32>,
+    /// That of the latest listing.
+    pub(super) listing: Option<u32>,
     /// What needs to know all that is stored, and was asked for before the library had been listed.
     awaiting_library: Vec<Continuation>,
 }

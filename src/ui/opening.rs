@@ -22,7 +22,30 @@ pub fn open_sample(store: &Store, sample: &'static Sample) -> Callback<MouseEven
     store.on(Event::OpenHosted(vec![sample.address.into()]))
 }
 
+/// The browser stops the page to ask the disk for each file's size, the first time only.
+const SIZES_AT_ONCE: usize = 100;
+
+fn open_once_listed(
+    store: &Store,
+    listing: impl Future<Output = Result<Vec<ChosenFile>, AppError>> + 'static,
+    mode: OpenMode,
+) {
+    store.send(Event::ListFiles);
+    let store = store.clone();
+    wasm_bindgen_futures::spawn_local(async move {
+        let files = listing.await;
+        for group in files.iter().flat_map(|files| files.chunks(SIZES_AT_ONCE)) {
+            group.iter().for_each(|file| _ = file.blob.size());
+            super::browser::yield_now().await;
+        }
+        store.send(Event::FilesListed(files, mode));
+    });
+}
+
 fn open_files(store: &Store, files: Vec<ChosenFile>, mode: OpenMode) {
+    if files.len() > SIZES_AT_ONCE {
+        return open_once_listed(store, async { Ok(files) }, mode);
+    }
     store.send(match &files[..] {
         [only] if only.name.ends_with(EXTENSION) => Event::OpenWorkspaceFile(only.blob.clone()),
         _ => Event::Choose(files, mode),
@@ -81,11 +104,8 @@ fn take(store: &Store, transfer: &DataTransfer) {
     let entries: Vec<FileSystemEntry> =
         (0..items.length()).filter_map(|index| items.get(index)?.webkit_get_as_entry().ok()?).collect();
     if entries.iter().any(FileSystemEntry::is_directory) {
-        store.send(Event::ChooseFolder);
-        let store = store.clone();
-        return wasm_bindgen_futures::spawn_local(async move {
-            store.send(Event::FolderListed(walk(entries).await.map_err(|_| AppError::UnreadableFolder)));
-        });
+        let listing = async { walk(entries).await.map_err(|_| AppError::UnreadableFolder) };
+        return open_once_listed(store, listing, OpenMode::Replace);
     }
     // A spreadsheet puts a picture of the cells on the clipboard beside their text.
     let text = transfer.get_data("text/plain").unwrap_or_default();
