@@ -12,7 +12,7 @@ use super::workspace::{
 };
 use super::{Notice, RowsKind, State};
 use crate::analysis::preferences::Preferences;
-use crate::import::Split;
+use crate::import::{Answer, Split};
 use crate::words::shortened;
 
 const MOST_NAME_LETTERS: usize = 80;
@@ -248,6 +248,14 @@ impl State {
         if self.profile.change(change).is_err() {
             self.messages.notice = Some(Notice::DefaultNotStored);
         }
+    }
+
+    /// Except about files that have an answer already.
+    pub(super) fn add_earlier_answers(&mut self, mut earlier: Vec<Answer>) {
+        self.change_default(|answers: &mut Vec<Answer>| {
+            earlier.retain(|old| answers.iter().all(|new| new.file != old.file));
+            answers.splice(..0, earlier);
+        });
     }
 
     /// Applies one change to the workspace and one to the user's defaults. Returns how to take both back.

@@ -11,7 +11,7 @@ use crate::forecast::ForecasterId;
 use crate::patterns::classic::{ClassicId, Signal};
 use crate::patterns::letters::is_letter;
 use crate::series::Direction;
-use crate::settings::{Control, SettingError, Settings, View, pairs};
+use crate::settings::{Control, SettingError, Settings, Spelled, View, pairs};
 use crate::words::shortened;
 
 const MOST_FILES: usize = 50;
@@ -107,10 +107,10 @@ impl Link {
                 self.addresses.push(Some(text.into()).filter(|_| has_room && is_beside_app(text)).ok_or_else(invalid)?);
             }
             "symbol" => place.symbol = Some(Some(text.into()).filter(|_| !text.is_empty()).ok_or_else(invalid)?),
-            "select" => place.selection = Some(Selection::from_text(text).ok_or_else(invalid)?),
+            "select" => place.selection = Some(Selection::read(text).ok_or_else(invalid)?),
             "match" => place.current_match = Some(text.parse().map_err(|_| invalid())?),
             "bars" => place.bars = Some(range(text).ok_or_else(invalid)?),
-            "forecaster" => place.forecaster = Some(ForecasterId::from_text(text).ok_or_else(invalid)?),
+            "forecaster" => place.forecaster = Some(ForecasterId::read(text).ok_or_else(invalid)?),
             _ => {
                 let control = Control::named(name).ok_or_else(|| SettingError::unknown(name))?;
                 self.settings.get_or_insert_default().set(control, text)?;
@@ -127,7 +127,7 @@ impl Link {
         parts.extend(settings.map(|fragment| if fragment.is_empty() { "tab=patterns".into() } else { fragment }));
         if let Some(place) = &self.place {
             parts.extend(place.symbol.iter().map(|name| encoded("symbol", name)));
-            parts.extend(place.selection.iter().map(|selection| encoded("select", &selection.to_text())));
+            parts.extend(place.selection.iter().map(|selection| encoded("select", &selection.spell())));
             parts.extend(place.current_match.map(|bar| format!("match={bar}")));
             parts.extend(place.bars.iter().map(|bars| format!("bars={}-{}", bars.start, bars.end)));
             parts.extend(place.forecaster.map(|id| format!("forecaster={id}")));
@@ -152,25 +152,20 @@ fn range(text: &str) -> Option<Range<usize>> {
     Some(first.parse().ok()?..end.parse().ok()?).filter(|range| !range.is_empty())
 }
 
-pub trait LinkText: Sized {
-    fn from_text(text: &str) -> Option<Self>;
-    fn to_text(&self) -> String;
-}
-
-impl LinkText for ForecasterId {
-    fn from_text(text: &str) -> Option<Self> {
+impl Spelled for ForecasterId {
+    fn read(text: &str) -> Option<Self> {
         text.parse().ok()
     }
 
-    fn to_text(&self) -> String {
+    fn spell(&self) -> String {
         self.to_string()
     }
 }
 
 /// `ee.down`, `aea.up.unbroken` or `CDLHIKKAKE.up.confirmed`. A classic pattern may also be given by its place in the
 /// catalogue.
-impl LinkText for Selection {
-    fn from_text(text: &str) -> Option<Self> {
+impl Spelled for Selection {
+    fn read(text: &str) -> Option<Self> {
         let mut parts = text.split('.');
         let (pattern, word) = (parts.next()?, parts.next()?);
         let (direction, has_flag) = (DIRECTIONS.iter().find(|entry| entry.1 == word)?.0, parts.next().is_some());
@@ -184,7 +179,7 @@ impl LinkText for Selection {
         })
     }
 
-    fn to_text(&self) -> String {
+    fn spell(&self) -> String {
         let (pattern, direction, flag) = match self {
             Self::Letters { pattern, trend, unbroken } => {
                 (pattern.to_string(), *trend, unbroken.then_some(".unbroken"))
@@ -202,13 +197,13 @@ impl LinkText for Selection {
 pub mod as_text {
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-    use super::LinkText;
+    use super::Spelled;
 
-    pub fn serialize<T: LinkText, S: Serializer>(value: &Option<T>, serializer: S) -> Result<S::Ok, S::Error> {
-        value.as_ref().map(T::to_text).serialize(serializer)
+    pub fn serialize<T: Spelled, S: Serializer>(value: &Option<T>, serializer: S) -> Result<S::Ok, S::Error> {
+        value.as_ref().map(T::spell).serialize(serializer)
     }
 
-    pub fn deserialize<'de, T: LinkText, D: Deserializer<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {
-        Ok(Option::<String>::deserialize(deserializer)?.and_then(|text| T::from_text(&text)))
+    pub fn deserialize<'de, T: Spelled, D: Deserializer<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {
+        Ok(Option::<String>::deserialize(deserializer)?.and_then(|text| T::read(&text)))
     }
 }

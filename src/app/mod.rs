@@ -22,7 +22,7 @@ pub mod platform;
 pub mod profile;
 mod reading;
 mod registry;
-mod rehearsal;
+pub mod rehearsal;
 mod requests;
 pub mod runner;
 mod scheduler;

@@ -53,8 +53,12 @@ impl State {
 
     /// Whether the user is waiting for the first results, which nothing else should slow down.
     pub(super) fn is_hurried(&self) -> bool {
-        let awaits_chart = !self.open.symbols.is_empty() && !self.screen.is_absent && self.awaits(Mark::ChartDrawn);
-        self.is_loading() || awaits_chart || self.jobs.is_running::<Table>() || self.jobs.is_running::<Scans>()
+        let is_ranking = self.jobs.is_running::<Table>() || self.jobs.is_running::<Scans>();
+        self.is_loading() || self.awaits_newest_chart() || is_ranking
+    }
+
+    pub(super) fn awaits_newest_chart(&self) -> bool {
+        !self.open.symbols.is_empty() && !self.screen.is_absent && self.awaits(Mark::ChartDrawn)
     }
 
     /// Why the report cannot be completed.

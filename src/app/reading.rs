@@ -109,7 +109,7 @@ impl ReadFile {
 pub struct Parsed<'a> {
     file: &'a FileToRead,
     hash: Option<String>,
-    imported: Imported,
+    pub imported: Imported,
 }
 
 pub async fn read_file<'a>(

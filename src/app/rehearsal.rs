@@ -6,25 +6,30 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
+use super::jobs::warm_up::OpenedSample;
 use super::platform::{
     Announcement, Area, Continuation, Database, Listing, Platform, StorageError, Stored, Transaction, WorkerId,
 };
-use super::reading::{FileToRead, ReadFile};
+use super::reading::FileToRead;
 use super::transport::{Blob, LocalFuture, Message, WorkerFault};
 use super::workspace::FileId;
 use super::{ChosenFile, Event, OpenMode, Screen, State};
 use crate::analysis::scan::Now;
 
 /// The file that [`rehearse`] expects to have been read. Its id is the first number that [`Nowhere`] draws.
-pub fn file() -> FileToRead {
+pub(super) fn file() -> FileToRead {
     FileToRead { id: FileId(0), name: "Sample.csv".into(), blob: Vec::new().into(), needs_hash: true }
 }
 
-pub fn rehearse(read: Vec<ReadFile>, now: Now) -> State {
-    let mut state = State::new(Rc::new(Nowhere { now, drawn: Cell::new(0) }), Screen::default());
+/// Returns the state as it is just before its chart is drawn.
+pub fn rehearse(sample: &OpenedSample, real: &State) -> State {
+    let (now, screen) = (real.platform.now(), Screen::new(real.screen.palette, false));
+    let mut state = State::new(Rc::new(Nowhere { now, drawn: Cell::new(0) }), screen);
     let FileToRead { name, blob, .. } = file();
     state.handle(Event::Choose(vec![ChosenFile::new(&name, blob)], OpenMode::Replace));
-    state.imported(Ok(Ok(read)));
+    state.imported(Ok(Ok(vec![sample.read.clone()])));
+    state.settle();
+    state.show(Ok(sample.chart.clone())).ok();
     state.settle();
     state
 }
@@ -123,16 +128,18 @@ impl Database for Nowhere {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::app::Mark;
     use crate::app::context::{Context, WorkerData};
     use crate::app::job::Job;
-    use crate::app::jobs::{Bars, WarmUp};
+    use crate::app::jobs::WarmUp;
 
     #[test]
-    fn the_rehearsal_gets_as_far_as_asking_for_the_chart() {
+    fn the_rehearsal_gets_as_far_as_a_chart_that_earns_no_mark() {
         let context = Context::new(Rc::new(WorkerData::new(|_| None)), 1);
-        let read = futures_lite::future::block_on(WarmUp.run(&context)).unwrap();
-        let state = rehearse(read, Now { utc: 0.0, local: 0.0 });
-        assert_eq!(state.symbol().unwrap().subject.name, "Sample");
-        assert!(state.jobs.status::<Bars>().is_running());
+        let sample = futures_lite::future::block_on(WarmUp.run(&context)).unwrap().unwrap();
+        let real = State::new(Rc::new(Nowhere { now: Now::default(), drawn: Cell::new(0) }), Screen::default());
+        let state = rehearse(&sample, &real);
+        assert_eq!(state.shown().unwrap().name, "Sample");
+        assert!(!state.is_due(Mark::ChartDrawn));
     }
 }

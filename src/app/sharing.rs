@@ -9,7 +9,6 @@ use super::workspace::file::{EXTENSION, WorkspaceFile, WorkspaceFileError};
 use super::workspace::{BarRange, FileEntry, Workspace};
 use super::{AppError, Dialog, Notice, State};
 use crate::analysis::preferences::Preferences;
-use crate::import::Answer;
 use crate::series::time;
 
 impl State {
@@ -107,15 +106,12 @@ impl State {
         let keys: Vec<String> =
             workspaces.into_iter().rev().map(|workspace| self.store(workspace, Vec::new())).collect();
 
-        let Defaults { settings, preferences, mut answers } = defaults;
+        let Defaults { settings, preferences, answers } = defaults;
         self.change_default(|own: &mut AllSettings| {
             *own = if *own == AllSettings::default() { settings } else { *own }
         });
         self.change_default(|own: &mut Preferences| own.fill_from(preferences));
-        self.change_default(|own: &mut Vec<Answer>| {
-            answers.retain(|answer| own.iter().all(|known| known.file != answer.file));
-            own.splice(..0, answers);
-        });
+        self.add_earlier_answers(answers);
         if let Some(latest) = keys.last().filter(|_| is_blank) {
             self.resume_record(latest);
         }

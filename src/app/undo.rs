@@ -132,10 +132,7 @@ impl State {
                     self.resume_record(&key);
                 }
             }
-            Reversal::Answers(mut earlier) => self.change_default(|answers: &mut Vec<Answer>| {
-                earlier.retain(|old| answers.iter().all(|new| new.file != old.file));
-                answers.splice(..0, earlier);
-            }),
+            Reversal::Answers(earlier) => self.add_earlier_answers(earlier),
         }
     }
 }

@@ -15,6 +15,7 @@ use crate::app::{Dialog, Event, Mark};
 
 pub struct Page {
     store: Store,
+    is_warm: bool,
     _listeners: Vec<EventListener>,
 }
 
@@ -36,50 +37,15 @@ impl Component for Page {
         listeners.extend(theme::system().map(|scheme| listen(&scheme, "change", |_| Event::Recolour(theme::apply()))));
         listeners.push(listen(&document(), "visibilitychange", |_| Event::Hide(document().hidden())));
         listeners.extend(["click", "keydown"].map(|name| EventListener::new(&window(), name, close_menus)));
-        super::warm_up::chart(&store);
-        Self { store, _listeners: listeners }
+        Self { store, is_warm: false, _listeners: listeners }
     }
 
     fn view(&self, _: &Context<Self>) -> Html {
-        let (store, state) = (&self.store, self.store.state());
-        html! {
-            <>
-                {opening::inputs(store)}
-                {header::view(&state, store)}
-                {messages::view(&state, store)}
-                if state.open.symbols.is_empty() || (state.awaits_first_chart() && state.shown().is_none()) {
-                    {welcome::view(&state, store)}
-                } else {
-                    <main class="workspace">
-                        {chart::view(&state, store)}
-                        // The panels take longer to draw than the chart does, so it gets a frame to itself.
-                        if !state.awaits_first_chart() {
-                            {side::view(&state, store)}
-                            {tabs::view(&state, store)}
-                        }
-                    </main>
-                }
-                if let Some(question) = state.opening.as_ref().and_then(|opening| opening.question.clone()) {
-                    <QuestionPanel {question} is_busy={state.is_loading()} store={store.clone()} />
-                } else if !state.open.unknown_grades.is_empty() {
-                    <GradesPanel words={state.open.unknown_grades.clone()} store={store.clone()} />
-                } else if let Some(dialog) = state.screen.dialog {
-                    {match dialog {
-                        Dialog::Paste => opening::paste_dialog(&state, store),
-                        Dialog::Share => share::dialog(&state, store),
-                        Dialog::Stored => library::dialog(&state, store),
-                        Dialog::Files => files::dialog(&state, store),
-                        Dialog::ForgetEverything => library::confirmation(&state, store),
-                    }}
-                }
-                if state.requests.prints && state.is_complete() {
-                    <printed::Printed store={store.clone()} />
-                }
-            </>
-        }
+        layout(&self.store)
     }
 
     fn rendered(&mut self, _: &Context<Self>, _: bool) {
+        self.is_warm = self.is_warm || super::warm_up::page(&self.store, Callback::from(|store| layout(&store)));
         let state = self.store.state();
         let has_table =
             state.jobs.output::<Table>().is_some() && !state.awaits_first_chart() && !state.awaits(Mark::ChartDrawn);
@@ -89,6 +55,45 @@ impl Component for Page {
             browser::mark(Mark::PatternsRanked);
             self.store.send(Event::Painted(Mark::PatternsRanked));
         }
+    }
+}
+
+fn layout(store: &Store) -> Html {
+    let state = store.state();
+    html! {
+        <>
+            {opening::inputs(store)}
+            {header::view(&state, store)}
+            {messages::view(&state, store)}
+            if state.open.symbols.is_empty() || (state.awaits_first_chart() && state.shown().is_none()) {
+                {welcome::view(&state, store)}
+            } else {
+                <main class="workspace">
+                    {chart::view(&state, store)}
+                    // The panels take longer to draw than the chart does, so it gets a frame to itself.
+                    if !state.awaits_first_chart() {
+                        {side::view(&state, store)}
+                        {tabs::view(&state, store)}
+                    }
+                </main>
+            }
+            if let Some(question) = state.opening.as_ref().and_then(|opening| opening.question.clone()) {
+                <QuestionPanel {question} is_busy={state.is_loading()} store={store.clone()} />
+            } else if !state.open.unknown_grades.is_empty() {
+                <GradesPanel words={state.open.unknown_grades.clone()} store={store.clone()} />
+            } else if let Some(dialog) = state.screen.dialog {
+                {match dialog {
+                    Dialog::Paste => opening::paste_dialog(&state, store),
+                    Dialog::Share => share::dialog(&state, store),
+                    Dialog::Stored => library::dialog(&state, store),
+                    Dialog::Files => files::dialog(&state, store),
+                    Dialog::ForgetEverything => library::confirmation(&state, store),
+                }}
+            }
+            if state.requests.prints && state.is_complete() {
+                <printed::Printed store={store.clone()} />
+            }
+        </>
     }
 }
 

@@ -16,7 +16,6 @@ const PROGRESS_PAUSE_MS: u32 = 300;
 
 struct Inner {
     state: RefCell<State>,
-    platform: Browser,
     is_redraw_due: Cell<bool>,
     /// None in a store that only lends its state to a view.
     redraw: Option<Callback<()>>,
@@ -32,13 +31,8 @@ impl PartialEq for Store {
 }
 
 impl Inner {
-    fn new(platform: Browser, screen: Screen, redraw: Option<Callback<()>>) -> Self {
-        Self {
-            state: State::new(Rc::new(platform.clone()), screen).into(),
-            platform,
-            is_redraw_due: false.into(),
-            redraw,
-        }
+    fn new(state: State, redraw: Option<Callback<()>>) -> Self {
+        Self { state: state.into(), is_redraw_due: false.into(), redraw }
     }
 }
 
@@ -47,7 +41,7 @@ impl Store {
         let store = Self(Rc::new_cyclic(|inner: &Weak<Inner>| {
             let inner = inner.clone();
             let platform = Browser::new(move |arrival| _ = inner.upgrade().map(|inner| Self(inner).take(arrival)));
-            Inner::new(platform, Screen::new(theme::apply(), document().hidden()), Some(redraw))
+            Inner::new(State::new(Rc::new(platform), Screen::new(theme::apply(), document().hidden())), Some(redraw))
         }));
         store.change(|state| {
             state.start(&window().location().hash().unwrap_or_default());
@@ -56,9 +50,9 @@ impl Store {
         store
     }
 
-    /// A store that shows this screen, and ignores all events.
-    pub fn inert(&self, screen: Screen) -> Self {
-        Self(Rc::new(Inner::new(self.0.platform.clone(), screen, None)))
+    /// A store that shows this state, and ignores all events.
+    pub fn inert(state: State) -> Self {
+        Self(Rc::new(Inner::new(state, None)))
     }
 
     pub fn state(&self) -> Ref<'_, State> {

@@ -1,53 +1,39 @@
 //! Doing once, unseen and while the page is idle, what a browser is slow at the first time.
 
-use std::rc::Rc;
-
 use gloo::timers::callback::Timeout;
 use gloo::utils::document;
 use yew::prelude::*;
 
 use super::store::Store;
-use crate::app::workspace::SymbolId;
-use crate::app::{Phase, Screen, Shared, Shown};
-use crate::chart::bars::{Bars, Column, Facts};
-use crate::patterns::letters;
-use crate::series::{synthetic, time};
+use crate::app::jobs::WarmUp;
+use crate::app::{Phase, rehearsal};
 
-const BARS: usize = 100;
-const WAIT_MS: u32 = 50;
 const LENGTH_MS: u32 = 200;
 
 /// Browsers compile each wasm function when it is first called, which is most of the time that a small file takes to
-/// reach the chart. So the chart is drawn once with made-up bars, outside the document and on a store of its own.
-pub fn chart(store: &Store) {
-    let store = store.clone();
-    let warm_up = move || {
-        let is_idle = store.state().phase() == Phase::Empty;
-        let Some(root) = document().create_element("div").ok().filter(|_| is_idle) else { return };
-        let series = synthetic::generate(BARS, 1, |_| 0.5);
-        let bars = Bars {
-            levels: vec![series.map(|column| Rc::new(js_sys::Float64Array::from(&column[..])) as Rc<dyn Column>)],
-            letters: letters::letters(&series),
-            moves: letters::moves(&series.close, 1),
-            facts: Facts { spacing: time::HOUR, decimals: 2, has_volume: true, is_positive: true },
-        };
-        let (name, notes, jumps, opens_after_jumps) = Default::default();
-        let mut screen = Screen::new(store.state().screen.palette, false);
-        screen.shown = Some(Shared::new(Shown { symbol: SymbolId(0), name, bars, notes, jumps, opens_after_jumps }));
-        let running = yew::Renderer::<Stage>::with_root_and_props(root, Props { store: store.inert(screen) }).render();
+/// reach the chart. So the page is drawn once with a sample open, outside the document and on a store of its own.
+/// Returns false if the time for that has not come.
+pub fn page(store: &Store, view: Callback<Store, Html>) -> bool {
+    let state = store.state();
+    let output = state.jobs.output::<WarmUp>().filter(|_| state.phase() == Phase::Empty);
+    let Some(sample) = output.as_deref().and_then(Option::as_ref) else { return false };
+    if let Ok(root) = document().create_element("div") {
+        let props = Props { store: Store::inert(rehearsal::rehearse(sample, &state)), view };
+        let running = yew::Renderer::<Stage>::with_root_and_props(root, props).render();
         Timeout::new(LENGTH_MS, move || running.destroy()).forget();
-    };
-    Timeout::new(WAIT_MS, warm_up).forget();
+    }
+    true
 }
 
 #[derive(PartialEq, Properties)]
 struct Props {
     store: Store,
+    view: Callback<Store, Html>,
 }
 
 #[component]
-fn Stage(Props { store }: &Props) -> Html {
-    super::chart::view(&store.state(), store)
+fn Stage(Props { store, view }: &Props) -> Html {
+    view.emit(store.clone())
 }
 
 /// A browser takes tens of milliseconds over each font, symbol and kind of control when it first meets it. It meets

@@ -1,6 +1,7 @@
 //! The bars on the chart.
 
 use super::prelude::*;
+use crate::analysis::Analysis;
 use crate::app::transport::{Floats, Octets};
 use crate::app::workspace::SymbolId;
 use crate::chart::bars::Facts;
@@ -14,7 +15,7 @@ pub struct Bars {
     subject: Rc<Subject>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct ChartData {
     /// None if they are the one file's own, which the page has already.
     pub bars: Option<Columns<Floats>>,
@@ -28,6 +29,26 @@ pub struct ChartData {
     pub jumps: Vec<(Split, f64)>,
 }
 
+impl ChartData {
+    pub fn of(analysis: &Analysis, is_the_files_own: bool) -> Self {
+        let (series, source) = (&analysis.series, &analysis.source);
+        let level = |Columns { time, open, high, low, close, volume }: Columns| {
+            let [time, open, high, low, close, volume] = [time, open, high, low, close, volume].map(Floats::from);
+            Columns { time, open, high, low, close, volume }
+        };
+        let jumps = source.about.splits.iter().filter(|_| source.factors.is_empty());
+        Self {
+            bars: (!is_the_files_own).then(|| Floats::columns(series)),
+            pyramid: pyramid::levels(series).into_iter().map(level).collect(),
+            letters: analysis.encoded().letters.to_vec().into(),
+            moves: Octets::of_directions(analysis.encoded().moves),
+            facts: Facts::of(series),
+            notes: analysis.notes.clone(),
+            jumps: jumps.map(|split| (*split, source.series.open[split.bar as usize])).collect(),
+        }
+    }
+}
+
 impl Job for Bars {
     type Output = ChartData;
 
@@ -39,22 +60,8 @@ impl Job for Bars {
 
     async fn run(self, context: &Context) -> Result<ChartData, JobError> {
         let analysis = context.analysis(&self.subject)?;
-        let (series, source) = (&analysis.series, &analysis.source);
-        let is_the_files_own = Rc::ptr_eq(series, &context.source(&self.subject.parts[0].0)?.series);
-        let level = |Columns { time, open, high, low, close, volume }: Columns| {
-            let [time, open, high, low, close, volume] = [time, open, high, low, close, volume].map(Floats::from);
-            Columns { time, open, high, low, close, volume }
-        };
-        let jumps = source.about.splits.iter().filter(|_| source.factors.is_empty());
-        Ok(ChartData {
-            bars: (!is_the_files_own).then(|| Floats::columns(series)),
-            pyramid: pyramid::levels(series).into_iter().map(level).collect(),
-            letters: analysis.encoded().letters.to_vec().into(),
-            moves: Octets::of_directions(analysis.encoded().moves),
-            facts: Facts::of(series),
-            notes: analysis.notes.clone(),
-            jumps: jumps.map(|split| (*split, source.series.open[split.bar as usize])).collect(),
-        })
+        let is_the_files_own = Rc::ptr_eq(&analysis.series, &context.source(&self.subject.parts[0].0)?.series);
+        Ok(ChartData::of(&analysis, is_the_files_own))
     }
 
     /// The old chart stays until the new one is there, so the state keeps it and not the slot.

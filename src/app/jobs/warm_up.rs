@@ -1,13 +1,13 @@
-//! Browsers compile wasm as it first runs, so an idle worker runs through a small file before a real one comes, and
-//! the page rehearses opening it.
+//! Browsers compile wasm as it first runs, so an idle worker runs through a small file before a real one comes. The
+//! page rehearses opening the result.
 
+use super::bars::ChartData;
 use super::prelude::*;
 use crate::analysis::{Analysis, Preprocessing};
 use crate::app::reading::{ReadFile, read_file};
 use crate::app::{Phase, rehearsal};
-use crate::chart::bars::Facts;
-use crate::import::{Allowance, ImportOptions, Input, import};
-use crate::series::{pyramid, synthetic};
+use crate::import::{Allowance, ImportOptions};
+use crate::series::synthetic;
 use crate::settings::Settings;
 
 /// A browser optimises a function only after it has run for a while, and then only its later calls.
@@ -16,8 +16,14 @@ const ROUNDS: usize = 3;
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct WarmUp;
 
+#[derive(Serialize, Deserialize)]
+pub struct OpenedSample {
+    pub(in crate::app) read: ReadFile,
+    pub(in crate::app) chart: ChartData,
+}
+
 impl Job for WarmUp {
-    type Output = Vec<ReadFile>;
+    type Output = Option<OpenedSample>;
 
     const ROLE: Role = Role::Background;
 
@@ -27,29 +33,22 @@ impl Job for WarmUp {
         (is_idle && !state.screen.is_absent).then_some(Self)
     }
 
-    async fn run(self, context: &Context) -> Result<Vec<ReadFile>, JobError> {
-        let (sample, settings) = (Input::new("", synthetic::sample_csv()), Settings::default());
+    async fn run(self, context: &Context) -> Result<Self::Output, JobError> {
+        let (file, bytes) = (rehearsal::file(), Rc::new(synthetic::sample_csv()));
+        let (options, settings) = (ImportOptions::default(), Settings::default());
         for round in 1..=ROUNDS {
-            let imported =
-                import(&sample, &ImportOptions::default(), &mut Allowance::default(), &context.progress).await;
-            for source in imported.into_iter().flat_map(|imported| imported.sources) {
-                let analysis = Analysis::new(Rc::new(source), &Preprocessing::new(&settings, &[]))?;
-                std::hint::black_box((pyramid::levels(&analysis.series), Facts::of(&analysis.series)));
-                if round == ROUNDS {
-                    analysis.table(&(&settings).into()).await?;
-                }
+            let read = read_file(&file, bytes.clone(), &options, &mut Allowance::default(), &context.progress).await;
+            let Some((source, read)) = read.ok().and_then(|read| Some((read.imported.sources.first()?.clone(), read)))
+            else {
+                break;
+            };
+            let analysis = Analysis::new(Rc::new(source), &Preprocessing::new(&settings, &[]))?;
+            let chart = ChartData::of(&analysis, true);
+            if round == ROUNDS {
+                analysis.table(&(&settings).into()).await?;
+                return Ok(Some(OpenedSample { read: read.hand_over(context), chart }));
             }
         }
-        let (file, options) = (rehearsal::file(), ImportOptions::default());
-        let read = read_file(&file, sample.bytes, &options, &mut Allowance::default(), &context.progress).await;
-        Ok(read.into_iter().map(|read| read.hand_over(context)).collect())
-    }
-
-    fn finished(
-        self,
-        result: Result<Vec<ReadFile>, JobError>,
-        state: &mut State,
-    ) -> Option<Result<Vec<ReadFile>, JobError>> {
-        result.map(|read| drop(rehearsal::rehearse(read, state.platform.now()))).err().map(Err)
+        Ok(None)
     }
 }

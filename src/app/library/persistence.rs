@@ -206,9 +206,14 @@ impl State {
             return;
         }
         let library = &self.library;
+        // The files were stored as they were chosen, so what has been read of them can wait the moment until they show.
+        let waits_for_chart = self.awaits_newest_chart();
         let is_due = |record: &&Record| match record.status {
             Status::Unsaved { is_urgent, .. } if record.failure.is_none() => {
-                is_urgent || library.sync.pause == Pause::Over || self.screen.is_hidden || !library.is_open(record)
+                (is_urgent && !waits_for_chart)
+                    || library.sync.pause == Pause::Over
+                    || self.screen.is_hidden
+                    || !library.is_open(record)
             }
             _ => false,
         };
