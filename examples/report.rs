@@ -12,25 +12,31 @@ use wickwise::app::memory::{Device, Session, Tab};
 use wickwise::app::transport::NativeBlob;
 use wickwise::app::workspace::PreferenceChange;
 use wickwise::app::{AppError, ChosenFile, Event, OpenMode, Screen};
+use wickwise::clock::Clock;
 use wickwise::experts::Grades;
 use wickwise::export::Sheet;
 use wickwise::import::{Bytes, Failure, Question, is_hidden};
 use wickwise::series::Direction;
-use wickwise::settings::{SettingError, Settings};
+use wickwise::settings::{SettingError, Settings, Spelled};
 use wickwise::task::block_on;
 use wickwise::words::name_key;
 
 #[derive(Debug, thiserror::Error)]
 enum Error {
     #[error(
-        "Usage: report [--settings 'train=0.96&folds=1'] [--answer N]... [--grade WORD=up]... [--svm] [--csv NAME] FILE_OR_FOLDER...
+        "Usage: report [--settings 'train=0.96&folds=1'] [--answer N]... [--grade WORD=up]... [--market NAME] [--svm] [--csv NAME] FILE_OR_FOLDER...
   --settings  the settings, as in the page's link
   --answer    the number of the choice to take at an import question; once for each question
   --grade     what an analyst's unknown grade means: up, hold or down
+  --market    the market of all symbols, such as new_york, tokyo, futures, forex, broker or crypto
+  --price-clock, --news-clock, --stamps
+              the zone of the prices' stamps, that of the headlines' (or same), and whether stamps are the start or the end
   --svm       run the SVMs too
   --csv       print one table of the first symbol instead: patterns, bars, scores, forecasts, classic, features or experts"
     )]
     Usage,
+    #[error("“{1}” is not a value of {0}. docs/reference.md lists them.")]
+    Value(&'static str, String),
     #[error(transparent)]
     Setting(#[from] SettingError),
     #[error("{}: {}", .0.display(), .1)]
@@ -88,8 +94,13 @@ struct Arguments {
     settings: Settings,
     answers: Vec<usize>,
     grades: Vec<(String, Direction)>,
+    clock: Clock,
     export: ExportRequest,
     files: Vec<ChosenFile>,
+}
+
+fn spelled<T: Spelled>(option: &'static str, text: String) -> Result<T, Error> {
+    T::read(&text).ok_or(Error::Value(option, text))
 }
 
 fn arguments() -> Result<Arguments, Error> {
@@ -104,6 +115,10 @@ fn arguments() -> Result<Arguments, Error> {
                 read.export.sheet =
                     Some(Sheet::ALL.into_iter().find(|sheet| sheet.names().0 == name).ok_or(Error::Usage)?);
             }
+            Some("--market") => read.clock.market = Some(spelled("--market", value()?)?),
+            Some("--price-clock") => read.clock.prices = Some(spelled("--price-clock", value()?)?),
+            Some("--news-clock") => read.clock.news = Some(spelled("--news-clock", value()?)?),
+            Some("--stamps") => read.clock.stamps = Some(spelled("--stamps", value()?)?),
             Some("--svm") => read.export.runs_svms = true,
             Some("--grade") => {
                 let value = value()?;
@@ -118,7 +133,7 @@ fn arguments() -> Result<Arguments, Error> {
 }
 
 fn run() -> Result<(), Error> {
-    let Arguments { settings, answers, grades, export, files } = arguments()?;
+    let Arguments { settings, answers, grades, clock, export, files } = arguments()?;
     let now = jiff::Timestamp::now().as_millisecond() as f64;
     let session = Session { fragment: settings.changes().join("&"), ..Session::default() };
     let mut tab = Tab::open(&Device::new(Now { utc: now, local: now }), session, Screen::absent());
@@ -135,6 +150,7 @@ fn run() -> Result<(), Error> {
         let choice = choice.ok_or_else(|| Error::Question(Box::new((*question).clone())))?;
         asked = send(Event::Answer(choice.parse_options.clone()));
     }
+    send(Event::SetClock { clock: clock.or(clock.market.map(Clock::of).unwrap_or_default()), is_for_all: true });
     send(Event::Export(export));
 
     let state = &tab.state;

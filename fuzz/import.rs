@@ -17,7 +17,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             Err(question) => options.answers.push(question.answer(question.choices[0].parse_options.clone())),
             Ok(imported) => {
                 let preprocessing =
-                    Preprocessing::new(&Settings { timeframe: Timeframe::Month, ..Settings::default() }, &[]);
+                    Preprocessing::new(&Settings { timeframe: Timeframe::Month, ..Settings::default() });
                 return imported
                     .sources
                     .into_iter()

@@ -65,7 +65,7 @@ impl Analysis {
                 *exponent = saved.exponents.get(&name_key(name)).copied().unwrap_or(*exponent);
             }
         }
-        panel.judge(analysts.ending(&self.series.close[..=bar]));
+        panel.judge(analysts.ending(&self.series.close[..=bar], &self.breaks));
     }
 
     pub(super) async fn placed(&self, rating_horizon: u32) -> Rc<PlacedOnBars> {
@@ -73,17 +73,18 @@ impl Analysis {
         let ArticlesAndRatings { articles, ratings, preferences, .. } = &*inputs;
         let make = async {
             let ratings = ratings.about(name).map(|(_, rating)| rating);
-            let analysts = Analysts::place(ratings, &preferences.grades, &self.series, rating_horizon);
+            let analysts = Analysts::place(ratings, &preferences.grades, &self.placer, rating_horizon);
             if articles.rows.is_empty() {
                 return Rc::new(PlacedOnBars { analysts, news: Stories::default() });
             }
-            let mut news = place(articles.about(name), &self.series, &inputs.lexicon()).await;
+            let mut news = place(articles.about(name), &self.placer, &inputs.lexicon()).await;
 
             // A source that is a rated expert has the weight that the expert had earned by then.
             let numbers: FxHashMap<String, usize> = analysts.names.iter().map(|name| name_key(name)).zip(0..).collect();
             let (mut panel, mut judged) = (Panel::new(numbers.len()), 0);
             for story in &mut news.stories {
-                (std::mem::replace(&mut judged, story.bar + 1)..=story.bar).for_each(|bar| {
+                let closed = (story.bar + 1).min(self.series.len());
+                (std::mem::replace(&mut judged, closed)..closed).for_each(|bar| {
                     self.judge_analysts(&mut panel, &analysts, preferences.saved_weights.as_ref(), bar)
                 });
                 let earned = || numbers.get(&name_key(&story.source)).map(|&expert| weight(panel.exponents[expert]));

@@ -107,8 +107,8 @@ impl Analysis {
             live: outcomes.after(ends.clone()),
             base: outcomes.base,
             q,
-            paths: paths(closes, ends),
-            all_paths: paths(closes, 0..train_bars),
+            paths: paths(closes, &self.breaks, ends),
+            all_paths: paths(closes, &self.breaks, 0..train_bars),
             are_unbroken: in_segments.is_empty(),
             matches: if in_segments.is_empty() { sighted } else { in_segments },
         }

@@ -18,6 +18,7 @@ use crate::stats::Rate;
 use crate::task::{Progress, yield_now};
 use crate::words::name_key;
 
+const WAITING_SHOWN: usize = 20;
 const TIMELINE_POINTS: usize = 200;
 /// In the order of [`VOTING_RULES`].
 const VOTES: [Description; 3] = [
@@ -61,6 +62,10 @@ pub struct Weighing {
     pub ratings: u32,
     pub ratings_outside: u32,
     pub ratings_of_others: u32,
+    /// How many ratings are newer than the last close, and the firm and call of the newest of them.
+    pub waiting: (u32, Vec<(String, Direction)>),
+    /// Why the ratings count from a later close than they may deserve.
+    pub timing: Option<String>,
     pub experts: Vec<Expert>,
     /// A sample of the bars, each with every expert's exponent at its close.
     pub timeline: Vec<(u32, Vec<i32>)>,
@@ -107,6 +112,9 @@ impl Analysis {
             }
             let ratings = &inputs.ratings;
             weighing.ratings_of_others = (ratings.rows.len() - ratings.about(&self.source.about.name).count()) as u32;
+            weighing.timing = self
+                .placer
+                .caveat(&mut ratings.about(&self.source.about.name).map(|(_, rating)| rating.when), "rating");
 
             let forecaster_run = |(description, mut directions): (Description, Vec<Direction>)| {
                 let next_call = Call::plain(directions.pop().unwrap_or(Direction::Flat));
@@ -176,6 +184,11 @@ impl Analysis {
                 ratings: analysts.count() as u32,
                 ratings_outside: analysts.outside as u32,
                 ratings_of_others: 0,
+                waiting: (
+                    analysts.waiting.len() as u32,
+                    analysts.waiting.iter().rev().take(WAITING_SHOWN).cloned().collect(),
+                ),
+                timing: None,
                 experts,
                 timeline,
             },

@@ -98,7 +98,7 @@ impl Analysis {
         with_precomputed: bool,
         progress: &Progress,
     ) -> Vec<ForecasterRun> {
-        let has_news = !self.placed(params.rating_horizon).await.news.stories.is_empty();
+        let has_news = !self.placed(params.rating_horizon).await.news.on_bars().is_empty();
         let cached = |forecaster: &Configured| {
             if is_slow(forecaster) {
                 self.precomputed_result(forecaster, params).filter(|_| with_precomputed)

@@ -26,8 +26,9 @@ impl HistorySource<'_> {
         History {
             bars: series.slice(0..series.len()),
             encoded: self.analysis.encoded(),
+            breaks: &self.analysis.breaks,
             indicators: indicators.unwrap_or_default(),
-            news: self.placed.as_ref().map_or(&[], |placed| &placed.news.stories),
+            news: self.placed.as_ref().map_or(&[], |placed| placed.news.on_bars()),
         }
     }
 }

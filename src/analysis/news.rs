@@ -29,7 +29,8 @@ pub struct Marked {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Listed {
     pub when: Stamp,
-    pub bar: u32,
+    /// None while it waits for the next close.
+    pub bar: Option<u32>,
     pub headline: Marked,
     pub body: Marked,
     pub source: Rc<str>,
@@ -51,10 +52,14 @@ pub struct NewsSource {
 pub struct NewsSummary {
     pub stories: u32,
     pub voting: u32,
+    /// The stories that are newer than the last close, which the others do not include.
+    pub waiting: u32,
     pub copies: u32,
     pub outside: u32,
     /// The articles about other symbols.
     pub of_others: u32,
+    /// Why the headlines count from a later close than they may deserve.
+    pub timing: Option<String>,
     /// The most stories first.
     pub sources: Vec<NewsSource>,
 }
@@ -89,9 +94,10 @@ impl Analysis {
         let (inputs, placed) = (self.articles_and_ratings(), self.placed(params.rating_horizon).await);
         let (articles, stories, lexicon) = (&inputs.articles.rows, &placed.news.stories, inputs.lexicon());
         let rule = EffectRule { horizon: params.news_horizon, threshold: params.news_threshold };
-        let effect = |story: &Story| effect(&self.series.close, story.bar, rule);
+        let effect = |story: &Story| effect(&self.series.close, &self.breaks, story.bar, rule);
         let firms: Vec<String> = placed.analysts.names.iter().map(|name| name_key(name)).collect();
         let mut sources = FxHashMap::default();
+        let on_bars = placed.news.on_bars();
         for story in stories {
             let source = sources.entry(&story.source).or_insert_with(|| NewsSource {
                 name: story.source.clone(),
@@ -119,7 +125,7 @@ impl Analysis {
             let (headline, body) = (marked(article.headline.clone()), marked(shortened(&article.body, BODY_SHOWN)));
             Listed {
                 when: article.when,
-                bar: story.bar as u32,
+                bar: (story.bar < self.series.len()).then_some(story.bar as u32),
                 headline,
                 body,
                 source: story.source.clone(),
@@ -129,19 +135,20 @@ impl Analysis {
         };
         NewsPage {
             summary: NewsSummary {
-                stories: stories.len() as u32,
-                voting: stories.iter().filter(|story| story.vote != 0.0).count() as u32,
+                stories: on_bars.len() as u32,
+                waiting: placed.news.waiting as u32,
+                timing: self.placer.caveat(&mut stories.iter().map(|story| articles[story.article].when), "headline"),
+                voting: on_bars.iter().filter(|story| story.vote != 0.0).count() as u32,
                 copies: placed.news.copies as u32,
                 outside: placed.news.outside as u32,
                 of_others: (articles.len() - stories.len() - placed.news.copies - placed.news.outside) as u32,
                 sources,
             },
-            marks: stories
+            marks: on_bars
                 .chunk_by(|a, b| a.bar == b.bar)
                 .map(|same| (same[0].bar as u32, Direction::of(same.iter().map(|story| story.vote).sum())))
                 .collect(),
             skipped: skipped as u32,
-
             listed: stories.iter().rev().skip(skipped).take(PAGE).map(list).collect(),
         }
     }

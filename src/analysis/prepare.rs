@@ -5,11 +5,19 @@ use std::rc::Rc;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use crate::import::{Note, Source, Split};
-use crate::series::time::{self, DAY, midnight};
-use crate::series::{InvalidSeries, Series, nominal_length, resample};
+use super::jumps::{JumpAnswer, JumpReply, Jumps};
+use crate::clock::{Clock, Stamps};
+use crate::dated::Placer;
+use crate::import::{Holds, Note, Source, Split};
+use crate::series::time::{self, midnight};
+use crate::series::{Breaks, InvalidSeries, Series, nominal_length, resample};
 use crate::settings::{Adjust, Settings, Timeframe};
-use crate::words::{counted, listed};
+use crate::words::counted;
+
+/// Trades are shown at the shortest timeframe that gives no more candles than the first figure, or at a longer one
+/// while most candles are flat and there are more than the second.
+const MOST_CANDLES_OF_TRADES: usize = 5000;
+const FEW_CANDLES: usize = 200;
 
 /// All that decides which bars are analysed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,14 +26,14 @@ pub struct Preprocessing {
     timeframe: Timeframe,
     from: Option<Date>,
     to: Option<Date>,
-    /// The [`Split::time`] of each jump that the user says is a split. Unlike a bar number, a time survives joining
-    /// earlier history to the symbol.
-    accepted_splits: Vec<f64>,
+    pub jumps: Vec<JumpReply>,
+    pub clock: Clock,
 }
 
 impl Preprocessing {
-    pub fn new(&Settings { adjust, timeframe, from, to, .. }: &Settings, accepted_splits: &[f64]) -> Self {
-        Self { adjust, timeframe, from, to, accepted_splits: accepted_splits.into() }
+    /// With nothing said about the symbol.
+    pub fn new(&Settings { adjust, timeframe, from, to, .. }: &Settings) -> Self {
+        Self { adjust, timeframe, from, to, jumps: Vec::new(), clock: Clock::default() }
     }
 }
 
@@ -48,86 +56,81 @@ pub struct Prepared {
     pub series: Rc<Series>,
     /// What was done, or left undone, about splits and the timeframe.
     pub notes: Vec<Note>,
+    pub placer: Placer,
+    pub jumps: Vec<(Split, JumpAnswer)>,
+    pub breaks: Breaks,
 }
 
 pub fn prepare(source: &Source, preprocessing: &Preprocessing) -> Result<Prepared, PrepareError> {
-    let (plain, splits) = (&source.series, &source.about.splits);
+    let (plain, is_of_trades) = (&source.series, source.about.origin.parse_options.holds == Holds::Ticks);
+    // Candles that we have made ourselves are stamped with their start.
+    let known = Clock { stamps: is_of_trades.then_some(Stamps::Start), ..Clock::default() };
+    let clock = known.or(preprocessing.clock).or(Clock { prices: source.about.zone, ..known });
+    let mut placer = Placer::new(plain.clone(), clock);
 
-    let start = preprocessing.from.map_or(0, |day| plain.time.partition_point(|&time| time < midnight(day)));
-    let end =
-        preprocessing.to.map_or(plain.len(), |day| plain.time.partition_point(|&time| time < midnight(day) + DAY));
-    if start >= end {
+    let first_from = |day: Date, days: f64| placer.timeline().first_from(midnight(day) + days * time::DAY);
+    let bars = preprocessing.from.map_or(0, |day| first_from(day, 0.0))
+        ..preprocessing.to.map_or(plain.len(), |day| first_from(day, 1.0));
+    if bars.is_empty() {
         let (first, last) = (plain.time[0], plain.time[plain.len() - 1]);
         return Err(PrepareError::NoBarsInRange { symbol: source.about.name.clone(), first, last });
     }
+    placer.bars = bars.clone();
 
-    let has_adjusted = !source.factors.is_empty();
-    let uses_adjusted = has_adjusted
-        && (preprocessing.adjust == Adjust::On || (preprocessing.adjust == Adjust::Auto && !splits.is_empty()));
-    let is_accepted =
-        |split| preprocessing.accepted_splits.iter().any(|&time| Split::nearest(splits, time) == Some(split));
-    let accepted: Vec<&Split> = splits.iter().filter(|&split| !has_adjusted && is_accepted(split)).collect();
-    let later_splits =
-        |bar: usize| accepted.iter().filter(|split| bar < split.bar as usize).map(|split| split.ratio).product::<f64>();
-    let mut series = if uses_adjusted || !accepted.is_empty() || end - start < plain.len() {
-        let factor = |bar: usize| if uses_adjusted { source.factors[bar] } else { 1.0 / later_splits(bar) };
-        Rc::new(plain.scaled(start..end, factor)?)
-    } else {
-        plain.clone()
-    };
-
-    let mut notes = if has_adjusted {
-        adjusted_note(splits, uses_adjusted).into_iter().collect()
-    } else {
-        splits.iter().map(|split| jump_note(split, accepted.contains(&split))).collect::<Vec<_>>()
-    };
-    if end - start < plain.len() {
+    let jumps = Jumps::new(source, preprocessing.adjust, &preprocessing.jumps, &placer);
+    let (mut series, mut notes) = (plain.clone(), jumps.notes());
+    if jumps.changes_prices() || bars.len() < plain.len() {
+        series = Rc::new(plain.scaled(bars.clone(), |bar| jumps.factor(source, bar))?);
+    }
+    if bars.len() < plain.len() {
         notes.push(Note::general(format!(
             "The chosen date range leaves out {}.",
-            counted(plain.len() - (end - start), "bar")
+            counted(plain.len() - bars.len(), "bar")
         )));
     }
-    if preprocessing.timeframe != Timeframe::File {
-        if nominal_length(preprocessing.timeframe) < 0.9 * plain.spacing() {
-            notes.push(Note::general(format!(
-                "The file's bars are longer than {}, so they were not resampled.",
-                preprocessing.timeframe.label()
-            )));
-        } else {
-            series = Rc::new(resample(&series, preprocessing.timeframe));
-        }
+
+    let mut timeframe = preprocessing.timeframe;
+    if timeframe == Timeframe::File && is_of_trades {
+        timeframe = suited_to_trades(&series, &placer);
+        let length = if timeframe == Timeframe::File { "1 second" } else { timeframe.label() };
+        notes.push(Note::general(format!(
+            "Candles of {length} suit the span of these trades. The timeframe can be changed."
+        )));
+    } else if timeframe != Timeframe::File && !is_of_trades && nominal_length(timeframe) < 0.9 * plain.bar_length() {
+        let text = format!("The file's bars are longer than {}, so they were not resampled.", timeframe.label());
+        notes.push(Note::general(text));
+        timeframe = Timeframe::File;
     }
-    Ok(Prepared { series, notes })
-}
-
-fn note_on(splits: &[Split], text: String) -> Note {
-    Note {
-        line: splits.first().and_then(|split| split.line),
-        text,
-        lines: splits.iter().filter_map(|split| split.line).collect(),
+    if timeframe != Timeframe::File {
+        placer.periods = placer.timeline().periods(bars.clone(), timeframe);
+        series = Rc::new(resample(&series, bars.start, &placer.periods));
     }
+    let breaks = breaks(&jumps, &placer);
+    Ok(Prepared { series, notes, placer, jumps: jumps.answered, breaks })
 }
 
-fn adjusted_note(splits: &[Split], is_used: bool) -> Option<Note> {
-    let named = listed(&splits.iter().take(6).map(Split::describe).collect::<Vec<_>>());
-    let held = format!("The plain prices hold {} ({named})", if splits.len() == 1 { "a split" } else { "splits" });
-    let text = match (splits.is_empty(), is_used) {
-        (true, false) => return None,
-        (true, true) => "The file's adjusted close is used, with open, high and low scaled to match.".into(),
-        (false, true) => {
-            format!("{held}, so the file's adjusted close is used, with open, high and low scaled to match.")
+fn suited_to_trades(series: &Series, placer: &Placer) -> Timeframe {
+    if series.time.iter().any(|time| time % time::MINUTE != 0.0) {
+        return Timeframe::File;
+    }
+    let span = series.time[series.len() - 1] - series.time[0];
+    let suits = |timeframe: &Timeframe| {
+        // Markets pause, so the span alone gives several times too many.
+        if span / nominal_length(*timeframe) > (10 * MOST_CANDLES_OF_TRADES) as f64 {
+            return false;
         }
-        (false, false) => format!("{held}. They are used as they are, because adjusting is off."),
+        let candles = resample(series, placer.bars.start, &placer.timeline().periods(placer.bars.clone(), *timeframe));
+        let flat = candles.bars().filter(|candle| candle.high == candle.low).count();
+        candles.len() <= MOST_CANDLES_OF_TRADES && (flat * 2 <= candles.len() || candles.len() <= FEW_CANDLES)
     };
-    Some(note_on(splits, text))
+    Timeframe::ALL[1..].iter().copied().find(suits).unwrap_or(Timeframe::Quarter)
 }
 
-fn jump_note(split: &Split, is_accepted: bool) -> Note {
-    let line = split.line.map_or(String::new(), |line| format!(" (line {line})"));
-    let text = if is_accepted {
-        format!("Earlier prices are adjusted for a split of {}{line}.", split.describe())
-    } else {
-        format!("The price jumps as in a split of {}{line}. It has not been adjusted.", split.describe())
+fn breaks(jumps: &Jumps, placer: &Placer) -> Breaks {
+    let around = |own: usize| {
+        let (before, after) = (placer.bar_of(own - 1)?, placer.bar_of(own)?);
+        // Inside a resampled bar, a jump lies between its open and the next one's too.
+        Some(after..=before + 1)
     };
-    note_on(std::slice::from_ref(split), text)
+    Breaks(jumps.doubted().filter_map(around).flatten().collect())
 }

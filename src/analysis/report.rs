@@ -12,6 +12,7 @@ use super::scan::Pools;
 use super::study::{Study, study};
 use super::table::{Finding, Row};
 use super::{Analysis, ArticlesAndRatings};
+use crate::clock::Clock;
 use crate::evaluate::leaderboard::{Standing, Summary};
 use crate::import::{Failure, Note, Origin};
 use crate::patterns::letters;
@@ -28,11 +29,22 @@ pub struct Report {
     /// The files and symbols that could not be analysed.
     pub failures: Vec<Failure>,
     /// The files of news and ratings, each with its notes.
-    other_files: Vec<(String, Vec<Note>)>,
+    other_files: Vec<(String, Vec<ReportedNote>)>,
     /// With two or more symbols.
     study: Option<Study>,
     #[serde(skip)]
     pools: Pools,
+}
+
+#[derive(Serialize)]
+struct ReportedNote {
+    line: Option<u32>,
+    text: String,
+    lines: Vec<u32>,
+}
+
+fn reported_notes(notes: &[Note]) -> Vec<ReportedNote> {
+    notes.iter().cloned().map(|Note { line, text, lines, .. }| ReportedNote { line, text, lines }).collect()
 }
 
 #[derive(Serialize)]
@@ -53,8 +65,9 @@ pub struct SymbolReport {
     first: ReportedBar,
     last: ReportedBar,
     close_sum: f64,
-    notes: Vec<Note>,
+    notes: Vec<ReportedNote>,
     import: Rc<Origin>,
+    clock: Clock,
     letters: String,
     /// Why there are no patterns, if mining refused.
     mining_refused: Option<String>,
@@ -70,7 +83,8 @@ pub struct SymbolReport {
 
 impl Report {
     pub fn new(settings: Settings, failures: Vec<Failure>, inputs: &ArticlesAndRatings) -> Self {
-        let other_files = [&inputs.articles.files[..], &inputs.ratings.files].concat();
+        let files = inputs.articles.files.iter().chain(&inputs.ratings.files);
+        let other_files = files.map(|(path, notes)| (path.clone(), reported_notes(notes))).collect();
         Self {
             format: FORMAT,
             settings,
@@ -131,7 +145,8 @@ impl Analysis {
             first: reported(0),
             last: reported(self.series.len() - 1),
             close_sum: self.series.close.iter().sum(),
-            notes: self.notes.clone(),
+            notes: reported_notes(&self.notes),
+            clock: self.placer.clock,
             import: self.source.about.origin.clone(),
             letters: letters::text(&self.letters),
             mining_refused,

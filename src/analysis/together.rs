@@ -38,7 +38,8 @@ impl Together {
             Live::default(),
         );
         for analysis in analyses {
-            let outcomes = Outcomes::new(&analysis.series.close, before_cut(analysis), params.horizon as usize);
+            let outcomes =
+                Outcomes::new(&analysis.series.close, &analysis.breaks, before_cut(analysis), params.horizon as usize);
             base = base + outcomes.base;
             rates
                 .iter_mut()

@@ -7,12 +7,12 @@ use super::profile::Entry;
 use super::reading::ReadFile;
 use super::undo::Reversal;
 use super::workspace::{
-    Contents, FileEntry, FileId, Item, JoinKind, JoinRequest, PreferenceChange, Reads, SplitDecision, SymbolId,
-    Workspace,
+    Contents, FileEntry, FileId, Item, JoinKind, JoinRequest, PreferenceChange, Reads, SymbolId, Workspace,
 };
 use super::{Notice, RowsKind, State};
 use crate::analysis::preferences::Preferences;
-use crate::import::{Answer, Split};
+use crate::clock::Clock;
+use crate::import::Answer;
 use crate::words::shortened;
 
 const MOST_NAME_LETTERS: usize = 80;
@@ -147,6 +147,14 @@ impl State {
         });
     }
 
+    pub(super) fn set_clock(&mut self, clock: Clock, is_for_all: bool) {
+        let shown = self.symbol().map(|symbol| symbol.id);
+        self.decide(is_for_all.then(|| "The market and clock were set for all symbols.".into()), |contents, _| {
+            let symbols = contents.symbols.iter_mut().filter(|symbol| is_for_all || Some(symbol.id) == shown);
+            symbols.for_each(|symbol| symbol.clock = clock);
+        });
+    }
+
     pub(super) fn remove_rows(&mut self, kind: RowsKind) {
         let (text, items): (_, Vec<Item>) = match kind {
             RowsKind::Headlines => {
@@ -196,52 +204,6 @@ impl State {
                 prices.filter(|_| contents.used_items().all(|used| used != item)).map(super::workspace::Symbol::of),
             );
         });
-    }
-
-    /// Each jump of the shown symbol, with what the user has said about it.
-    pub fn jumps(&self) -> Vec<(Split, SplitDecision)> {
-        let Some((shown, symbol)) =
-            self.shown().and_then(|shown| Some((shown, self.workspace.contents.symbol(shown.symbol)?)))
-        else {
-            return Vec::new();
-        };
-        let with_decision = |(jump, &open): (&Split, &f64)| {
-            let undecided =
-                SplitDecision { time: jump.time, open: Some(open), is_accepted: false, is_dismissed: false };
-            (
-                *jump,
-                symbol.decision(jump, &shown.jumps).map_or(undecided, |known| SplitDecision {
-                    time: jump.time,
-                    open: Some(open),
-                    ..*known
-                }),
-            )
-        };
-        shown.jumps.iter().zip(&shown.opens_after_jumps).map(with_decision).collect()
-    }
-
-    fn decide_splits(&mut self, change: impl Fn(&mut SplitDecision)) {
-        let Some(shown) = self.screen.shown.clone() else { return };
-        let mut decisions: Vec<SplitDecision> = self.jumps().into_iter().map(|(_, decision)| decision).collect();
-        decisions.iter_mut().for_each(change);
-        self.decide(None, |contents, _| {
-            if let Some(symbol) = contents.symbol_mut(shown.symbol) {
-                symbol.splits.retain(|decision| Split::nearest(&shown.jumps, decision.time).is_none());
-                symbol.splits.extend(decisions);
-            }
-        });
-    }
-
-    pub(super) fn accept_splits(&mut self, times: &[f64], is_accepted: bool) {
-        self.decide_splits(|decision| {
-            if times.contains(&decision.time) {
-                decision.is_accepted = is_accepted;
-            }
-        });
-    }
-
-    pub(super) fn dismiss_splits(&mut self) {
-        self.decide_splits(|decision| decision.is_dismissed = true);
     }
 
     pub(super) fn change_default<T: Entry>(&mut self, change: impl FnOnce(&mut T)) {

@@ -9,10 +9,13 @@ use super::transport::Blob;
 use super::workspace::{FileId, Item, JoinKind, PreferenceChange, SymbolId, TableState};
 use super::{AppError, ChosenFile, Dialog, Mark, OpenMode, Redraw, RowsKind, State};
 use crate::analysis::detail::Selection;
+use crate::analysis::jumps::JumpAnswer;
 use crate::analysis::news::Start;
 use crate::chart::painter::Palette;
+use crate::clock::Clock;
 use crate::forecast::ForecasterId;
 use crate::import::ParseOptions;
+use crate::note::Repair;
 use crate::series::Direction;
 use crate::settings::{Control, Tab};
 
@@ -28,11 +31,10 @@ pub enum Event {
     FilesListed(Result<Vec<ChosenFile>, AppError>, OpenMode),
     EditPasted(String),
     OpenPasted(String),
-    /// Shows how a document is read, under these options or the best guess.
+    /// Shows how a document is read, for the user to correct.
     Review {
         file: FileId,
         path: String,
-        options: Option<ParseOptions>,
     },
     Preview(ParseOptions),
     Answer(ParseOptions),
@@ -57,8 +59,24 @@ pub enum Event {
     /// Leaves out the ratings that use grades with no meaning yet.
     DeclineGrades,
     /// By the times of the shown symbol's jumps.
-    AcceptSplits(Vec<f64>, bool),
+    AnswerJumps(Vec<f64>, JumpAnswer),
     DismissSplits,
+    /// As they were typed.
+    EnterSplit {
+        date: String,
+        ratio: String,
+    },
+    /// In one of the files that the shown symbol is joined from.
+    UndoRepair {
+        part: usize,
+        repair: Repair,
+        is_undone: bool,
+    },
+    /// For the shown symbol, or for all.
+    SetClock {
+        clock: Clock,
+        is_for_all: bool,
+    },
     ChangePreference(PreferenceChange),
 
     // Settings.
@@ -78,6 +96,7 @@ pub enum Event {
     BringIntoView(Range<usize>),
     ChooseForecaster(ForecasterId),
     TurnHeadlines(Start),
+    PlotColumn(Option<String>),
     Arrange(&'static str, TableState),
 
     // Work on request.
@@ -136,7 +155,7 @@ impl State {
             Event::FilesListed(files, mode) => self.files_listed(files, mode),
             Event::EditPasted(text) => self.screen.pasted = text,
             Event::OpenPasted(text) => self.open_pasted(text),
-            Event::Review { file, path, options } => self.review(file, path, options),
+            Event::Review { file, path } => self.review(file, path),
             Event::Preview(options) => self.preview(options),
             Event::Answer(options) => self.answer(options),
             Event::CancelOpening => self.cancel_reading(),
@@ -152,7 +171,10 @@ impl State {
             Event::RemoveFile(file) => self.remove_file(file),
             Event::BringBack(item) => self.bring_back(&item),
             Event::DeclineGrades => self.decline_grades(),
-            Event::AcceptSplits(times, is_accepted) => self.accept_splits(&times, is_accepted),
+            Event::AnswerJumps(times, answer) => self.answer_jumps(&times, answer),
+            Event::EnterSplit { date, ratio } => self.enter_split(&date, &ratio),
+            Event::UndoRepair { part, repair, is_undone } => self.undo_repair(part, repair, is_undone),
+            Event::SetClock { clock, is_for_all } => self.set_clock(clock, is_for_all),
             Event::DismissSplits => self.dismiss_splits(),
             Event::ChangePreference(change) => self.change_preference(change),
 
@@ -170,6 +192,7 @@ impl State {
             Event::BringIntoView(bars) => self.screen.bring_into_view(bars, false),
             Event::ChooseForecaster(id) => self.place_mut().forecaster = Some(id),
             Event::TurnHeadlines(start) => self.place_mut().headlines = start,
+            Event::PlotColumn(name) => self.place_mut().column = name,
             Event::Arrange(table, arrangement) => drop(self.place_mut().tables.insert(table.into(), arrangement)),
 
             Event::Export(request) => self.request_export(request),

@@ -51,6 +51,12 @@ pub enum Notice {
     AlreadyOpen(String),
     #[error("Another symbol is called “{0}”. Choose another name, or join the two.")]
     NameTaken(String),
+    #[error(
+        "A split needs the first day at the new price, after the first bar, and a ratio of new to old shares such as 2:1 or 1:10."
+    )]
+    BadSplit,
+    #[error("It has no prices, so its numbers were added as columns. “{0}” is plotted, and Indicators lists them all.")]
+    ColumnsAdded(String),
     #[error("The browser's storage could not keep these files for your next visit: {0}. {UNHARMED}")]
     NotStored(StorageError),
     #[error("The browser's storage could not be read: {0}.")]

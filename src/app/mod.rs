@@ -1,6 +1,7 @@
 //! The app without a browser: events come in, and the state changes and asks its [`Platform`] for whatever that takes.
 //! Views read the state and send events; none can change it.
 
+mod columns;
 mod context;
 mod deciding;
 mod event;
@@ -30,6 +31,7 @@ mod screen;
 mod settling;
 mod shared;
 mod sharing;
+mod splits;
 mod switching;
 pub mod transport;
 mod undo;

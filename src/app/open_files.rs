@@ -13,7 +13,7 @@ use super::{Shared, State};
 use crate::analysis::Preprocessing;
 use crate::analysis::scan::Now;
 use crate::experts::Rating;
-use crate::import::{Failure, ImportOptions};
+use crate::import::{Failure, ImportOptions, TableInfo};
 use crate::join::{Closes, Conflict, Fit, Scaled, compare};
 use crate::news::Article;
 
@@ -44,6 +44,8 @@ pub struct OpenFiles {
     pub symbols: Vec<OpenSymbol>,
     pub articles: Vec<ReadRows<Article>>,
     pub ratings: Vec<ReadRows<Rating>>,
+    /// The tables that have only times and other numbers.
+    pub numbers: Vec<(Item, Rc<TableInfo>)>,
     /// The grade words that wait for the user to say what they mean, each after its key.
     pub unknown_grades: Vec<(String, String)>,
     pub doubts: Vec<(JoinRequest, JoinDoubt)>,
@@ -64,6 +66,7 @@ impl Default for OpenFiles {
             symbols: Vec::new(),
             articles: Vec::new(),
             ratings: Vec::new(),
+            numbers: Vec::new(),
             unknown_grades: Vec::new(),
             doubts: Vec::new(),
             damage: Vec::new(),
@@ -154,7 +157,7 @@ impl State {
 
     /// Makes the open symbols again if the files, the decisions or the choice of bars have changed.
     pub(super) fn refresh_open_files(&mut self) {
-        let preprocessing = Preprocessing::new(&self.settings, &[]);
+        let preprocessing = Preprocessing::new(&self.settings);
         let source = |state: &Self| Some((state.workspace.contents.clone(), preprocessing.clone()));
         if self.open.source == source(self) {
             return;
@@ -211,10 +214,12 @@ impl State {
         let reads = &self.open.reads;
         let open = |symbol: &Symbol| {
             let read: Vec<_> = symbol.parts.iter().filter_map(|part| Some((part.read(reads)?, part.scale))).collect();
+            let mut preprocessing = Preprocessing::new(&self.settings);
+            (preprocessing.jumps, preprocessing.clock) = (symbol.answered_jumps(), symbol.clock);
             let subject = Subject {
                 name: symbol.name.clone(),
                 parts: read.iter().map(|(read, scale)| (read.prices.reference(), *scale)).collect(),
-                preprocessing: Preprocessing::new(&self.settings, &symbol.accepted_splits()),
+                preprocessing,
             };
             let (parts, files) = read.iter().map(|(read, _)| (read.prices.clone(), read.item.file)).unzip();
             (!read.is_empty()).then(|| OpenSymbol { id: symbol.id, subject: Rc::new(subject), parts, files })
@@ -234,6 +239,8 @@ impl State {
             files().flat_map(|read| &read.articles).filter(|rows| !removed.contains(&rows.item)).cloned().collect();
         open.ratings =
             files().flat_map(|read| &read.ratings).filter(|rows| !removed.contains(&rows.item)).cloned().collect();
+        open.numbers =
+            files().flat_map(|read| read.numbers()).filter(|table| !removed.contains(&table.0)).cloned().collect();
 
         let words = open.ratings.iter().flat_map(|rows| &rows.unusual_grades);
         open.unknown_grades = words.filter(|(key, _)| !contents.preferences.grades.is_answered(key)).cloned().collect();

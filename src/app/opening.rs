@@ -10,6 +10,7 @@ use super::transport::Blob;
 use super::workspace::{Contents, FileEntry, FileId};
 use super::{AppError, Dialog, Shared, State};
 use crate::import::{Answer, Failure, ImportOptions, ParseOptions, Question};
+use crate::note::Repair;
 use crate::series::{synthetic, time};
 use crate::words::shortened;
 
@@ -66,6 +67,9 @@ pub struct Progress {
     answers: Vec<Answer>,
     /// The document to show instead of opening it, and the options to show it under.
     review: Option<(String, Option<ParseOptions>)>,
+    /// Whether those options are the user's answer already, so that the document is not shown.
+    #[serde(default)]
+    is_answered: bool,
 }
 
 pub struct Opening {
@@ -136,7 +140,8 @@ impl State {
         workspace.contents = Shared::new(Contents { files: files.clone(), is_unread: true, ..Contents::default() });
         let key = self.store(workspace, stored.into_iter().collect());
         self.set_opening_record(Some(key));
-        self.opening = Some(Opening::new(files, Progress { mode, answers: Vec::new(), review: None }));
+        self.opening =
+            Some(Opening::new(files, Progress { mode, answers: Vec::new(), review: None, is_answered: false }));
         self.jobs.repeat::<Import>();
     }
 
@@ -215,14 +220,16 @@ impl State {
     }
 
     /// Opens the import panel on a document of an open file, or of one that was just refused.
-    pub(super) fn review(&mut self, file: FileId, path: String, options: Option<ParseOptions>) {
+    pub(super) fn review(&mut self, file: FileId, path: String) {
+        let options = self.open.reads.get(&file).and_then(|read| Some(read.table(&path)?.parse_options.clone()));
         let is_rejected = |rejected: &mut Rejected| rejected.files.iter().any(|(id, _)| *id == file);
         if let Some(Rejected { files, mode, .. }) = self.messages.rejected.take_if(is_rejected) {
             self.choose(files.into_iter().map(|(_, file)| file).collect(), mode);
         } else if let Some(entry) = self.workspace.contents.file(file).cloned() {
             self.cancel_opening();
             self.messages.dismiss_errors();
-            let progress = Progress { mode: OpenMode::Reread, answers: entry.answers.clone(), review: None };
+            let progress =
+                Progress { mode: OpenMode::Reread, answers: entry.answers.clone(), review: None, is_answered: false };
             self.opening = Some(Opening::new(vec![entry], progress));
             self.jobs.repeat::<Import>();
         } else {
@@ -230,6 +237,24 @@ impl State {
         }
         if let Some(opening) = &mut self.opening {
             opening.progress.review = Some((path, options));
+        }
+    }
+
+    /// Reads the file again, with an answer that differs from how it was read in this repair alone.
+    pub(super) fn undo_repair(&mut self, part: usize, repair: Repair, is_undone: bool) {
+        let Some((prices, &file)) = self.symbol().and_then(|symbol| symbol.parts.get(part).zip(symbol.files.get(part)))
+        else {
+            return;
+        };
+        let (path, name) = (prices.about.origin.path.clone(), prices.about.name.clone());
+        let is_alone = self.open.reads.get(&file).is_some_and(|read| read.prices.len() == 1);
+        self.review(file, path);
+        if let Some(Progress { review: Some((_, Some(options))), is_answered, .. }) =
+            self.opening.as_mut().map(|opening| &mut opening.progress)
+        {
+            options.undone.retain(|(other, undone)| *undone != repair || !(is_alone || *other == name));
+            options.undone.extend(is_undone.then_some((name, repair)));
+            *is_answered = true;
         }
     }
 
@@ -273,7 +298,7 @@ impl State {
             let (id, name, blob) = (file.id, file.name.clone(), self.library.blob(file)?.clone());
             Some(FileToRead { id, name, blob, needs_hash: file.hash.is_none() })
         };
-        let Progress { answers, review, mode } = opening.progress.clone();
+        let Progress { answers, review, mode, .. } = opening.progress.clone();
         let remembered = opening.remembered.clone().filter(|_| mode != OpenMode::Reread).unwrap_or_default();
         Some(Import {
             files: opening.files.iter().map(to_read).collect::<Option<_>>()?,
@@ -291,7 +316,10 @@ impl State {
         match (result, &mut self.opening) {
             (_, None) => {}
             (Ok(Err(question)), Some(opening)) => {
+                let answer = std::mem::take(&mut opening.progress.is_answered)
+                    .then(|| question.choices[0].parse_options.clone());
                 (opening.question, opening.is_reading) = (Some(Shared::new(question)), false);
+                answer.into_iter().for_each(|options| self.answer(options));
             }
             (Ok(Ok(reads)), Some(_)) => self.take_opened(reads),
             (Err(error), Some(_)) => {
@@ -301,16 +329,19 @@ impl State {
         }
     }
 
-    fn take_opened(&mut self, reads: Vec<ReadFile>) {
+    fn take_opened(&mut self, mut reads: Vec<ReadFile>) {
         let Some(Opening { mut files, progress: Progress { mode, review, .. }, .. }) = self.opening.take() else {
             return;
         };
+        // Without prices there is nothing for failures to be listed beside, or for other numbers to go with.
+        let has_prices = reads.iter().any(|read| !read.prices.is_empty());
+        if !has_prices && self.workspace.contents.symbols.is_empty() {
+            reads.iter_mut().for_each(ReadFile::refuse_numbers);
+        }
         for (file, read) in files.iter_mut().zip(&reads) {
             file.hash = read.hash.clone().or(file.hash.take());
             (file.answers, file.failures) = (read.answers.clone(), read.failures.clone());
         }
-        // Without prices there is nothing for failures to be listed beside.
-        let has_prices = reads.iter().any(|read| !read.prices.is_empty());
         let is_read_again = mode == OpenMode::Reread && reads.iter().any(ReadFile::has_items);
         if review.is_some() || !(has_prices || is_read_again) {
             self.reject(&files, mode);

@@ -16,7 +16,9 @@ use super::workspace::{FileEntry, FileId, Item, content_hash};
 use crate::dated::DatedFile;
 use crate::experts::Grades;
 use crate::experts::Rating;
-use crate::import::{Allowance, Answer, Bytes, Failure, ImportOptions, Imported, Input, Note, Question, import};
+use crate::import::{
+    Allowance, Answer, Bytes, Failure, Holds, ImportOptions, Imported, Input, Note, Question, TableInfo, import,
+};
 use crate::join::Outline;
 use crate::news::Article;
 use crate::series::Direction;
@@ -44,6 +46,8 @@ pub struct ReadRows<T> {
     pub item: Item,
     pub path: String,
     pub notes: Vec<Note>,
+    /// False for a feed, which has no columns to choose.
+    pub is_table: bool,
     /// The grade words that have no built-in meaning, each after its key.
     pub unusual_grades: Vec<(String, String)>,
     pub rows: Packed<DatedFile<T>>,
@@ -60,6 +64,7 @@ pub struct ReadFile {
     pub articles: Vec<ReadRows<Article>>,
     pub ratings: Vec<ReadRows<Rating>>,
     pub terms: Vec<(String, Direction)>,
+    pub tables: Vec<(Item, Rc<TableInfo>)>,
     pub failures: Vec<Failure>,
     /// The answers that it was read with.
     pub answers: Vec<Answer>,
@@ -79,9 +84,29 @@ impl ReadFile {
         Some(&self.prices[self.by_item[found.ok()?]])
     }
 
-    /// Its documents of headlines and ratings.
-    pub fn news_items(&self) -> impl Iterator<Item = &Item> {
-        self.articles.iter().map(|rows| &rows.item).chain(self.ratings.iter().map(|rows| &rows.item))
+    pub fn table(&self, path: &str) -> Option<&Rc<TableInfo>> {
+        self.tables.iter().map(|(_, table)| table).find(|table| table.path == path)
+    }
+
+    /// Its tables that have only times and other numbers.
+    pub fn numbers(&self) -> impl Iterator<Item = &(Item, Rc<TableInfo>)> {
+        self.tables.iter().filter(|(_, table)| table.parse_options.holds == Holds::Numbers)
+    }
+
+    pub fn refuse_numbers(&mut self) {
+        for (_, table) in self.tables.extract_if(.., |(_, table)| table.parse_options.holds == Holds::Numbers) {
+            let message = format!(
+                "{}: it has times and numbers, but no open, high, low and close. Open prices first, and its columns can be used beside them.",
+                table.path
+            );
+            self.failures.push(Failure { file: table.path.clone(), line: None, message, correctable: true });
+        }
+    }
+
+    /// Its documents of headlines, ratings and other numbers.
+    pub fn other_items(&self) -> impl Iterator<Item = &Item> {
+        let news = self.articles.iter().map(|rows| &rows.item).chain(self.ratings.iter().map(|rows| &rows.item));
+        news.chain(self.numbers().map(|(item, _)| item))
     }
 
     /// Stands for a file that is no longer there.
@@ -92,7 +117,7 @@ impl ReadFile {
     }
 
     pub fn has_items(&self) -> bool {
-        !self.prices.is_empty() || self.news_items().next().is_some()
+        !self.prices.is_empty() || self.other_items().next().is_some()
     }
 
     /// The same file as another workspace's entry.
@@ -101,6 +126,7 @@ impl ReadFile {
         self.prices.iter_mut().for_each(|prices| prices.item.file = id);
         self.articles.iter_mut().for_each(|rows| rows.item.file = id);
         self.ratings.iter_mut().for_each(|rows| rows.item.file = id);
+        self.tables.iter_mut().for_each(|(item, _)| item.file = id);
         self
     }
 }
@@ -139,7 +165,7 @@ impl<'a> Parsed<'a> {
     }
 
     pub fn hand_over(self, context: &Context) -> ReadFile {
-        let Imported { sources, articles, ratings, terms, failures, used } = self.imported;
+        let Imported { sources, articles, ratings, terms, tables, failures, used } = self.imported;
         let mut in_document: FxHashMap<String, usize> = FxHashMap::default();
         sources.iter().for_each(|source| *in_document.entry(source.about.origin.path.clone()).or_default() += 1);
         let mut repeats: FxHashMap<Item, usize> = FxHashMap::default();
@@ -161,9 +187,10 @@ impl<'a> Parsed<'a> {
             hash: self.hash,
             prices,
             by_item,
-            articles: articles.iter().map(|rows| read_rows(self.file, rows, Vec::new())).collect(),
-            ratings: ratings.iter().map(|rows| read_rows(self.file, rows, grades(rows))).collect(),
+            articles: articles.iter().map(|rows| read_rows(self.file, rows, Vec::new(), &tables)).collect(),
+            ratings: ratings.iter().map(|rows| read_rows(self.file, rows, grades(rows), &tables)).collect(),
             terms,
+            tables: tables.into_iter().map(|table| (item(self.file, &table.path), Rc::new(table))).collect(),
             failures,
             answers: used,
         }
@@ -178,9 +205,11 @@ fn read_rows<T: Serialize + DeserializeOwned>(
     file: &FileToRead,
     rows: &DatedFile<T>,
     unusual_grades: Vec<(String, String)>,
+    tables: &[TableInfo],
 ) -> ReadRows<T> {
     let (path, notes) = (rows.path.clone(), rows.notes.clone());
-    ReadRows { item: item(file, &path), path, notes, unusual_grades, rows: Packed::new(rows) }
+    let is_table = tables.iter().any(|table| table.path == path);
+    ReadRows { item: item(file, &path), path, notes, is_table, unusual_grades, rows: Packed::new(rows) }
 }
 
 /// Hashes a file as the importer goes through it, since a browser takes as long to read a file as we do to parse it.

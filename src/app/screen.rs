@@ -18,6 +18,7 @@ pub enum Dialog {
     Share,
     Stored,
     Files,
+    Clock,
     ForgetEverything,
 }
 
@@ -59,6 +60,10 @@ pub struct Shown {
     pub name: String,
     pub bars: Bars,
     pub notes: Vec<Note>,
+    /// The bars that a note is about, in order, each with the note's number.
+    pub noted: Vec<(u32, u32)>,
+    /// Whether any jump is left out of the returns.
+    pub has_breaks: bool,
     /// The jumps that only the user can tell from a crash, and the open after each.
     pub jumps: Vec<Split>,
     pub opens_after_jumps: Vec<f64>,
@@ -154,7 +159,7 @@ impl State {
 
     pub(super) fn show(&mut self, result: Result<ChartData, JobError>) -> Result<(), JobError> {
         self.screen.shown = None;
-        let ChartData { bars, pyramid, letters, moves, facts, notes, jumps } = result?;
+        let ChartData { bars, pyramid, letters, moves, facts, notes, noted, has_breaks, jumps } = result?;
         let Some(symbol) = self.symbol() else { return Ok(()) };
         let levels = std::iter::once(bars.as_ref().unwrap_or(&symbol.parts[0].columns)).chain(&pyramid);
         let columns = |level: &Columns<Floats>| level.map(|column| column.0.clone());
@@ -165,8 +170,16 @@ impl State {
             facts,
         };
         let (count, (jumps, opens_after_jumps)) = (bars.count(), jumps.into_iter().unzip());
-        let shown =
-            Shown { symbol: symbol.id, name: symbol.subject.name.clone(), bars, notes, jumps, opens_after_jumps };
+        let shown = Shown {
+            symbol: symbol.id,
+            name: symbol.subject.name.clone(),
+            bars,
+            notes,
+            noted,
+            has_breaks,
+            jumps,
+            opens_after_jumps,
+        };
         (self.screen.shown, self.screen.pointed_call) = (Some(Shared::new(shown)), None);
 
         if self.place().range.as_ref().is_some_and(|range| range.of.is_some_and(|of| of != count)) {

@@ -94,6 +94,10 @@ impl State {
         let mut terms: Vec<_> =
             files.iter().map(|(file, read)| (read.has_items().then(|| file.clone()), read.terms.clone())).collect();
 
+        let numbers =
+            files.iter().flat_map(|(_, read)| read.numbers()).filter(|_| !has_prices && mode != OpenMode::Reread);
+        let column = numbers.flat_map(|(_, table)| &table.other_columns).map(|(_, name)| name.clone()).next();
+
         self.give_up_last_visit();
         self.open.read_at = self.platform.now();
         let known = if mode == OpenMode::Reread {
@@ -108,6 +112,9 @@ impl State {
         self.store_open(record.into_iter().collect());
         if has_prices {
             self.screen.expect_new_bars();
+        }
+        if let Some(name) = column {
+            (self.messages.notice, self.place_mut().column) = (Some(Notice::ColumnsAdded(name.clone())), Some(name));
         }
         if starts_anew && had_rows && !has_articles && !has_ratings {
             self.messages.notice = Some(Notice::RowsClosed);

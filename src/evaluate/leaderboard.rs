@@ -135,8 +135,11 @@ pub async fn leaderboard(
         ran.iter().map(|(_, outcome)| against_baselines(&outcome.run.directions, majority, outcomes)).collect();
 
     let is_tradable = series.low[first..].iter().all(|&low| low > 0.0);
-    let trade =
-        |calls: &mut dyn Iterator<Item = Direction>| backtest(series, first, calls, trading.filter(|_| is_tradable)?);
+    let trade = |calls: &mut dyn Iterator<Item = Direction>| {
+        // A call is held from the next open to the one after, so it is not taken if a break lies between those.
+        let taken = |(call, bar)| if all.breaks.between(bar + 1, bar + 2) { Direction::Flat } else { call };
+        backtest(series, first, calls.zip(first..).map(taken), trading.filter(|_| is_tradable)?)
+    };
     let periods =
         super::walk::folds(series.len(), first, (outcomes.len() / LEAST_PERIOD_BARS).clamp(1, MOST_PERIODS) as u32);
     let window = letters::text(all.window(params.window as usize));

@@ -19,7 +19,8 @@ pub struct Regression {
 
 /// `estimates` start at the close of `first_bar`.
 pub fn regression(estimates: &[f64], first_bar: usize, all: &History<'_>) -> Option<Regression> {
-    let made = || estimates.iter().copied().zip(first_bar..).filter(|(estimate, _)| estimate.is_finite());
+    let is_judged = |&(estimate, bar): &(f64, usize)| estimate.is_finite() && !all.breaks.between(bar, bar + 1);
+    let made = || estimates.iter().copied().zip(first_bar..).filter(is_judged);
     let (predicted, actual) =
         (|| made().map(|(estimate, _)| estimate), || made().map(|(_, bar)| all.indicators.ema[bar + 1]));
     let errors = |guesses: &mut dyn Iterator<Item = f64>| {

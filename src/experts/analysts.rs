@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::panel::Opinion;
 use super::{Grades, Rating};
-use crate::series::{Direction, Series, direction};
-
+use crate::dated::{Place, Placer};
+use crate::series::{Breaks, Direction, direction};
 use crate::words::name_key;
 
 /// A rating, as a firm's call from one bar on.
@@ -21,8 +21,10 @@ pub struct Analysts {
     pub names: Vec<String>,
     stances: Vec<Stance>,
     horizon: usize,
-    /// The ratings from before the first bar or after the last.
+    /// The ratings from before the first bar, or beyond the chosen dates.
     pub outside: usize,
+    /// The firm and call of each that is newer than the last close.
+    pub waiting: Vec<(String, Direction)>,
 }
 
 impl Analysts {
@@ -30,23 +32,28 @@ impl Analysts {
     pub fn place<'a>(
         ratings: impl Iterator<Item = &'a Rating>,
         grades: &Grades,
-        series: &Series,
+        placer: &Placer,
         horizon: u32,
     ) -> Self {
         let (mut analysts, mut numbers) = (Self { horizon: horizon as usize, ..Self::default() }, FxHashMap::default());
-        let earliest = series.time[0] - 4.0 * series.spacing();
         for rating in ratings {
-            let Some(bar) = rating.when.bar(series).filter(|_| rating.when.time >= earliest) else {
-                analysts.outside += 1;
-                continue;
+            let call = grades.call(&rating.grade).unwrap_or(Direction::Flat);
+            let bar = match placer.place(rating.when) {
+                Place::Bar(bar) => bar,
+                Place::Waiting => {
+                    analysts.waiting.push((rating.firm.clone(), call));
+                    continue;
+                }
+                Place::Outside => {
+                    analysts.outside += 1;
+                    continue;
+                }
             };
             let expert = *numbers.entry(name_key(&rating.firm)).or_insert_with(|| {
                 analysts.names.push(rating.firm.clone());
                 analysts.names.len() - 1
             });
-            analysts
-                .stances
-                .push(Stance { bar, opinion: (expert, grades.call(&rating.grade).unwrap_or(Direction::Flat)) });
+            analysts.stances.push(Stance { bar, opinion: (expert, call) });
         }
         // If a firm rates twice on one bar, only its later rating counts.
         analysts.stances.reverse();
@@ -72,9 +79,16 @@ impl Analysts {
     }
 
     /// The calls whose horizon ends at the last of these closes, each with the move over it.
-    pub fn ending<'a>(&'a self, closes: &'a [f64]) -> impl Iterator<Item = (Opinion, Direction)> {
+    pub fn ending<'a>(
+        &'a self,
+        closes: &'a [f64],
+        breaks: &Breaks,
+    ) -> impl Iterator<Item = (Opinion, Direction)> + use<'a> {
         let last = closes.len() - 1;
-        let made = last.checked_sub(self.horizon).map_or(&[][..], |bar| self.made_in(bar..bar + 1));
+        let made = last
+            .checked_sub(self.horizon)
+            .filter(|&bar| !breaks.between(bar, last))
+            .map_or(&[][..], |bar| self.made_in(bar..bar + 1));
         made.iter().map(move |stance| (stance.opinion, direction(closes[stance.bar], closes[last])))
     }
 }

@@ -75,11 +75,17 @@ impl History<'_> {
         ema + self.indicators.smoothing * (self.bars.close[bar] - ema)
     }
 
+    /// The return between two closes. Across a break it is not known, and counts as none.
+    #[inline]
+    fn change(&self, from: usize, to: usize) -> f64 {
+        if self.breaks.between(from, to) { 0.0 } else { self.bars.close[to] / self.bars.close[from] - 1.0 }
+    }
+
     /// NaN where the bars before are too few.
     #[inline]
     pub fn feature(&self, bar: usize, feature: usize) -> f64 {
         let (bars, close) = (&self.bars, self.bars.close[bar]);
-        let change = |back: usize| bar.checked_sub(back).map_or(f64::NAN, |earlier| close / bars.close[earlier] - 1.0);
+        let change = |back: usize| bar.checked_sub(back).map_or(f64::NAN, |earlier| self.change(earlier, bar));
         let latest = |line: &[f64]| bar.checked_sub(self.indicators.first).map_or(f64::NAN, |place| line[place]);
         match feature {
             0..=2 => change(feature + 1),
@@ -103,7 +109,9 @@ impl History<'_> {
     /// the next close, so `bar` must not be the last.
     #[inline]
     pub fn stump_target(&self, bar: usize) -> f64 {
-        self.indicators.smoothing * (self.bars.close[bar + 1] - self.bars.close[bar]) / self.bars.close[bar]
+        let step =
+            if self.breaks.between(bar, bar + 1) { 0.0 } else { self.bars.close[bar + 1] - self.bars.close[bar] };
+        self.indicators.smoothing * step / self.bars.close[bar]
     }
 
     pub(super) fn require_positive(&self, from: usize) -> Result<(), Refusal> {

@@ -40,7 +40,7 @@ impl Forecaster for Linear {
             if bars.len() < LEAST_ROWS {
                 return fitting.unfitted();
             }
-            fitted(Weights(least_squares(bars.map(|bar| {
+            fitted(Weights(least_squares(bars.filter(|&bar| !history.breaks.between(bar - 2, bar + 1)).map(|bar| {
                 let [one, close, before, earlier, ema] = inputs(history, bar);
                 [one, close, before, earlier, ema, history.indicators.ema[bar + 1]]
             }))))

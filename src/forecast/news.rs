@@ -46,8 +46,9 @@ impl Forecaster for News {
     fn fit<'a>(&'a self, fitting: &'a Fitting<'_>, params: NewsParams) -> Fit<'a> {
         Box::pin(async move {
             let rule = EffectRule { horizon: params.news_horizon, threshold: params.news_threshold };
-            let learned =
-                self.is_learned.then(|| Learned::from(fitting.history.news, fitting.history.bars.close, rule));
+            let learned = self
+                .is_learned
+                .then(|| Learned::from(fitting.history.news, fitting.history.bars.close, fitting.history.breaks, rule));
             fitted(Votes { lookback: params.news_lookback as usize, learned })
         })
     }

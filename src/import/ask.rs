@@ -1,16 +1,40 @@
 //! Building a question, with a preview of the file under each choice.
 
-use super::error::Fault;
-use super::parse_options::ParseOptions;
-use super::prices::repair;
-use super::prices::scan::{Scanned, scan};
+use super::error::{Cause, Fault};
+use super::parse_options::{Holds, Layout, ParseOptions, TimeColumns};
+use super::prices::scan::scan;
 use super::question::{Choice, FileKey, Preview, Question};
-use super::{ImportOptions, Table};
-use crate::series::time;
+use super::tables::time_columns;
+use super::{ImportOptions, Rows, Table, not_prices, prices};
+use crate::series::{Bar, time};
 use crate::words::{counted, shortened};
 
 const ROWS_SHOWN: usize = 4;
-const COLUMNS_SHOWN: usize = 200;
+
+/// A question with a single choice for the user to correct: the draft, or else the best guess.
+pub async fn review(
+    table: &mut Table<'_>,
+    draft: Option<&ParseOptions>,
+    options: &ImportOptions,
+) -> Result<Question, Fault> {
+    let time = TimeColumns { columns: vec![0], clock_digits: 0 };
+    let plain = vec![Layout { time, prices: [1, 2, 3, 4], ..Layout::default() }];
+    let mut parse_options = draft
+        .cloned()
+        .or_else(|| Some(super::guess(table).ok()?.0))
+        .unwrap_or_else(|| prices::parse_options_for(table, Holds::Bars, plain));
+    parse_options.confirmed = true;
+    let is_wide = parse_options.layouts.len() > 1;
+    for (layout, number) in parse_options.layouts.iter_mut().zip(1..) {
+        let time = &mut layout.time;
+        let clock = time.columns.last().filter(|_| matches!(time.columns.len(), 2 | 4));
+        time.clock_digits = clock.and_then(|&clock| time_columns::clock_digits(&table.sample, clock)).unwrap_or(0);
+        if is_wide && layout.name.is_none() {
+            layout.name = Some(format!("{} {number}", table.document.title));
+        }
+    }
+    ask(table, "Check how this file is read.".into(), vec![("As set below".into(), parse_options)], options).await
+}
 
 pub async fn ask(
     table: &mut Table<'_>,
@@ -20,19 +44,17 @@ pub async fn ask(
 ) -> Result<Question, Fault> {
     let mut choices = Vec::new();
     for (label, parse_options) in alternatives {
-        let preview =
-            scan(table, &parse_options).await.map(preview).map_err(|fault| fault.in_file(&table.document.path));
-        choices.push(Choice { label, parse_options, preview });
+        let preview = if parse_options.holds.is_prices() {
+            preview_of_prices(table, &parse_options).await
+        } else {
+            preview_of_others(table, &parse_options).await
+        };
+        choices.push(Choice {
+            label,
+            parse_options,
+            preview: preview.map_err(|fault| fault.in_file(&table.document.path)),
+        });
     }
-    with_choices(table, text, choices, options).await
-}
-
-pub async fn with_choices(
-    table: &mut Table<'_>,
-    text: String,
-    choices: Vec<Choice>,
-    options: &ImportOptions,
-) -> Result<Question, Fault> {
     let sample = &table.sample;
     let file = FileKey {
         size: table.document.size,
@@ -44,8 +66,7 @@ pub async fn with_choices(
     let preselected =
         earlier.find_map(|answer| choices.iter().position(|choice| choice.parse_options == answer.parse_options));
 
-    let width =
-        sample.rows.iter().map(|row| row.cells.len()).fold(sample.headings.len(), usize::max).min(COLUMNS_SHOWN);
+    let width = sample.rows.iter().map(|row| row.cells.len()).fold(sample.headings.len(), usize::max);
     let header = |column: usize| match sample.header.as_ref().map(|header| header.cell(column)) {
         None | Some("") => format!("Column {}", column + 1),
         Some(name) => shortened(name, 30),
@@ -62,25 +83,53 @@ pub async fn with_choices(
     })
 }
 
-fn preview(mut scanned: Scanned) -> Preview {
+/// With the time of day only if any of the first rows has one.
+fn spelled(time: f64, times: &[f64]) -> String {
+    let has_clock = times.iter().take(50).any(|time| time % time::DAY != 0.0);
+    let clock = if has_clock { format!(" {}", time::clock_text(time)) } else { String::new() };
+    format!("{}{clock}", time::long_date_text(time))
+}
+
+async fn preview_of_prices(table: &mut Table<'_>, parse_options: &ParseOptions) -> Result<Preview, Fault> {
+    let mut scanned = scan(table, parse_options).await?;
     scanned.symbols.retain(|symbol| !symbol.columns.is_empty());
-    let symbols = scanned.symbols.len();
-    let first = &mut scanned.symbols[0];
-    let has_clock = first.columns.time.iter().take(50).any(|time| time % time::DAY != 0.0);
-    let spell = |time: f64| {
-        let clock = if has_clock { format!(" {}", time::clock_text(time)) } else { String::new() };
-        format!("{}{clock}", time::long_date_text(time))
+    let (symbols, first) = (scanned.symbols.len(), &scanned.symbols[0]);
+    // Of symbols side by side, any may have the wrong columns.
+    let bars: Vec<_> = if parse_options.layouts.len() > 1 {
+        scanned.symbols.iter().take(2 * ROWS_SHOWN).map(|symbol| (symbol.name.clone(), symbol.columns.bar(0))).collect()
+    } else {
+        first.columns.bars().take(ROWS_SHOWN).map(|bar| (None, bar)).collect()
     };
-    let bars = first.columns.bars().take(ROWS_SHOWN);
-    let short = |price: f64| shortened(&price.to_string(), 11);
-    let rows = bars
-        .map(|bar| vec![spell(bar.time), short(bar.open), short(bar.high), short(bar.low), short(bar.close)])
-        .collect();
-    repair::repair(first);
-    let times = &first.columns.time;
-    let span = format!("{}, {} to {}", counted(times.len(), "bar"), spell(times[0]), spell(times[times.len() - 1]));
-    Preview {
-        summary: if symbols > 1 { format!("{}, the first with {span}", counted(symbols, "symbol")) } else { span },
-        rows,
-    }
+    let headers =
+        bars[0].0.iter().map(|_| "Symbol").chain(["Time", "Open", "High", "Low", "Close"]).map(String::from).collect();
+    let row = |(name, bar): (Option<String>, Bar)| {
+        let prices = [bar.open, bar.high, bar.low, bar.close].map(|price| shortened(&price.to_string(), 11));
+        name.into_iter().chain([spelled(bar.time, &first.columns.time)]).chain(prices).collect()
+    };
+    let rows = bars.into_iter().map(row).collect();
+
+    scanned.symbols.truncate(1);
+    prices::repair_all(&mut scanned, parse_options).await;
+    let times = &scanned.symbols[0].columns.time;
+    let (start, end) = times.first().zip(times.last()).ok_or(Cause::NoBars)?;
+    let span = format!("{}, {} to {}", counted(times.len(), "bar"), spelled(*start, times), spelled(*end, times));
+    let summary = if symbols > 1 { format!("{}, the first with {span}", counted(symbols, "symbol")) } else { span };
+    Ok(Preview { summary, headers, rows })
+}
+
+async fn preview_of_others(table: &mut Table<'_>, parse_options: &ParseOptions) -> Result<Preview, Fault> {
+    let (rows, times, _) = not_prices::scan(table, parse_options).await?;
+    let row = |(row, &time): (usize, &f64)| {
+        let texts = match &rows {
+            Rows::Articles(file) => vec![&file.rows[row].headline, &file.rows[row].body, &file.rows[row].source],
+            Rows::Ratings(file) => vec![&file.rows[row].firm, &file.rows[row].grade],
+            Rows::Prices(_) | Rows::Numbers => Vec::new(),
+        };
+        std::iter::once(spelled(time, &times)).chain(texts.into_iter().map(|text| shortened(text, 40))).collect()
+    };
+    Ok(Preview {
+        summary: counted(times.len(), "row"),
+        headers: ["Time"].iter().chain(parse_options.holds.texts()).map(|&header| header.into()).collect(),
+        rows: times.iter().enumerate().take(ROWS_SHOWN).map(row).collect(),
+    })
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::limits;
-use crate::words::grouped;
+use crate::words::{grouped, shortened};
 
 const WHAT_WORKS: &str = "Wickwise needs a table with a date and an open, high, low and close price in each row.";
 
@@ -11,11 +11,13 @@ const WHAT_WORKS: &str = "Wickwise needs a table with a date and an open, high, 
 pub enum Cause {
     #[error("the file is empty. {WHAT_WORKS}")]
     Empty,
-    #[error("this is {0}, not a table. Export or save the prices as CSV or xlsx.")]
+    #[error("this is {0}, not a table. Unpack it, or export the prices as CSV, JSON or a workbook.")]
     OtherFormat(&'static str),
+    #[error("it holds no table, and says: “{0}”. The download may have failed.")]
+    Message(String),
     #[error("it could not be read ({0}). It may be damaged, cut short, or changed since it was chosen.")]
     Unreadable(String),
-    #[error("it is locked with a password. Unpack it first.")]
+    #[error("it is locked with a password. Save or unpack it without one first.")]
     Encrypted,
     #[error("there is a header, but no rows under it.")]
     HeaderOnly,
@@ -29,7 +31,7 @@ pub enum Cause {
     #[error("it has closing prices only, and a candle also needs the open, high and low. Export all four.")]
     ClosesOnly,
     #[error(
-        "it looks like a list of trades or quotes, with one price each. Export bars (candles) with an open, high, low and close."
+        "it looks like a list of trades or quotes, but candles can be made only of those that have a price and a time of day, many to a day."
     )]
     Trades,
     #[error("there is no column for the {0}. {WHAT_WORKS}")]
@@ -91,6 +93,11 @@ pub enum Cause {
 }
 
 impl Cause {
+    /// For a file that holds a server's words in place of prices.
+    pub fn quoting(text: &str) -> Self {
+        Self::Message(shortened(&text.split_whitespace().take(100).collect::<Vec<_>>().join(" "), 200))
+    }
+
     pub fn at(self, line: u32) -> Fault {
         Fault { line: Some(line), cause: self }
     }
@@ -110,7 +117,7 @@ impl Fault {
     }
 
     pub fn in_file(self, file: &str) -> Failure {
-        use Cause::{BadDates, BadNumbers, MissingColumns, NoBars, NoCandles, NoDates};
+        use Cause::{BadDates, BadNumbers, MissingColumns, NoBars, NoCandles, NoDatedRows, NoDates, NoPrices, Trades};
         let place = self.line.map_or(String::new(), |line| format!(", line {line}"));
         Failure {
             file: file.into(),
@@ -118,7 +125,15 @@ impl Fault {
             message: format!("{file}{place}: {}", self.cause),
             correctable: matches!(
                 self.cause,
-                NoDates(_) | MissingColumns(_) | NoCandles | BadDates(_) | BadNumbers(..) | NoBars
+                NoDates(_)
+                    | MissingColumns(_)
+                    | NoCandles
+                    | BadDates(_)
+                    | BadNumbers(..)
+                    | NoBars
+                    | NoPrices
+                    | Trades
+                    | NoDatedRows
             ),
         }
     }

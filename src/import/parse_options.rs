@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::note::Repair;
 use crate::settings::choices;
 
 choices! {
@@ -20,6 +21,37 @@ choices! {
     Decimal {
         Point = "point", "Decimal point (1,234.5)";
         Comma = "comma", "Decimal comma (1.234,5)";
+        ThirtySeconds = "thirty_seconds", "Thirty-seconds (124'25)";
+    }
+}
+
+choices! {
+    /// What a table's rows are.
+    Holds {
+        Bars = "bars", "Price bars";
+        Ticks = "ticks", "Trades or quotes";
+        Headlines = "headlines", "Headlines";
+        Ratings = "ratings", "Ratings";
+        Numbers = "numbers", "Other numbers";
+    }
+}
+
+impl Holds {
+    fn bars() -> Self {
+        Self::Bars
+    }
+
+    pub fn is_prices(self) -> bool {
+        matches!(self, Self::Bars | Self::Ticks)
+    }
+
+    /// What each of [`ParseOptions::texts`] is.
+    pub fn texts(self) -> &'static [&'static str] {
+        match self {
+            Self::Headlines => &["Headline", "Body", "Source"],
+            Self::Ratings => &["Firm", "Grade"],
+            Self::Bars | Self::Ticks | Self::Numbers => &[],
+        }
     }
 }
 
@@ -56,7 +88,7 @@ pub struct TimeColumns {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Layout {
     pub time: TimeColumns,
-    /// Open, high, low and close.
+    /// Open, high, low and close. Trades and quotes have one column for all four.
     pub prices: [usize; 4],
     pub volume: Option<usize>,
     pub adjusted_close: Option<usize>,
@@ -66,8 +98,12 @@ pub struct Layout {
 
 impl Layout {
     pub fn uses(&self, column: usize) -> bool {
-        let mut used = self.time.columns.iter().chain(&self.prices).chain(&self.volume).chain(&self.adjusted_close);
-        used.any(|&used| used == column)
+        self.time.columns.contains(&column) || self.price_columns().any(|used| used == column)
+    }
+
+    /// With the volume and the adjusted close.
+    pub fn price_columns(&self) -> impl Iterator<Item = usize> + use<> {
+        self.prices.into_iter().chain(self.volume).chain(self.adjusted_close)
     }
 
     pub fn swap_open_and_close(&mut self) {
@@ -85,12 +121,35 @@ pub struct ParseOptions {
     pub decimal: Decimal,
     /// The user has accepted these options even though they give many duplicate or impossible bars.
     pub confirmed: bool,
+    #[serde(default = "Holds::bars")]
+    pub holds: Holds,
+    /// The columns that [`Holds::texts`] names.
+    #[serde(default)]
+    pub texts: [Option<usize>; 3],
+    /// The repairs that the user does not want, each with the name that the file gives its symbol.
+    #[serde(default)]
+    pub undone: Vec<(String, Repair)>,
 }
 
 impl ParseOptions {
-    /// False for a table of headlines or ratings, whose options leave all four price columns at 0.
-    pub fn has_prices(&self) -> bool {
-        self.layouts[0].prices != [0; 4]
+    pub fn new(dialect: Dialect, holds: Holds, layouts: Vec<Layout>) -> Self {
+        let (dates, decimal) = (DateStyle::Plain, Decimal::Point);
+        Self {
+            dialect,
+            layouts,
+            symbol: None,
+            dates,
+            decimal,
+            confirmed: false,
+            holds,
+            texts: [None; 3],
+            undone: Vec::new(),
+        }
+    }
+
+    /// In storage format 1, an answer about headlines or ratings gave only their date style, with all price columns at 0.
+    pub fn gives_only_dates(&self) -> bool {
+        self.holds == Holds::Bars && self.layouts[0].prices == [0; 4]
     }
 
     /// Whether it has at least one layout, each with a time column. A damaged stored answer may not.

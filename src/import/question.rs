@@ -28,7 +28,8 @@ pub struct FileKey {
 pub struct Preview {
     /// How many bars, and from when to when.
     pub summary: String,
-    /// The first rows, as time and, for prices, open, high, low and close.
+    pub headers: Vec<String>,
+    /// The first rows, as they are understood.
     pub rows: Vec<Vec<String>>,
 }
 

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::notes::Note;
 use super::parse_options::ParseOptions;
 use super::prices::splits::{self, Split};
+use crate::clock::Zone;
 use crate::series::Series;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,9 +23,13 @@ pub struct Origin {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct About {
     pub name: String,
+    /// The name by which work in storage format 1 knows it.
+    pub former_name: String,
     pub notes: Vec<Note>,
-    /// The splits that the adjusted prices show or, in a file with none, the jumps that look like splits.
+    /// The splits that the adjusted prices show, and the other jumps that look like splits.
     pub splits: Vec<Split>,
+    /// The zone that its stamps or their heading name.
+    pub zone: Option<Zone>,
     pub origin: Rc<Origin>,
 }
 
@@ -37,17 +42,10 @@ pub struct Source {
 }
 
 impl Source {
-    pub(super) fn new(
-        name: String,
-        series: Series,
-        adjusted_closes: Vec<f64>,
-        lines: &[u32],
-        notes: Vec<Note>,
-        origin: Rc<Origin>,
-    ) -> Self {
+    pub(super) fn new(about: About, series: Series, adjusted_closes: Vec<f64>, lines: &[u32]) -> Self {
         let factors = splits::factors(&series, adjusted_closes);
         let splits = splits::find(&series, &factors, lines);
-        Self { about: About { name, notes, splits, origin }, series: Rc::new(series), factors }
+        Self { about: About { splits, ..about }, series: Rc::new(series), factors }
     }
 
     /// The same symbol with bars that were joined from several files, in which lines mean nothing.

@@ -3,12 +3,11 @@
 use std::ops::Range;
 
 use super::{Closes, Conflict};
-use crate::series::time::{self, DAY, FIRST_MONDAY, HOUR, MINUTE, MONTH, WEEK};
+use crate::series::first_where;
+use crate::series::time::{self, DAY, FIRST_MONDAY, HOUR, LEAST_DAY, MINUTE, MONTH, WEEK};
 
 /// A file with no more bars than this does not show its spacing: two daily bars may lie a weekend apart.
 const FEW_BARS: usize = 5;
-/// Bars this far apart are daily, allowing for changes of the clock.
-const LEAST_DAY: f64 = 20.0 * HOUR;
 
 /// What two bars must share to be the same bar.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,12 +48,7 @@ impl Keyed<'_> {
 
     /// The first bar whose key is not less, or the count of bars.
     pub fn first_from(&self, key: f64) -> usize {
-        let (mut low, mut high) = (0, self.bars.count());
-        while low < high {
-            let middle = (low + high) / 2;
-            if self.key(middle) < key { low = middle + 1 } else { high = middle }
-        }
-        low
+        first_where(0..self.bars.count(), &|bar| self.key(bar) >= key)
     }
 
     pub fn find(&self, key: f64) -> Option<usize> {

@@ -6,10 +6,12 @@ use super::align::{Alignment, Keyed, common_spacing, latest};
 use super::compare::align;
 use super::{Closes, Conflict};
 use crate::import::{Note, Source};
+use crate::note::Topic;
 use crate::series::time::{DAY, MINUTE, Offsets};
 use crate::series::{Bar, Columns, Series};
 use crate::words::{counted, listed, significant};
 
+const MOST_OLDER_NOTES: usize = 100;
 const FILES_NAMED: usize = 3;
 /// Offsets that differ by no more minutes than this may be one zone's summer and winter.
 const SUMMER_TIME: i16 = 60;
@@ -25,6 +27,7 @@ struct Adjusted {
 /// # Panics
 /// If there is no source.
 pub fn merge(mut parts: Vec<(Rc<Source>, f64)>) -> Result<Source, Conflict> {
+    let notes = notes_of_parts(&parts);
     parts.sort_by_cached_key(|(source, _)| latest(&*source.series) as i64);
     let Adjusted { series, factors } = merge_all(&parts)?;
     let ((newest, _), older) = parts.split_last().expect("a symbol has a file");
@@ -35,8 +38,26 @@ pub fn merge(mut parts: Vec<(Rc<Source>, f64)>) -> Result<Source, Conflict> {
         format!("The prices of {} are multiplied by {} to match.", source.about.origin.path, significant(*scale))
     });
     let joined = (!older.is_empty()).then(|| format!("Joined to {others} from {}.", listed(&paths)));
-    let notes = newest.about.notes.iter().cloned().chain(joined.into_iter().chain(scaled).map(Note::general));
+    let notes = notes.into_iter().chain(joined.into_iter().chain(scaled).map(Note::general));
     Ok(newest.with_bars(series, factors, notes.collect()))
+}
+
+/// The newest file's notes, and of the others those that concern particular bars, each under its file's name.
+fn notes_of_parts(parts: &[(Rc<Source>, f64)]) -> Vec<Note> {
+    let newest = (0..parts.len()).max_by_key(|&part| latest(&*parts[part].0.series) as i64);
+    let notes_of = |part: usize| {
+        let (about, is_newest) = (&parts[part].0.about, Some(part) == newest);
+        about.notes.iter().filter(move |note| is_newest || !note.times.is_empty()).map(move |note| {
+            let topic = match note.topic {
+                Some(Topic::Repair { repair, is_undone, .. }) => Some(Topic::Repair { repair, is_undone, part }),
+                other => other,
+            };
+            let text = if is_newest { note.text.clone() } else { format!("{}: {}", about.origin.path, note.text) };
+            Note { text, topic, ..note.clone() }
+        })
+    };
+    let others = (0..parts.len()).filter(|&part| Some(part) != newest).flat_map(notes_of).take(MOST_OLDER_NOTES);
+    newest.into_iter().flat_map(notes_of).chain(others).collect()
 }
 
 /// By halves, so that a year of daily files is not copied once for each day.

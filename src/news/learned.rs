@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::stories::Story;
 use super::{EffectRule, effect};
-use crate::series::Direction;
+use crate::series::{Breaks, Direction};
 
 use crate::stats::Rate;
 
@@ -23,10 +23,12 @@ pub struct Learned {
 }
 
 impl Learned {
-    pub fn from(stories: &[Story], closes: &[f64], rule: EffectRule) -> Self {
+    pub fn from(stories: &[Story], closes: &[f64], breaks: &Breaks, rule: EffectRule) -> Self {
         let by_bar = stories.chunk_by(|a, b| a.bar == b.bar);
         let moved: Vec<(&[Story], Direction)> = by_bar
-            .filter_map(|same| Some((same, effect(closes, same[0].bar, rule).filter(|&effect| !effect.is_flat())?)))
+            .filter_map(|same| {
+                Some((same, effect(closes, breaks, same[0].bar, rule).filter(|&effect| !effect.is_flat())?))
+            })
             .collect();
         // Counted by bar, since ten articles before one move are one piece of evidence.
         let (mut all, mut rises) = (Rate::default(), FxHashMap::<&Rc<str>, Rate>::default());

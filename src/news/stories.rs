@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Article;
 use super::lexicon::{Lexicon, words};
-use crate::series::Series;
+use crate::dated::{Place, Placer};
 use crate::series::time::WEEK;
 use crate::task::yield_now;
 
@@ -14,11 +14,11 @@ pub const HEADLINE_WEIGHT: i32 = 2;
 /// The same headline after longer than this is a new story.
 const COPIES_WITHIN: f64 = WEEK;
 
-/// An article that is not a repeat and falls within the bars.
+/// An article that is not a repeat and is not older than the bars.
 pub struct Story {
     /// Its index among all articles.
     pub article: usize,
-    /// The first bar at whose close it was surely known.
+    /// The first bar at whose close it was surely known. For one that waits, the number of bars.
     pub bar: usize,
     pub source: Rc<str>,
     /// Its terms' net count, times its source's weight.
@@ -31,19 +31,27 @@ pub struct Story {
 pub struct Stories {
     /// In the order of their bars.
     pub stories: Vec<Story>,
+    /// How many of them are newer than the last close, and wait for the next.
+    pub waiting: usize,
     pub copies: usize,
-    /// The articles from before the first bar or after the last.
+    /// The articles from before the first bar, or beyond the chosen dates.
     pub outside: usize,
+}
+
+impl Stories {
+    pub fn on_bars(&self) -> &[Story] {
+        &self.stories[..self.stories.len() - self.waiting]
+    }
 }
 
 /// Assigns each article to a bar, drops repeated headlines and counts the terms. `articles` must be in time order. The
 /// caller applies the sources' weights afterwards.
 pub async fn place<'a>(
     articles: impl Iterator<Item = (usize, &'a Article)>,
-    series: &Series,
+    placer: &Placer,
     lexicon: &Lexicon,
 ) -> Stories {
-    let (mut placed, spacing) = (Stories::default(), series.spacing());
+    let mut placed = Stories::default();
     let (mut first_seen, mut known) =
         (FxHashMap::<Vec<Rc<str>>, f64>::default(), rustc_hash::FxHashSet::<Rc<str>>::default());
     let mut shared = |text: &str| {
@@ -67,11 +75,16 @@ pub async fn place<'a>(
             continue;
         }
         first_seen.insert(texts.clone(), article.when.time);
-        let Some(bar) =
-            article.when.bar(series).filter(|&bar| bar > 0 || series.time[0] - article.when.time <= 4.0 * spacing)
-        else {
-            placed.outside += 1;
-            continue;
+        let bar = match placer.place(article.when) {
+            Place::Bar(bar) => bar,
+            Place::Waiting => {
+                placed.waiting += 1;
+                placer.bar_count()
+            }
+            Place::Outside => {
+                placed.outside += 1;
+                continue;
+            }
         };
         let net = HEADLINE_WEIGHT * lexicon.net(&headline) + lexicon.net(&words(&article.body));
         texts.sort();

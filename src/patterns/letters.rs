@@ -63,11 +63,6 @@ pub fn letters(bars: &Columns) -> Vec<u8> {
     bars.bars().map(|bar| letter(&bar)).collect()
 }
 
-/// Move t is the direction of the close from bar t to bar t + `horizon`.
-pub fn moves(closes: &[f64], horizon: usize) -> Vec<Direction> {
-    closes.iter().zip(closes.iter().skip(horizon)).map(|(&from, &to)| direction(from, to)).collect()
-}
-
 pub fn text(letters: &[u8]) -> String {
     String::from_utf8_lossy(letters).into_owned()
 }

@@ -5,8 +5,7 @@ use aho_corasick::automaton::{Automaton, StateID};
 use aho_corasick::nfa::contiguous::NFA;
 use serde::{Deserialize, Serialize};
 
-use super::letters;
-use crate::series::Direction;
+use crate::series::{Breaks, Direction};
 use crate::stats::{Rate, benjamini_hochberg, binomial_test};
 use crate::task::yield_now;
 
@@ -45,8 +44,8 @@ pub struct Outcomes {
 }
 
 impl Outcomes {
-    pub fn new(closes: &[f64], train_bars: usize, horizon: usize) -> Self {
-        let mut moves = letters::moves(closes, horizon);
+    pub fn new(closes: &[f64], breaks: &Breaks, train_bars: usize, horizon: usize) -> Self {
+        let mut moves = breaks.moves(closes, horizon);
         // A move from the training part into the test part belongs to neither.
         moves
             .iter_mut()

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::series::Breaks;
 use crate::stats::quantiles;
 
 pub const BARS_AHEAD: usize = 20;
@@ -16,13 +17,16 @@ pub struct Paths {
 }
 
 /// The paths from the given bars, as far as `closes` reach.
-pub fn paths(closes: &[f64], starts: impl Iterator<Item = usize> + Clone) -> Paths {
+pub fn paths(closes: &[f64], breaks: &Breaks, starts: impl Iterator<Item = usize> + Clone) -> Paths {
     let starts = starts.filter(|&bar| bar + 1 < closes.len() && closes[bar] != 0.0);
     let count = starts.clone().count();
     let thinned: Vec<usize> = starts.step_by(count.div_ceil(MOST_STARTS).max(1)).collect();
     let spread = (1..=BARS_AHEAD).map_while(|ahead| {
         let change = |&bar: &usize| Some((closes.get(bar + ahead)? - closes[bar]) / closes[bar].abs());
-        quantiles(thinned.iter().filter_map(change).collect(), [0.1, 0.25, 0.5, 0.75, 0.9])
+        quantiles(
+            thinned.iter().filter(|&&bar| !breaks.between(bar, bar + ahead)).filter_map(change).collect(),
+            [0.1, 0.25, 0.5, 0.75, 0.9],
+        )
     });
     Paths { starts: count as u32, spread: spread.collect() }
 }
@@ -33,7 +37,7 @@ mod tests {
 
     #[test]
     fn paths_stop_where_the_bars_do() {
-        let found = paths(&[100.0, 110.0, 99.0], 0..3);
+        let found = paths(&[100.0, 110.0, 99.0], &Breaks::default(), 0..3);
         assert_eq!((found.starts, found.spread.len()), (2, 2));
         assert!(found.spread[0][2].abs() < 1e-12, "the median of +10% and −10%");
         assert_eq!(found.spread[1], [-0.01; 5]);

@@ -1,5 +1,6 @@
 //! Times are milliseconds since 1970 on the file's own clock, so midnight in Tokyo stays on its day.
 
+pub use jiff::civil::Weekday;
 use jiff::civil::{Date, DateTime};
 use jiff::tz::Offset;
 use jiff::{SignedDuration, Timestamp};
@@ -12,6 +13,8 @@ pub const DAY: f64 = 24.0 * HOUR;
 pub const WEEK: f64 = 7.0 * DAY;
 pub const YEAR: f64 = 365.25 * DAY;
 pub const MONTH: f64 = YEAR / 12.0;
+/// Bars this far apart are daily, allowing for changes of the clock.
+pub const LEAST_DAY: f64 = 20.0 * HOUR;
 /// 5 January 1970.
 pub const FIRST_MONDAY: f64 = 4.0 * DAY;
 
@@ -54,6 +57,16 @@ pub fn civil(time: f64) -> DateTime {
 pub fn midnight(date: Date) -> f64 {
     let since: SignedDuration = date.duration_since(Date::constant(1970, 1, 1));
     since.as_secs() as f64 * SECOND
+}
+
+/// The midnight that begins a time's day.
+#[inline]
+pub fn date_of(time: f64) -> f64 {
+    (time / DAY).floor() * DAY
+}
+
+pub fn weekday(time: f64) -> Weekday {
+    Weekday::Monday.wrapping_add(((time - FIRST_MONDAY) / DAY).floor() as i64)
 }
 
 /// Months since January of year 0.
@@ -100,7 +113,7 @@ pub fn iso(time: f64, offset: Option<i16>) -> String {
 /// A time with no more detail than bars `spacing` apart need.
 pub fn label(time: f64, spacing: f64) -> String {
     match spacing {
-        spacing if spacing >= 20.0 * HOUR => date_text(time),
+        spacing if spacing >= LEAST_DAY => date_text(time),
         spacing if spacing >= MINUTE => format!("{} {}", date_text(time), &clock_text(time)[..5]),
         _ => format!("{} {}", date_text(time), clock_text(time)),
     }

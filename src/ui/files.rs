@@ -6,7 +6,7 @@ use yew::prelude::*;
 use super::parts::dialog::Dialog;
 use super::parts::{pager, remark, section, select, symbol_chooser, table, turn_page, undo};
 use super::store::Store;
-use super::{library, messages, offers};
+use super::{library, messages, offers, splits};
 use crate::app::workspace::{Contents, FileEntry, Item, JoinKind, Symbol, SymbolId};
 use crate::app::{Event, State};
 use crate::join::Closes;
@@ -53,6 +53,7 @@ fn symbol(symbol: &Symbol, state: &State, store: &Store) -> Html {
                 if symbol.parts.len() > 1 { <button onclick={store.once(Event::Part(symbol.id))}>{"Part it into its files"}</button> }
                 <button onclick={store.once(Event::RemoveSymbol(symbol.id))}>{"Remove this symbol"}</button>
             </div>
+            {splits::form(store)}
         </div>
     }
 }

@@ -5,16 +5,13 @@ use yew::prelude::*;
 use super::opening::{open_sample, pick};
 use super::parts::{menu, symbol_chooser};
 use super::store::Store;
-use super::{library, messages, splits, theme};
+use super::{library, messages, notes, theme};
 use crate::app::jobs::export::ExportRequest;
-use crate::app::{Dialog, Event, OpenSymbol, SAMPLES, Shown, State};
+use crate::app::{Dialog, Event, SAMPLES, Shown, State};
 use crate::export::Sheet;
 use crate::series::time;
 use crate::settings::{Setting, Spelled, Tab, Timeframe};
-use crate::words::{counted, grouped};
-
-const NOTES_ON_FAILURES: usize = 50;
-const FILES_TO_REVIEW: usize = 12;
+use crate::words::grouped;
 
 fn show(dialog: Dialog) -> Event {
     Event::ShowDialog(Some(dialog))
@@ -35,7 +32,7 @@ pub fn view(state: &State, store: &Store) -> Html {
                     <button class="link" aria-label="Rename, join or remove" title="Rename, join or remove" onclick={store.on(show(Dialog::Files))}>{"Edit"}</button>
                     <span class="muted" id="summary">{state.shown().map(summary)}</span>
                     {choice_of_bars(state, store)}
-                    {notes(symbol, state, store)}
+                    {notes::menu(symbol, state, store)}
                     <button class="link" hidden={count < 2 || state.view.tab == Tab::Symbols}
                         onclick={store.on(Event::ShowTab(Tab::Symbols))}>{format!("See all {}", grouped(count))}</button>
                     {state.analysis_progress().map(|share| analysing(share, state, store)).unwrap_or_default()}
@@ -87,32 +84,6 @@ fn choice_of_bars(state: &State, store: &Store) -> Html {
             }
         </>
     }
-}
-
-fn notes(symbol: &OpenSymbol, state: &State, store: &Store) -> Html {
-    let notes = state.shown().map_or(&symbol.parts[0].about.notes, |shown| &shown.notes);
-    let (failures, jumps) = (state.failures().count(), state.jumps());
-    let review = symbol.parts.iter().zip(&symbol.files).rev().take(FILES_TO_REVIEW).map(|(part, &file)| {
-        let origin = &part.about.origin;
-        let review = Event::Review { file, path: origin.path.clone(), options: Some(origin.parse_options.clone()) };
-        html! { <button onclick={store.on(review)}>{format!("Change how {} is read…", origin.path)}</button> }
-    });
-    let label = match (notes.len(), failures) {
-        (0, 0) => "No notes".into(),
-        (notes, 0) => counted(notes, "note"),
-        (_, failures) => format!("{} not opened", counted(failures, "file")),
-    };
-    let content = html! {
-        <div class="notes">
-            <ul>
-                { for notes.iter().map(|note| html! { <li>{&note.text}{splits::beside_note(&note.text, &jumps, store)}</li> }) }
-                if notes.is_empty() { <li>{"Every row became a bar, unchanged."}</li> }
-                { for state.failures().take(NOTES_ON_FAILURES).map(|failure| html! { <li>{messages::failure(failure, store)}</li> }) }
-            </ul>
-            <p class="commands">{ for review }</p>
-        </div>
-    };
-    html! { <span id="notes" class={classes!((notes.len() + failures > 0).then_some("has-notes"))}>{menu(&label, content)}</span> }
 }
 
 fn open_menu(state: &State, store: &Store) -> Html {

@@ -17,8 +17,8 @@ const FAILURES_SHOWN: usize = 5;
 pub fn view(state: &State, store: &Store) -> Html {
     let jobs = &state.jobs;
     let is_asking = state.opening.as_ref().is_some_and(|opening| opening.question.is_some());
-    // These two dialogs show their own, since nothing behind a dialog can be clicked.
-    let is_covered = matches!(state.screen.dialog, Some(Dialog::Stored | Dialog::Files));
+    // These dialogs show their own, since nothing behind a dialog can be clicked.
+    let is_covered = matches!(state.screen.dialog, Some(Dialog::Stored | Dialog::Files | Dialog::Clock));
     html! {
         <div class="banners">
             if state.is_loading() && !is_asking {
@@ -60,7 +60,7 @@ fn failures(failures: &[(FileId, Failure)], store: &Store) -> Html {
 }
 
 pub fn failure((file, failure): (FileId, &Failure), store: &Store) -> Html {
-    let review = Event::Review { file, path: failure.file.clone(), options: None };
+    let review = Event::Review { file, path: failure.file.clone() };
     html! {
         <>
             {&failure.message}

@@ -86,6 +86,7 @@ fn layout(store: &Store) -> Html {
                     Dialog::Paste => opening::paste_dialog(&state, store),
                     Dialog::Share => share::dialog(&state, store),
                     Dialog::Stored => library::dialog(&state, store),
+                    Dialog::Clock => super::clock::dialog(&state, store),
                     Dialog::Files => files::dialog(&state, store),
                     Dialog::ForgetEverything => library::confirmation(&state, store),
                 }}

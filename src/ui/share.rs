@@ -38,7 +38,7 @@ pub fn dialog(state: &State, store: &Store) -> Html {
             })}
             {section("A workspace file", html! {
                 <>
-                    {remark("It holds your files, answers, names, joins, splits, term list and settings. Whoever drops it on Wickwise sees what you see.")}
+                    {remark("It holds your files, answers, names, joins, splits, clocks, term list and settings. Whoever drops it on Wickwise sees what you see.")}
                     <p><button id="export-workspace" onclick={store.on(Event::SaveWorkspace)}>{"Save the workspace"}</button></p>
                 </>
             })}

@@ -42,7 +42,7 @@ fn a_warm_report_equals_a_cold_one_after_a_change_of_any_setting() {
     for (name, value) in pairs(CHANGES) {
         let changed = settings(&format!("{BASE}&{name}={value}"));
         // These settings choose other bars, which takes a new analysis.
-        if Preprocessing::new(&changed, &[]) != Preprocessing::new(&base, &[]) {
+        if Preprocessing::new(&changed) != Preprocessing::new(&base) {
             continue;
         }
         let (cold, svms_still_apply) = (cold(), SvmParams::from(&changed) == SvmParams::from(&base));

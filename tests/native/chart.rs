@@ -27,7 +27,7 @@ fn bars(series: &Series) -> Bars {
     Bars {
         levels,
         letters: letters::letters(series),
-        moves: letters::moves(&series.close, 1),
+        moves: wickwise::series::Breaks::default().moves(&series.close, 1),
         facts: Facts::of(series),
     }
 }
@@ -44,6 +44,7 @@ fn with_scene<T>(prices: Vec<[f64; 4]>, view: &str, look: impl FnOnce(&Scene<'_>
         calls: &[],
         lines: &[],
         news: &[],
+        noted: &[],
     })
 }
 

@@ -4,6 +4,7 @@ use serde_json::Value;
 use wickwise::evaluate::leaderboard::Leaderboard;
 use wickwise::forecast::ForecasterId;
 use wickwise::import::{Input, Source};
+use wickwise::note::{Repair, Topic};
 use wickwise::settings::Settings;
 use wickwise::task::{Progress, block_on};
 
@@ -70,7 +71,9 @@ fn every_export_has_its_outcome_and_figures() {
         for source in imported.sources {
             let figures = expected["symbols"].get(&source.about.name).unwrap_or(expected);
             let ours = report(analyse_source(source.clone(), &settings), &settings);
-            ["bars", "first", "last"].iter().for_each(|field| assert_eq!(ours[field], figures[field], "{name}"));
+            ["first", "last"].iter().for_each(|field| assert_eq!(ours[field], figures[field], "{name}"));
+            let figures = figures.get("without_filler").unwrap_or(figures);
+            assert_eq!(ours["bars"], figures["bars"], "{name}");
             assert_close(ours["close_sum"].as_f64().unwrap(), figures["close_sum"].as_f64().unwrap(), 1e-9, name);
             for skipped in expected["skipped"].as_array().unwrap() {
                 assert!(
@@ -121,4 +124,27 @@ fn real_series_need_a_small_part_of_the_work_that_mining_allows() {
         let steps = block_on(wickwise::patterns::mine::mine(&[analysis.encoded()])).unwrap().steps;
         assert!(steps < 4_000_000, "{steps} steps for {} bars", analysis.series.len());
     }
+}
+
+#[test]
+#[ignore = "needs WICKWISE_CORPUS"]
+fn no_real_row_is_taken_for_a_slip() {
+    let folders =
+        ["amzn", "daily", "intraday", "exports", "news", "experts"].map(|folder| corpus(folder).read_dir().unwrap());
+    let files = folders.into_iter().flatten().map(|file| file.unwrap().path()).chain([corpus("csi-200.zip")]);
+    let mut bars = 0;
+    for file in files {
+        let Ok(imported) = read_with(&[Input::new("file", bytes(&file))], &options()) else { continue };
+        bars += imported.sources.iter().map(|source| source.series.len()).sum::<usize>();
+        for note in imported.sources.iter().flat_map(|source| &source.about.notes) {
+            let Some(Topic::Repair { repair, .. }) = note.topic else { continue };
+            let is_expected = match repair {
+                Repair::Filler => file.ends_with("dukascopy.csv"),
+                Repair::Wild | Repair::Unit | Repair::StrayDate => false,
+                Repair::Zeros | Repair::Duplicate | Repair::Widened => true,
+            };
+            assert!(is_expected, "{}: {}", file.display(), note.text);
+        }
+    }
+    assert!(bars > 300_000, "{bars}");
 }

@@ -57,8 +57,8 @@ fn halving_drops_the_wrong_until_none_remain() {
 
 #[test]
 fn a_rating_stands_for_its_horizon_and_changes_a_weight_only_then() {
-    let ratings = "GradeDate,Firm,ToGrade,FromGrade,Action,currentPriceTarget\n2020-01-02 08:00:00,=Bull,Overweight,Hold,up,9.0\n\
-                   2020-01-03 08:00:00,Bear,Under-perform,,init,0.0\n2020-01-08 08:00:00,Bear,Sell,,main,0.0\n";
+    let ratings = "GradeDate,Firm,ToGrade,FromGrade,Action,currentPriceTarget\n2020-01-02 00:00:00,=Bull,Overweight,Hold,up,9.0\n\
+                   2020-01-03 00:00:00,Bear,Under-perform,,init,0.0\n2020-01-08 00:00:00,Bear,Sell,,main,0.0\n";
     let weighed = |saved_weights| {
         let analysis = with_news(
             analyse(daily((0..10).map(|day| [f64::from(10 + day); 4]))),
@@ -142,7 +142,7 @@ fn real_ratings_open_as_they_are() {
             with_news(analyse_source(prices, &settings("")), &[ratings], Preferences::default())
                 .experts(&params(&settings("")), &Progress::default()),
         );
-        let counted = weighed.0.ratings + weighed.0.ratings_outside + weighed.0.ratings_of_others;
+        let counted = weighed.0.ratings + weighed.0.ratings_outside + weighed.0.ratings_of_others + weighed.0.waiting.0;
         assert!(weighed.0.ratings > 100 && counted <= rows && counted + 20 > rows, "{counted} of {rows}");
         assert_eq!(weighed.1.last().unwrap().description.id, ForecasterId::Hybrid);
     }

@@ -68,7 +68,7 @@ fn every_container_and_encoding_gives_the_same_bars() {
         assert_eq!(series.each()[..5], expected.each()[..5], "file {index}");
     }
     let book = source(workbook()).about;
-    assert_eq!((&*book.name, &book.notes[0].lines[..]), ("XYZ", &[1, 2][..]));
+    assert_eq!((&*book.name, &book.notes[0].lines[..]), ("test", &[1, 2][..]));
 }
 
 #[test]

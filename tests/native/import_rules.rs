@@ -1,8 +1,5 @@
 //! One small file for each rule of reading and repair.
 
-use std::rc::Rc;
-
-use wickwise::analysis::{Analysis, Preprocessing};
 use wickwise::import::{DateStyle, ImportOptions, Input, Source};
 
 use crate::support::{analyse_source, options, read, read_with, refusal, settings, source, sources};
@@ -112,7 +109,7 @@ fn what_is_skipped_or_changed_is_noted_with_its_lines() {
         "Skipped 1 line of title above the table: line 1.",
         "Skipped 1 row with prices missing: line 11.",
         "Skipped 1 row with prices of zero, as when trading is suspended: line 12.",
-        "Skipped 1 row with a duplicate time, keeping the later row in the file: line 14.",
+        "Skipped 1 row with a duplicate time, keeping the one with more volume or else the later: line 14.",
         "Widened the range of 1 bar whose open or close lay outside the high and low: line 15.",
         "Skipped 1 row with no usable date: line 16.",
         "Skipped 1 row with a price that is not a number: line 17.",
@@ -216,10 +213,10 @@ fn a_refusal_names_the_cause_and_the_line() {
         (HEADER.into(), "a header, but no rows"),
         (format!("Date{}\nClose{}", ",2024-05-13".repeat(9), ",1.5".repeat(9)), "dates run across"),
         ("%PDF-1.7".into(), "this is a PDF"),
-        ("{\"prices\": []}".into(), "this is JSON"),
+        ("{\"prices\": []}".into(), "it holds no table"),
         ("Symbol,Name\nAA,Aa Inc\nBB,Bb Ltd".into(), "a list of names or tickers"),
         ("Date,Close\n".to_owned() + &rows("2024-05-{d},{c}"), "closing prices only"),
-        ("Date,A,B,C,D\n".to_owned() + &rows("2024-05-{d},1{c},4{h},{l},2{o}"), "no four columns behave like"),
+        (rows("2024-05-{d},1{c},4{h},{l},2{o}"), "no four columns behave like"),
         ("time,price,qty,side\n".to_owned() + &rows("2024-05-{d} 09:30:01,{c},5,buy"), "a list of trades"),
         ("Date,High,Low,Close,Volume\n".to_owned() + &rows("2024-05-{d},{h},{l},{c},900"), "no column for the open"),
         (HEADER.to_owned() + &rows("2024-05-{d},{o},high,{l},{c}"), "line 2: the high “high” is not a number"),
@@ -258,21 +255,6 @@ fn adjusted_prices_are_used_when_they_show_a_split() {
     assert_eq!(first(BEFORE_AND_AFTER, "adjust=off").0, 104.0);
     let dividend = "2024-05-13,100,104,98,100,98\n2024-05-14,99,100,97,98,98\n";
     assert_eq!((first(dividend, ""), first(dividend, "adjust=on").0), ((104.0, String::new()), 101.92));
-}
-
-#[test]
-fn a_jump_with_no_adjusted_prices_is_noted_and_adjusted_only_on_request() {
-    let source = Rc::new(source(format!("Date,Open,High,Low,Close,Other\n{BEFORE_AND_AFTER}")));
-    let prepared =
-        |accepted: &[f64]| Analysis::new(source.clone(), &Preprocessing::new(&settings(""), accepted)).unwrap();
-    assert_eq!(
-        prepared(&[]).notes[0].text,
-        "The price jumps as in a split of 2:1 on 2024-05-14 (line 3). It has not been adjusted."
-    );
-    assert_eq!(
-        (prepared(&[]).series.close.clone(), prepared(&[source.series.time[1]]).series.close.clone()),
-        (vec![102.0, 52.0], vec![51.0, 52.0])
-    );
 }
 
 #[test]

@@ -24,7 +24,7 @@ fn votes(files: &[&str], preferences: Preferences) -> Vec<(u32, f64)> {
         .listed
         .iter()
         .rev()
-        .map(|story| (story.bar, story.vote))
+        .filter_map(|story| Some((story.bar?, story.vote)))
         .collect()
 }
 
@@ -35,17 +35,17 @@ fn an_article_counts_from_the_first_close_that_is_surely_after_it() {
             &["Date,Headline\n2020-01-03,Up\n2020-01-03 09:30,Down\n2020-01-12,Higher\n2015-01-01,Lower"],
             Preferences::default()
         ),
-        [(3, 2.0), (3, -2.0)]
+        [(3, 2.0), (4, -2.0)]
     );
     let hourly: String = (9..16).map(|hour| format!("2020-01-03 {hour}:00-05:00,1,1,1,1\n")).collect();
     let analysis = analyse_source(source(format!("Date,Open,High,Low,Close\n{hourly}")), &settings(""));
     let stories = page(&with_news(
         analysis,
-        &["Time,Title\n2020-01-03T15:00:00Z,One\n2020-01-03T15:01:00Z,Two"],
+        &["Time,Title\n2020-01-03T14:59:00Z,One\n2020-01-03T15:00:00Z,Two"],
         Preferences::default(),
     ))
     .listed;
-    assert_eq!(stories.iter().map(|story| story.bar).collect::<Vec<_>>(), [2, 1]);
+    assert_eq!(stories.iter().map(|story| story.bar).collect::<Vec<_>>(), [Some(2), Some(1)]);
 }
 
 #[test]

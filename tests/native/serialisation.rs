@@ -62,6 +62,8 @@ fn results_and_errors_cross_to_the_page() {
         assert_crosses(block_on(analysis.forecasts(&params(&settings), &progress)));
         assert_crosses(block_on(analysis.classic(&params(&settings))));
     }
-    assert_crosses(Preprocessing::new(&settings, &[1.0]));
+    let mut preprocessing = Preprocessing::new(&settings);
+    preprocessing.clock = wickwise::clock::Clock::of(wickwise::clock::Market::Tokyo);
+    assert_crosses(preprocessing);
     assert_crosses(PrepareError::NoBarsInRange { symbol: "A".into(), first: 0.0, last: 1.0 });
 }

@@ -6,10 +6,11 @@ use serde_json::Value;
 use wickwise::analysis::preferences::Preferences;
 use wickwise::analysis::report::Report;
 use wickwise::analysis::{Analysis, ArticlesAndRatings, Preprocessing};
+use wickwise::clock::Clock;
 use wickwise::dated::Dated;
 use wickwise::evaluate::leaderboard::ForecasterRun;
 use wickwise::import::{Allowance, ImportOptions, Imported, Input, Question, Source, import};
-use wickwise::series::time::{DAY, Offsets};
+use wickwise::series::time::{DAY, Offsets, date_text};
 use wickwise::series::{Bar, Series};
 use wickwise::settings::Settings;
 use wickwise::task::{Progress, block_on};
@@ -27,6 +28,7 @@ pub fn read_with(inputs: &[Input], options: &ImportOptions) -> Result<Imported, 
         all.articles.extend(imported.articles);
         all.ratings.extend(imported.ratings);
         all.terms.extend(imported.terms);
+        all.tables.extend(imported.tables);
         all.failures.extend(imported.failures);
         all.used.extend(imported.used);
     }
@@ -54,7 +56,7 @@ pub fn source(bytes: impl AsRef<[u8]>) -> Source {
 #[track_caller]
 pub fn refusal(bytes: impl AsRef<[u8]>) -> String {
     let imported = read(bytes).unwrap_or_else(|question| panic!("{question}"));
-    assert!(imported.sources.is_empty(), "it opened");
+    assert!(imported.sources.is_empty(), "it opened: {:?}", imported.sources[0].about);
     imported.failures[0].message.clone()
 }
 
@@ -95,7 +97,38 @@ pub fn params<P: for<'a> From<&'a Settings>>(settings: &Settings) -> P {
 }
 
 pub fn analyse_source(source: Source, settings: &Settings) -> Analysis {
-    Analysis::new(Rc::new(source), &Preprocessing::new(settings, &[])).unwrap()
+    analyse_on_clock(source, settings, Clock::default())
+}
+
+pub fn analyse_on_clock(source: Source, settings: &Settings, clock: Clock) -> Analysis {
+    let mut preprocessing = Preprocessing::new(settings);
+    preprocessing.clock = clock;
+    Analysis::new(Rc::new(source), &preprocessing).unwrap()
+}
+
+pub fn at(text: &str) -> f64 {
+    text.parse::<jiff::civil::DateTime>().unwrap().duration_since(jiff::civil::date(1970, 1, 1).into()).as_millis()
+        as f64
+}
+
+/// Weekday bars in cents, from 2023-01-02, each as its cells: date, open, high, low, close and volume.
+pub fn clean_rows(seed: u64, count: usize) -> Vec<Vec<String>> {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let (mut close, swing) = (10.0 + 900.0 * random.f64(), 0.005 + 0.04 * random.f64());
+    let row = |bar: usize| {
+        let open = close * (1.0 + swing * (random.f64() - 0.5) / 2.0);
+        close = open * (1.0 + swing * (random.f64() - 0.5) * 2.0);
+        let (high, low) =
+            (open.max(close) * (1.0 + swing * random.f64()), open.min(close) * (1.0 - swing * random.f64()));
+        let date = date_text(at("2023-01-02") + (bar / 5 * 7 + bar % 5) as f64 * DAY);
+        let prices = [open, high, low, close].map(|price| format!("{price:.2}"));
+        [date].into_iter().chain(prices).chain([random.u32(20_000..90_000).to_string()]).collect()
+    };
+    (0..count).map(row).collect()
+}
+
+pub fn table(rows: &[Vec<String>]) -> String {
+    rows.iter().fold("Date,Open,High,Low,Close,Volume\n".into(), |text, row| text + &row.join(",") + "\n")
 }
 
 pub fn analyse(series: Series) -> Analysis {

@@ -25,6 +25,9 @@ pub struct ChartData {
     pub moves: Octets,
     pub facts: Facts,
     pub notes: Vec<Note>,
+    /// The bars that a note is about, in order, each with the note's number.
+    pub noted: Vec<(u32, u32)>,
+    pub has_breaks: bool,
     /// The jumps that only the user can tell from a crash, each with the open after it.
     pub jumps: Vec<(Split, f64)>,
 }
@@ -36,7 +39,17 @@ impl ChartData {
             let [time, open, high, low, close, volume] = [time, open, high, low, close, volume].map(Floats::from);
             Columns { time, open, high, low, close, volume }
         };
-        let jumps = source.about.splits.iter().filter(|_| source.factors.is_empty());
+        // A skipped row is marked on the bar after it.
+        let bar_at = |&time: &f64| {
+            let own = source.series.time.partition_point(|&stamp| stamp < time).min(source.series.len() - 1);
+            analysis.placer.bar_of(own).map(|bar| bar as u32)
+        };
+        let notes = analysis.notes.iter().zip(0..);
+        let mut noted: Vec<(u32, u32)> = notes
+            .flat_map(|(note, number)| note.times.iter().filter_map(bar_at).map(move |bar| (bar, number)))
+            .collect();
+        radsort::sort_by_key(&mut noted, |mark| mark.0);
+        noted.dedup();
         Self {
             bars: (!is_the_files_own).then(|| Floats::columns(series)),
             pyramid: pyramid::levels(series).into_iter().map(level).collect(),
@@ -44,7 +57,9 @@ impl ChartData {
             moves: Octets::of_directions(analysis.encoded().moves),
             facts: Facts::of(series),
             notes: analysis.notes.clone(),
-            jumps: jumps.map(|split| (*split, source.series.open[split.bar as usize])).collect(),
+            noted,
+            has_breaks: !analysis.breaks.0.is_empty(),
+            jumps: analysis.jumps.iter().map(|(split, _)| (*split, source.series.open[split.bar as usize])).collect(),
         }
     }
 }

@@ -6,6 +6,7 @@ super::registry::register_jobs! {
     bars::Bars,
     table::Table,
     lines::Lines,
+    column::Column,
     detail::Detail,
     explanation::Explanation,
     comparison::Comparison,

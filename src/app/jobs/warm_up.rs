@@ -42,7 +42,7 @@ impl Job for WarmUp {
             else {
                 break;
             };
-            let analysis = Analysis::new(Rc::new(source), &Preprocessing::new(&settings, &[]))?;
+            let analysis = Analysis::new(Rc::new(source), &Preprocessing::new(&settings))?;
             let chart = ChartData::of(&analysis, true);
             if round == ROUNDS {
                 analysis.table(&(&settings).into()).await?;

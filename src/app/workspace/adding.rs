@@ -51,7 +51,8 @@ impl Contents {
         prices: &ReadPrices,
         used: &FxHashSet<Item>,
     ) -> Option<Symbol> {
-        let own = Symbol { is_new: symbol.is_new, splits: symbol.splits.clone(), ..Symbol::of(prices) };
+        let own =
+            Symbol { is_new: symbol.is_new, splits: symbol.splits.clone(), clock: symbol.clock, ..Symbol::of(prices) };
         let keeps_name = symbol.is_renamed || symbol.parts.len() > 1;
         let mut own = Symbol {
             is_renamed: symbol.is_renamed,
@@ -111,7 +112,7 @@ impl Contents {
             symbol.parts.iter().find_map(|part| owners.get(&here(part)?)).is_none_or(|own| {
                 own.parts.iter().map(|part| Some(part.item.clone())).eq(symbol.parts.iter().map(here))
                     && (own.name == symbol.name || !symbol.is_renamed)
-                    && own.accepted_splits() == symbol.accepted_splits()
+                    && (own.answered_jumps(), own.clock) == (symbol.answered_jumps(), symbol.clock)
             })
         };
         let is_read_alike = |file: &FileEntry| shared.get(&file.id).is_none_or(|own| own.answers == file.answers);

@@ -57,7 +57,7 @@ impl FileEntry {
     }
 }
 
-/// One thing in a file: a symbol's prices, or a document of headlines or ratings.
+/// One thing in a file: a symbol's prices, or a document of headlines, ratings or other numbers.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Item {
     pub file: FileId,
@@ -142,7 +142,7 @@ impl Contents {
         let mut used: FxHashSet<FileId> = self.used_items().map(|item| item.file).collect();
         used.extend(self.format_1.iter().flat_map(Format1Decisions::files));
         let has_more = |file: &FileEntry| {
-            let has_news = |read: &Rc<ReadFile>| read.news_items().any(|item| !removed.contains(item));
+            let has_news = |read: &Rc<ReadFile>| read.other_items().any(|item| !removed.contains(item));
             // What could not be read this time may still hold something.
             let is_unknown = reads.get(&file.id).is_none_or(|read| !read.failures.is_empty());
             is_unknown || !file.failures.is_empty() || reads.get(&file.id).is_some_and(has_news)

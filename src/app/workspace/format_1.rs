@@ -95,7 +95,7 @@ impl Manifest {
             keyed.extend(blob.map(|blob| (key, blob)));
         }
         contents.add_symbols(self.symbols.iter().enumerate().map(|(place, symbol)| {
-            let accepted = |&time: &f64| SplitDecision { time, open: None, is_accepted: true, is_dismissed: false };
+            let accepted = |&time: &f64| SplitDecision { time, is_accepted: true, ..SplitDecision::default() };
             let splits = self.splits.get(&symbol.name).into_iter().flatten().map(accepted).collect();
             Symbol { splits, ..Symbol::named(symbol.name.clone(), &(seed, place), Vec::new()) }
         }));
@@ -130,7 +130,7 @@ impl Contents {
                 };
                 (entry.answers, entry.failures) = (read.answers.clone(), read.failures.clone());
                 for prices in &read.prices {
-                    let name = plain_name(&prices.prices.about.name).to_ascii_lowercase();
+                    let name = plain_name(&prices.prices.about.former_name).to_ascii_lowercase();
                     let (earlier, unfilled) = (filled.get(&name).copied(), empty.entry(name.clone()).or_default());
                     let follows = earlier.filter(|&earlier| match mode {
                         MergeMode::Apart => false,

@@ -25,6 +25,8 @@ pub struct Place {
     #[serde(with = "as_text")]
     pub forecaster: Option<ForecasterId>,
     pub headlines: Start,
+    /// The name of the column of the user's own that is plotted.
+    pub column: Option<String>,
     /// By the name that each table gives itself.
     pub tables: FxHashMap<String, TableState>,
     pub tuning: FxHashMap<SymbolId, Tuning>,

@@ -1,10 +1,12 @@
-//! A workspace's symbols: their names, the files that they are joined from, and their splits.
+//! A workspace's symbols: their names, the files that they are joined from, their splits and their clocks.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::{Contents, Item, Reads, to_json};
+use crate::analysis::jumps::{JumpAnswer, JumpReply};
 use crate::app::reading::ReadPrices;
+use crate::clock::Clock;
 use crate::import::Split;
 use crate::join::{Closes, Outline, common_name};
 
@@ -20,12 +22,18 @@ pub struct Part {
 }
 
 /// What the user has said about one jump of the price.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SplitDecision {
     pub time: f64,
     /// The open after the jump, by which the same jump is known in another file.
     pub open: Option<f64>,
     pub is_accepted: bool,
+    /// Whether they have said that it was a real move.
+    #[serde(default)]
+    pub is_real: bool,
+    /// New shares for each old one, if they entered the split by hand.
+    #[serde(default)]
+    pub ratio: Option<f64>,
     /// Whether the banner that asks about it has been dismissed.
     pub is_dismissed: bool,
 }
@@ -37,6 +45,8 @@ pub struct Symbol {
     pub is_renamed: bool,
     pub parts: Vec<Part>,
     pub splits: Vec<SplitDecision>,
+    #[serde(default, skip_serializing_if = "Clock::is_unknown")]
+    pub clock: Clock,
     /// Whether the user has yet to be offered the symbols that it could be joined to.
     pub is_new: bool,
 }
@@ -65,6 +75,16 @@ pub fn plain_name(name: &str) -> &str {
     name.rsplit_once(" (").filter(|(_, rest)| is_number(rest)).map_or(name, |(plain, _)| plain)
 }
 
+impl SplitDecision {
+    pub fn answer(&self) -> JumpAnswer {
+        match (self.is_accepted, self.is_real) {
+            (true, _) => JumpAnswer::Split,
+            (false, true) => JumpAnswer::RealMove,
+            (false, false) => JumpAnswer::Unanswered,
+        }
+    }
+}
+
 impl Part {
     pub fn of(read: &ReadPrices) -> Self {
         Self { item: read.item.clone(), scale: 1.0, outline: read.outline.clone() }
@@ -83,7 +103,7 @@ impl Symbol {
     /// Its id comes from `seed`, so that two tabs that make the same symbol agree.
     pub fn named(name: String, seed: &impl Serialize, parts: Vec<Part>) -> Self {
         let id = SymbolId(xxhash_rust::xxh3::xxh3_64(to_json(seed).as_bytes()));
-        Self { id, name, is_renamed: false, parts, splits: Vec::new(), is_new: false }
+        Self { id, name, is_renamed: false, parts, splits: Vec::new(), clock: Clock::default(), is_new: false }
     }
 
     /// The times of its first and last bar.
@@ -92,8 +112,9 @@ impl Symbol {
         spans.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
     }
 
-    pub fn accepted_splits(&self) -> Vec<f64> {
-        self.splits.iter().filter(|split| split.is_accepted).map(|split| split.time).collect()
+    pub fn answered_jumps(&self) -> Vec<JumpReply> {
+        let reply = |split: &SplitDecision| JumpReply { time: split.time, answer: split.answer(), ratio: split.ratio };
+        self.splits.iter().map(reply).filter(|reply| reply.answer != JumpAnswer::Unanswered).collect()
     }
 
     /// What has been said about one of its jumps.
@@ -154,6 +175,7 @@ impl Contents {
             symbol.name = if other.is_renamed { other.name } else { free.unwrap_or(symbol.name.clone()) };
         }
         symbol.learn_splits(&other.splits);
+        symbol.clock = symbol.clock.or(other.clock);
         if kind == JoinKind::Replace {
             self.removed.extend(symbol.parts.drain(..).map(|part| part.item));
         }
@@ -173,7 +195,11 @@ impl Contents {
         let parted = |part: Part| {
             let name = name_of(&part).unwrap_or_else(|| symbol.name.clone());
             let item = part.item.clone();
-            Symbol { splits: symbol.splits.clone(), ..Symbol::named(name, &item, vec![Part { scale: 1.0, ..part }]) }
+            Symbol {
+                splits: symbol.splits.clone(),
+                clock: symbol.clock,
+                ..Symbol::named(name, &item, vec![Part { scale: 1.0, ..part }])
+            }
         };
         let (parted, mut own_name): (Vec<Symbol>, _) = (parts.into_iter().map(parted).collect(), None);
         if let [only] = &mut symbol.parts[..] {

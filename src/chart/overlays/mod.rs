@@ -6,6 +6,7 @@ mod density;
 mod letters;
 mod matches;
 mod news;
+mod notes;
 mod segments;
 mod test_part;
 
@@ -23,6 +24,7 @@ const OVERLAYS: &[&dyn Overlay] = &[
     &change_points::ChangePoints,
     &calls::Calls,
     &news::News,
+    &notes::Notes,
     &letters::Letters,
 ];
 

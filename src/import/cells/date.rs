@@ -4,9 +4,10 @@ use jiff::civil::Date;
 
 use super::date_parts::{DateParts, Digits, compact_clock};
 use super::number::any_number;
+use crate::clock::{Zone, ZoneName};
 use crate::dated::Stamp;
 use crate::import::parse_options::{DateStyle, TimeColumns};
-use crate::series::time::{DAY, SECOND, YEAR, midnight};
+use crate::series::time::{DAY, MINUTE, SECOND, YEAR, midnight};
 
 pub const CALENDAR_STYLES: [DateStyle; 4] =
     [DateStyle::MonthFirst, DateStyle::DayFirst, DateStyle::YearFirst, DateStyle::YearMonth];
@@ -23,11 +24,24 @@ pub struct DateReader {
     last_epoch: Option<(f64, f64)>,
     /// The last date and its midnight, cached because intraday rows repeat their day.
     last_day: ([u64; 3], Option<f64>),
+    /// The first zone that a stamp has named.
+    pub zone: Option<Zone>,
+    last_zone: Option<ZoneName>,
 }
 
 impl DateReader {
     pub fn new(style: DateStyle, this_year: i16) -> Self {
-        Self { style, this_year, last_epoch: None, last_day: ([0; 3], None) }
+        Self { style, this_year, last_epoch: None, last_day: ([0; 3], None), zone: None, last_zone: None }
+    }
+
+    /// Also gives a stamp the offset of the zone that it names, or else of `zone`. That is for rows that stand each on
+    /// its own, while bars share their symbol's zone.
+    pub fn read_with_zone(&mut self, cell: &[u8], zone: Option<Zone>) -> Option<Stamp> {
+        self.last_zone = None;
+        let Stamp { time, offset } = self.read(cell)?;
+        let by_rules = |zone: Zone| ((time - zone.instants(time).1) / MINUTE) as i16;
+        let named = self.last_zone.unwrap_or(ZoneName { zone, offset: None });
+        Some(Stamp { time, offset: offset.or(named.offset).or_else(|| named.zone.map(by_rules)) })
     }
 
     #[inline]
@@ -70,6 +84,9 @@ impl DateReader {
             let is_valid = YEARS.contains(&year) && month.value <= 12 && day.value <= 31;
             let day = is_valid.then(|| Date::new(year as i16, month.value as i8, day.value as i8).ok()).flatten();
             self.last_day = (date, day.map(midnight));
+        }
+        if let Some(name) = parts.zone {
+            (self.zone, self.last_zone) = (self.zone.or(name.zone), Some(name));
         }
         Some(Stamp { time: self.last_day.1? + clock, offset: parts.offset })
     }

@@ -1,6 +1,7 @@
 //! Taking a written date apart. Which number is the day is left to the column's style.
 
 use super::date_words::{DateWord, date_word};
+use crate::clock::ZoneName;
 use crate::series::time::{HOUR, MINUTE, SECOND};
 
 const MOST_BYTES: usize = 80;
@@ -31,6 +32,7 @@ pub struct DateParts {
     pub clock: Option<f64>,
     /// Minutes east of UTC.
     pub offset: Option<i16>,
+    pub zone: Option<ZoneName>,
     pub other_words: u8,
 }
 
@@ -54,7 +56,8 @@ impl DateParts {
             if byte.is_ascii_digit() {
                 let digits = text.digits()?;
                 if text.0.first() == Some(&b':') || parts.has_date() {
-                    if parts.clock.replace(text.clock(digits)?).is_some() {
+                    // A spreadsheet gives a date the time of midnight, even where the next column has the real one.
+                    if parts.clock.replace(text.clock(digits)?).is_some_and(|earlier| earlier > 0.0) {
                         return None;
                     }
                 } else {
@@ -62,13 +65,19 @@ impl DateParts {
                     parts.number_count += 1;
                 }
             } else if is_letter(byte) {
-                match date_word(text.word()) {
+                let word = text.word(parts.clock.is_some());
+                match date_word(word) {
                     // The later one wins: "mar 5 nov" starts with a Tuesday.
                     DateWord::Month(month) if !parts.has_date() => parts.month = Some((month, parts.number_count)),
                     DateWord::Utc => is_utc = true,
                     DateWord::Morning => half_day = Some(0.0),
                     DateWord::Afternoon => half_day = Some(12.0 * HOUR),
-                    _ => parts.other_words += 1,
+                    _ => {
+                        parts.other_words += 1;
+                        if word.len() > 1 && parts.clock.is_some() {
+                            parts.zone = parts.zone.or_else(|| ZoneName::of(str::from_utf8(word).ok()?));
+                        }
+                    }
                 }
             } else {
                 text.0 = &text.0[1..];
@@ -128,9 +137,11 @@ impl<'a> Text<'a> {
         self.digits()
     }
 
-    fn word(&mut self) -> &'a [u8] {
+    /// After the time of day, a word may be a zone's name, such as `America/New_York`.
+    fn word(&mut self, follows_clock: bool) -> &'a [u8] {
+        let is_part = |byte: &&u8| is_letter(**byte) || (follows_clock && matches!(byte, b'/' | b'_'));
         let word;
-        (word, self.0) = self.0.split_at(self.0.iter().take_while(|&&byte| is_letter(byte)).count());
+        (word, self.0) = self.0.split_at(self.0.iter().take_while(is_part).count());
         word
     }
 

@@ -5,6 +5,9 @@ use crate::import::parse_options::Decimal;
 /// The cell's value if it is a well-formed number under this decimal mark.
 #[inline]
 pub fn number(cell: &[u8], decimal: Decimal) -> Option<f64> {
+    if decimal == Decimal::ThirtySeconds {
+        return in_fractions(cell).or_else(|| (!cell.contains(&b'\'')).then(|| number(cell, Decimal::Point))?);
+    }
     let as_written = if decimal == Decimal::Point { fast_float2::parse(cell).ok() } else { None };
     as_written
         .or_else(|| parse_decorated(cell, decimal))
@@ -13,7 +16,29 @@ pub fn number(cell: &[u8], decimal: Decimal) -> Option<f64> {
 }
 
 pub fn any_number(cell: &[u8]) -> Option<f64> {
-    number(cell, Decimal::Point).or_else(|| number(cell, Decimal::Comma))
+    number(cell, Decimal::Point).or_else(|| number(cell, Decimal::Comma)).or_else(|| in_fractions(cell))
+}
+
+/// As bonds and grains are quoted: `124'25` is 124 and 25/32, `124'255` and `124'25+` add half of a thirty-second, and
+/// `450'2` is 450 and 2/8.
+pub fn in_fractions(cell: &[u8]) -> Option<f64> {
+    let (whole, parts) = str::from_utf8(cell).ok()?.split_once('\'')?;
+    let digit = |byte: &u8| char::from(*byte).to_digit(10).map(f64::from);
+    let fraction = match parts.as_bytes() {
+        [eighths] => digit(eighths)? / 8.0,
+        [tens, ones, rest @ ..] => {
+            // The last digit is the first decimal of a number of eighths.
+            let eighths = match rest {
+                [] => 0,
+                [b'+'] => 4,
+                [last] => b"01235678".iter().position(|first| first == last)?,
+                _ => return None,
+            };
+            (10.0 * digit(tens)? + digit(ones)? + eighths as f64 / 8.0) / 32.0
+        }
+        [] => return None,
+    };
+    (fraction < 1.0).then_some(f64::from(whole.parse::<u16>().ok()?) + fraction)
 }
 
 /// Whether the cell is a usual way to write that there is no value: nothing, `null`, `N/A`, a dash.

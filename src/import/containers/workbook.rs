@@ -1,66 +1,124 @@
-//! Excel sheets as CSV text, so that they are read by the same rules as any other table.
+//! A workbook's sheets as CSV text, so that they are read by the same rules as any other table.
 
-use calamine::{DataRef, Reader, SheetType, Xlsx};
+use calamine::{Data, Ods, Reader, SheetType, Xls, XlsError, Xlsx};
 
 use super::bytes::Cursor;
+use super::sheet::{Sheet, SheetWriter};
 use crate::import::error::{Cause, Fault};
 use crate::import::limits;
 use crate::task::Progress;
 
-/// The name and text of each sheet that has any cells. Row numbers become line numbers.
-pub async fn sheets_as_csv(bytes: Cursor, progress: &Progress) -> Result<Vec<(String, Vec<u8>)>, Fault> {
-    let mut workbook: Xlsx<_> = Xlsx::new(bytes).map_err(Fault::unreadable)?;
-    let worksheets = workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
-    let names: Vec<String> = worksheets.map(|sheet| sheet.name.clone()).collect();
-    let (mut sheets, mut written) = (Vec::new(), 0);
-    for (index, name) in names.iter().enumerate() {
-        let mut cells = workbook.worksheet_cells_reader(name).map_err(Fault::unreadable)?;
-        let rows = f64::from(cells.dimensions().end.0) + 1.0;
-        let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
-        let (mut row, mut record, mut cells_read) = (0, Vec::<String>::new(), 0_u32);
-        while let Some(cell) = cells.next_cell().map_err(Fault::unreadable)? {
-            let (cell_row, column) = cell.get_position();
-            if column as usize >= limits::COLUMNS || cell_row >= 1 << 20 {
-                return Err(Fault::unreadable("a cell lies outside the sheet"));
-            }
-            while row < cell_row {
-                writer.write_record(record.drain(..)).map_err(Fault::unreadable)?;
-                row += 1;
-            }
-            let text = cell_text(cell.get_value());
-            if !text.is_empty() {
-                record.resize(record.len().max(column as usize + 1), String::new());
-                record[column as usize] = text;
-            }
-            if (written + writer.get_ref().len()) as u64 > limits::IN_MEMORY_BYTES {
-                return Err(Cause::TooLarge(limits::IN_MEMORY_BYTES).into());
-            }
-            cells_read += 1;
-            if cells_read.is_multiple_of(8192) {
-                progress.part(index, names.len()).reach(f64::from(row) / rows).await;
-            }
-        }
-        writer.write_record(record).map_err(Fault::unreadable)?;
-        let text = writer.into_inner().map_err(Fault::unreadable)?;
-        written += text.len();
-        if text.iter().any(|byte| !b"\"\n".contains(byte)) {
-            sheets.push((name.clone(), text));
-        }
-    }
-    Ok(sheets)
+const MOST_ROWS: u32 = 1 << 20;
+const CELLS_BETWEEN_YIELDS: usize = 8192;
+
+#[derive(Clone, Copy)]
+pub enum Format {
+    Xlsx,
+    Xls,
+    Ods,
 }
 
-fn cell_text(value: &DataRef<'_>) -> String {
+/// Each sheet that has any cells.
+pub async fn sheets_as_csv(format: Format, bytes: Cursor, progress: &Progress) -> Result<Vec<Sheet>, Fault> {
+    let mut grid = Grid::default();
+    match format {
+        Format::Xlsx => grid.read_streamed(Xlsx::new(bytes).map_err(Fault::unreadable)?, progress).await?,
+        Format::Xls => {
+            let workbook = Xls::new(bytes).map_err(|error| match error {
+                XlsError::Password => Cause::Encrypted.into(),
+                other => Fault::unreadable(other),
+            });
+            grid.read_whole(workbook?.worksheets(), progress).await?;
+        }
+        Format::Ods => grid.read_whole(Ods::new(bytes).map_err(Fault::unreadable)?.worksheets(), progress).await?,
+    }
+    Ok(grid.sheets)
+}
+
+/// Takes cells row by row.
+#[derive(Default)]
+struct Grid {
+    writer: SheetWriter,
+    row: u32,
+    record: Vec<String>,
+    sheets: Vec<Sheet>,
+}
+
+impl Grid {
+    fn put(&mut self, (row, column): (u32, u32), text: String) -> Result<(), Fault> {
+        if column as usize >= limits::COLUMNS || row >= MOST_ROWS {
+            return Err(Fault::unreadable("a cell lies outside the sheet"));
+        }
+        while self.row < row {
+            self.writer.write_row(self.record.drain(..))?;
+            self.row += 1;
+        }
+        if !text.is_empty() {
+            self.record.resize(self.record.len().max(column as usize + 1), String::new());
+            self.record[column as usize] = text;
+        }
+        Ok(())
+    }
+
+    fn end_sheet(&mut self, name: String) -> Result<(), Fault> {
+        self.writer.write_row(self.record.drain(..))?;
+        self.row = 0;
+        let sheet = self.writer.finish(name, None)?;
+        self.sheets.extend(Some(sheet).filter(|sheet| sheet.text.iter().any(|&byte| byte != b'\n')));
+        Ok(())
+    }
+
+    async fn read_streamed(&mut self, mut workbook: Xlsx<Cursor>, progress: &Progress) -> Result<(), Fault> {
+        let worksheets = workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
+        let names: Vec<String> = worksheets.map(|sheet| sheet.name.clone()).collect();
+        for (index, name) in names.iter().enumerate() {
+            let mut cells = workbook.worksheet_cells_reader(name).map_err(Fault::unreadable)?;
+            let (rows, mut count) = (f64::from(cells.dimensions().end.0) + 1.0, 0_usize);
+            while let Some(cell) = cells.next_cell().map_err(Fault::unreadable)? {
+                self.put(cell.get_position(), cell_text(cell.get_value().clone().into()))?;
+                count += 1;
+                if count.is_multiple_of(CELLS_BETWEEN_YIELDS) {
+                    progress.part(index, names.len()).reach(f64::from(self.row) / rows).await;
+                }
+            }
+            self.end_sheet(name.clone())?;
+        }
+        Ok(())
+    }
+
+    /// calamine can read the older formats only whole.
+    async fn read_whole(
+        &mut self,
+        sheets: Vec<(String, calamine::Range<Data>)>,
+        progress: &Progress,
+    ) -> Result<(), Fault> {
+        let count = sheets.len();
+        for (index, (name, range)) in sheets.into_iter().enumerate() {
+            let (top, left) = range.start().unwrap_or_default();
+            for (number, (row, column, cell)) in range.used_cells().enumerate() {
+                self.put((top + row as u32, left + column as u32), cell_text(cell.clone()))?;
+                if number.is_multiple_of(CELLS_BETWEEN_YIELDS) {
+                    progress.part(index, count).reach(row as f64 / range.height() as f64).await;
+                }
+            }
+            self.end_sheet(name)?;
+        }
+        Ok(())
+    }
+}
+
+fn cell_text(value: Data) -> String {
     match value {
-        DataRef::Int(number) => number.to_string(),
-        DataRef::Float(number) => number.to_string(),
-        DataRef::String(text) | DataRef::DateTimeIso(text) => text.replace(['\r', '\n'], " "),
-        DataRef::SharedString(text) => text.replace(['\r', '\n'], " "),
-        DataRef::DateTime(time) => {
+        Data::Int(number) => number.to_string(),
+        Data::Float(number) => number.to_string(),
+        Data::String(text) | Data::DateTimeIso(text) => text,
+        Data::DateTime(time) => {
             let (year, month, day, hour, minute, second, milli) = time.to_ymd_hms_milli();
             let clock = format!("{hour:02}:{minute:02}:{second:02}.{milli:03}");
             if time.as_f64() < 1.0 { clock } else { format!("{year:04}-{month:02}-{day:02} {clock}") }
         }
-        DataRef::Bool(_) | DataRef::DurationIso(_) | DataRef::Error(_) | DataRef::Empty => String::new(),
+        // ods writes a time of day as PT09H30M00S.
+        Data::DurationIso(text) => text.trim_matches(['P', 'T', 'S']).replace(['H', 'M'], ":"),
+        Data::Bool(_) | Data::Error(_) | Data::Empty => String::new(),
     }
 }

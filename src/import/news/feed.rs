@@ -36,7 +36,7 @@ pub fn read(document: &mut Document, this_year: i16) -> Result<Option<DatedFile<
         };
         let source = Some(field(&["source"])).filter(|source| !source.is_empty()).unwrap_or(&feed_title);
         Some(Article {
-            when: dates.read(field(&["pubDate", "published", "date", "updated"]).as_bytes())?,
+            when: dates.read_with_zone(field(&["pubDate", "published", "date", "updated"]).as_bytes(), None)?,
             headline: Some(shortened(&without_markup(field(&["title"])), 1000))
                 .filter(|headline| !headline.is_empty())?,
             body: shortened(

@@ -4,7 +4,6 @@ use crate::import::cells::number::any_number;
 use crate::import::containers::document::Document;
 use crate::import::error::{Cause, Fault};
 use crate::import::limits;
-use crate::import::tables::rows::Rows;
 use crate::import::tables::sample::Sample;
 use crate::series::Direction;
 
@@ -19,7 +18,7 @@ fn sign(cell: &[u8]) -> Option<Direction> {
 
 /// The terms, if the first column is headed `term`, `word` or `phrase` and the second holds signs.
 pub fn read(document: &mut Document, sample: &Sample) -> Result<Option<Vec<(String, Direction)>>, Fault> {
-    let mut rows = Rows::new(document.text()?, sample.dialect);
+    let mut rows = document.rows(sample.dialect)?;
     let is_header = |cell: &[u8]| {
         ["term", "terms", "word", "words", "phrase"].iter().any(|name| cell.eq_ignore_ascii_case(name.as_bytes()))
     };

@@ -2,6 +2,7 @@
 
 use super::scan::Scanned;
 use crate::import::notes::NoteKind;
+use crate::note::Repair;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Anomaly {
@@ -19,18 +20,19 @@ pub enum Anomaly {
 
 /// Whether too many rows are faulty to repair them without asking: over three and over a tenth of all, or most of a
 /// tiny file.
-fn is_many(count: usize, rows: usize) -> bool {
+pub fn is_many(count: usize, rows: usize) -> bool {
     (count > 3 && count * 10 > rows) || (count > 1 && count * 2 > rows)
 }
 
 pub fn find_anomaly(scanned: &Scanned, is_named: bool) -> Option<Anomaly> {
     let total = |kind| scanned.symbols.iter().map(|symbol| symbol.notes.count(kind)).sum::<usize>();
     let bars: usize = scanned.symbols.iter().map(|symbol| symbol.columns.len()).sum();
-    let (duplicates, widened) = (total(NoteKind::Duplicate), total(NoteKind::Widened));
+    let duplicates = total(NoteKind::Repair { repair: Repair::Duplicate, is_undone: false });
+    let contradictions: usize = scanned.symbols.iter().map(|symbol| symbol.contradictions).sum();
     if is_many(duplicates, bars + duplicates) {
         Some(Anomaly::Duplicates { count: duplicates, rows: bars + duplicates })
-    } else if is_many(widened, bars) {
-        Some(Anomaly::Impossible { count: widened, rows: bars })
+    } else if is_many(contradictions, bars) {
+        Some(Anomaly::Impossible { count: contradictions, rows: bars })
     } else {
         looks_swapped(scanned, is_named).then_some(Anomaly::OpenAndCloseSwapped)
     }

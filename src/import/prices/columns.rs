@@ -1,6 +1,7 @@
 //! Finding the price columns: by their names, or where names fail, by how the values behave.
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use crate::import::cells::number::{any_number, number};
 use crate::import::error::Cause;
@@ -15,73 +16,90 @@ use crate::words::listed;
 const SIDES: [&str; 4] = ["", "bid", "mid", "ask"];
 const MOST_CANDIDATES: usize = 12;
 
-/// The best-named column for a role among those that pass `filter`.
-fn named(sample: &Sample, role: Role, filter: impl Fn(&Heading) -> bool) -> Option<usize> {
-    let fits = |(_, heading): &(usize, &Heading)| heading.role == Some(role) && !heading.is_decoy && filter(heading);
-    let is_unused = |column| role == Role::Volume && sample.share(column, |cell| any_number(cell) == Some(0.0)) == 1.0;
-    let rank =
-        |&(column, heading): &(usize, &Heading)| (is_unused(column), heading.is_weak, !heading.qualifier.is_empty());
-    sample.headings.iter().enumerate().filter(fits).min_by_key(rank).map(|(column, _)| column)
+/// Columns to choose among: all, or those of one symbol in a wide file.
+#[derive(Clone, Copy)]
+struct Among<'a>(&'a Sample, &'a [usize]);
+
+fn all_columns(sample: &Sample) -> Vec<usize> {
+    (0..sample.headings.len()).collect()
 }
 
-fn named_prices(sample: &Sample, filter: impl Fn(&Heading) -> bool) -> [Option<usize>; 4] {
-    let with = |is_adjusted: bool| {
-        [0, 1, 2, 3].map(|price| {
-            named(sample, Role::Price(price), |heading| heading.is_adjusted == is_adjusted && filter(heading))
-        })
-    };
-    let (plain, adjusted) = (with(false), with(true));
-    if plain.contains(&None) && !adjusted.contains(&None) {
-        adjusted
-    } else {
-        [plain[0], plain[1], plain[2], plain[3].or(adjusted[3].filter(|_| !plain[..3].contains(&None)))]
+impl Among<'_> {
+    /// The best-named column for a role.
+    fn named(self, role: Role, is_adjusted: bool) -> Option<usize> {
+        let Self(sample, columns) = self;
+        let fits = |column: &usize| {
+            let heading = &sample.headings[*column];
+            heading.role == Some(role) && !heading.is_decoy && heading.is_adjusted == is_adjusted
+        };
+        let is_unused =
+            |column| role == Role::Volume && sample.share(column, |cell| any_number(cell) == Some(0.0)) == 1.0;
+        let rank = |&column: &usize| {
+            let heading = &sample.headings[column];
+            (is_unused(column), heading.is_weak, !heading.qualifier.is_empty())
+        };
+        columns.iter().copied().filter(fits).min_by_key(rank)
     }
-}
 
-fn named_layout(sample: &Sample, time: &TimeColumns, prices: [usize; 4], filter: impl Fn(&Heading) -> bool) -> Layout {
-    let adjusted_close = named(sample, Role::Price(3), |heading| heading.is_adjusted && filter(heading));
-    Layout {
-        time: time.clone(),
-        prices,
-        volume: named(sample, Role::Volume, |heading| !heading.is_adjusted && filter(heading))
-            .filter(|column| !prices.contains(column)),
-        adjusted_close: adjusted_close.filter(|column| !prices.contains(column)),
-        name: None,
+    fn prices(self) -> [Option<usize>; 4] {
+        let with = |is_adjusted: bool| [0, 1, 2, 3].map(|price| self.named(Role::Price(price), is_adjusted));
+        let (plain, adjusted) = (with(false), with(true));
+        if plain.contains(&None) && !adjusted.contains(&None) {
+            adjusted
+        } else {
+            [plain[0], plain[1], plain[2], plain[3].or(adjusted[3].filter(|_| !plain[..3].contains(&None)))]
+        }
+    }
+
+    fn all_prices(self) -> Option<[usize; 4]> {
+        let [open, high, low, close] = self.prices();
+        Some([open?, high?, low?, close?])
+    }
+
+    fn layout(self, time: &TimeColumns, prices: [usize; 4]) -> Layout {
+        let is_free = |column: &usize| !prices.contains(column);
+        Layout {
+            time: time.clone(),
+            prices,
+            volume: self.named(Role::Volume, false).filter(is_free),
+            adjusted_close: self.named(Role::Price(3), true).filter(is_free),
+            name: None,
+        }
     }
 }
 
 /// The sets of bars that the header names: one, or one for each symbol of a wide file.
 pub fn by_names(sample: &Sample, times: &[TimeColumns]) -> Vec<Layout> {
-    let complete = |filter: &dyn Fn(&Heading) -> bool| match named_prices(sample, filter) {
-        [Some(open), Some(high), Some(low), Some(close)] => Some([open, high, low, close]),
-        _ => None,
-    };
+    let (all, mut groups) = (all_columns(sample), FxHashMap::<&str, Vec<usize>>::default());
+    all.iter().for_each(|&column| groups.entry(&sample.headings[column].qualifier).or_default().push(column));
     let opens = sample.headings.iter().filter(|heading| heading.price() == Some(0));
-    let mut seen = rustc_hash::FxHashSet::default();
-    let qualifiers = opens.map(|heading| heading.qualifier.as_str()).filter(|qualifier| seen.insert(*qualifier));
-    let sets: Vec<(&str, [usize; 4])> =
-        qualifiers.filter_map(|name| Some((name, complete(&|heading| heading.qualifier == name)?))).collect();
+    let set = |heading: &Heading| {
+        let columns = groups.remove(&*heading.qualifier)?;
+        Some((heading.qualifier.clone(), Among(sample, &columns).all_prices()?, columns))
+    };
+    let (sets, all): (Vec<_>, _) = (opens.filter_map(set).collect(), Among(sample, &all));
 
-    let side = SIDES.iter().find_map(|side| sets.iter().find(|(name, _)| name.eq_ignore_ascii_case(side)));
+    let side = SIDES.iter().find_map(|side| sets.iter().find(|(name, ..)| name.eq_ignore_ascii_case(side)));
     if side.is_some() || sets.is_empty() {
-        let prices = side.map(|(_, prices)| *prices).or_else(|| complete(&|_| true));
-        return prices.map(|prices| named_layout(sample, &times[0], prices, |_| true)).into_iter().collect();
+        let prices = side.map(|set| set.1).or_else(|| all.all_prices());
+        return prices.map(|prices| all.layout(&times[0], prices)).into_iter().collect();
     }
     // Tables set side by side each have their own dates, at their left.
-    let own_time = |prices: &[usize; 4]| {
-        times.iter().filter(|time| time.columns[0] < prices[0]).max_by_key(|time| time.columns[0])
-    };
+    let starting_at: FxHashMap<usize, &TimeColumns> = times.iter().map(|time| (time.columns[0], time)).collect();
+    let own_time = |prices: &[usize; 4]| (0..prices[0]).rev().find_map(|column| starting_at.get(&column).copied());
     let is_side_by_side = sets.len() > 1 && own_time(&sets[0].1) != own_time(&sets[1].1);
-    let layout = |(name, prices): &(&str, [usize; 4])| {
-        let time = own_time(prices).filter(|_| is_side_by_side).unwrap_or(&times[0]);
-        let is_own = |heading: &Heading| sets.len() == 1 || heading.qualifier == *name;
-        Layout { name: Some(name.to_string()), ..named_layout(sample, time, *prices, is_own) }
+    let layout = |(name, prices, columns): &(String, [usize; 4], Vec<usize>)| {
+        let time = is_side_by_side.then(|| own_time(prices)).flatten().unwrap_or(&times[0]);
+        let among = if sets.len() == 1 { all } else { Among(sample, columns) };
+        Layout { name: Some(name.clone()), ..among.layout(time, *prices) }
     };
     sets.iter().map(layout).collect()
 }
 
 pub fn symbol_column(sample: &Sample, layouts: &[Layout]) -> Option<usize> {
-    let column = named(sample, Role::Symbol, |heading| heading.qualifier.is_empty());
+    let mut columns = all_columns(sample);
+    columns.retain(|&column| sample.headings[column].qualifier.is_empty());
+    let column = Among(sample, &columns).named(Role::Symbol, false);
     let is_name = |cell: &[u8]| any_number(cell).is_none() || cell.iter().all(|byte| !b".,".contains(byte));
     column.filter(|&column| layouts.len() == 1 && !layouts[0].uses(column) && sample.share(column, is_name) > 0.9)
 }
@@ -108,7 +126,8 @@ pub fn by_values(sample: &Sample, time: &TimeColumns, trust_names: bool) -> Opti
     let subsets = (0..1_u32 << count).filter(|subset| subset.count_ones() == 4);
     // Neighbouring columns first, and then from the left.
     let mut subsets = subsets.sorted_by_key(|subset| subset.ilog2() - subset.trailing_zeros());
-    let known = if trust_names { named_prices(sample, |_| true) } else { [None; 4] };
+    let all = all_columns(sample);
+    let known = if trust_names { Among(sample, &all).prices() } else { [None; 4] };
     let prices = subsets.find_map(|subset| {
         let mut four: Vec<_> =
             (0..count).filter(|index| subset >> index & 1 == 1).map(|index| &numeric[index]).collect();
@@ -132,15 +151,15 @@ pub fn by_values(sample: &Sample, time: &TimeColumns, trust_names: bool) -> Opti
         (agrees && behave_like_candles(&complete.iter().map(bar).collect::<Vec<_>>())).then_some(prices)
     })?;
 
-    let mut layout = named_layout(sample, time, prices, |_| true);
+    let mut layout = Among(sample, &all).layout(time, prices);
     if layout.volume.is_none() && sample.headings.iter().all(|heading| heading.price().is_none()) {
-        // The volume is the first later column that does not look like an adjusted close, which is fractional and
-        // between half the close and the close.
+        // The volume is the first later column that does not look like an adjusted close or a mean price, which are
+        // fractional and lie between half the close and a little over it.
         let usual = |values: &[Option<f64>]| median(values.iter().flatten().copied().collect()).unwrap_or(0.0);
         let close = numeric.iter().find(|(column, _)| *column == prices[3]).map(|(_, values)| usual(values))?;
         let mut later = numeric.iter().filter(|(column, _)| prices.iter().all(|price| column > price));
         let is_price_like = |values: &[Option<f64>]| {
-            (0.5..=1.0).contains(&(usual(values) / close)) && values.iter().flatten().any(|value| value.fract() != 0.0)
+            (0.5..=1.05).contains(&(usual(values) / close)) && values.iter().flatten().any(|value| value.fract() != 0.0)
         };
         layout.volume = later.find(|(_, values)| !is_price_like(values)).map(|(column, _)| *column);
     }
@@ -169,7 +188,7 @@ fn behave_like_candles(bars: &[Bar]) -> bool {
 
 /// The best explanation for a table in which no candles were found.
 pub fn why_not_found(sample: &Sample, time: &TimeColumns) -> Cause {
-    let known = named_prices(sample, |_| true);
+    let known = Among(sample, &all_columns(sample)).prices();
     let missing: Vec<String> =
         known.iter().zip(PRICE_NAMES).filter(|(column, _)| column.is_none()).map(|(_, name)| name.into()).collect();
     let header = sample.header.as_ref().map(|header| header.cells.join(" ").to_lowercase()).unwrap_or_default();

@@ -3,27 +3,29 @@
 
 mod anomalies;
 mod columns;
-pub mod repair;
+mod repair;
 pub mod scan;
 mod settle;
+mod sources;
 pub mod splits;
+mod symbol_rows;
+pub mod tick_columns;
+mod ticks;
 
 use self::anomalies::{Anomaly, find_anomaly};
 use self::repair::repair;
 use self::scan::{Scanned, scan};
 use self::settle::settle;
+use self::sources::sources;
 use super::ask::ask;
 use super::cells::date::is_calendar_date;
 use super::cells::number::any_number;
 use super::error::{Cause, Fault};
-use super::notes::Note;
-use super::parse_options::{DateStyle, Layout, ParseOptions, TimeColumns};
+use super::parse_options::{Holds, Layout, ParseOptions};
 use super::question::Question;
-use super::source::{Origin, Source};
 use super::tables::sample::{Line, Sample};
 use super::tables::time_columns;
-use super::{Content, ImportOptions, Table};
-use crate::series::Series;
+use super::{Content, ImportOptions, Rows, Table};
 use crate::task::yield_now;
 use crate::words::{grouped, listed, shortened};
 
@@ -58,17 +60,14 @@ pub fn guess(table: &Table<'_>) -> Result<(ParseOptions, bool), Fault> {
     if !is_named {
         layouts.push(columns::by_values(sample, time, true).ok_or_else(|| columns::why_not_found(sample, time))?);
     }
-    Ok((parse_options_for(table, layouts), is_named))
+    Ok((parse_options_for(table, Holds::Bars, layouts), is_named))
 }
 
-fn parse_options_for(table: &Table<'_>, layouts: Vec<Layout>) -> ParseOptions {
+pub fn parse_options_for(table: &Table<'_>, holds: Holds, layouts: Vec<Layout>) -> ParseOptions {
     ParseOptions {
-        dialect: table.sample.dialect,
         symbol: columns::symbol_column(&table.sample, &layouts),
         decimal: table.sample.likelier_mark(&layouts[0].prices),
-        layouts,
-        dates: DateStyle::Plain,
-        confirmed: false,
+        ..ParseOptions::new(table.sample.dialect, holds, layouts)
     }
 }
 
@@ -119,29 +118,6 @@ pub async fn read_as(
     check(table, parse_options.clone(), scanned, Trust { is_named, is_answer: true }, options).await
 }
 
-/// A question with a single choice for the user to correct: the draft, or else the best guess.
-pub async fn review(
-    table: &mut Table<'_>,
-    draft: Option<&ParseOptions>,
-    options: &ImportOptions,
-) -> Result<Question, Fault> {
-    let plain = || Layout {
-        time: TimeColumns { columns: vec![0], clock_digits: 0 },
-        prices: [1, 2, 3, 4],
-        ..Layout::default()
-    };
-    let mut parse_options = draft
-        .cloned()
-        .or_else(|| Some(guess(table).ok()?.0))
-        .unwrap_or_else(|| parse_options_for(table, vec![plain()]));
-    parse_options.confirmed = true;
-    for time in parse_options.layouts.iter_mut().map(|layout| &mut layout.time) {
-        let clock = time.columns.last().filter(|_| matches!(time.columns.len(), 2 | 4));
-        time.clock_digits = clock.and_then(|&clock| time_columns::clock_digits(&table.sample, clock)).unwrap_or(0);
-    }
-    ask(table, "Check how this file is read.".into(), vec![("As set below".into(), parse_options)], options).await
-}
-
 /// Where the choice of columns came from: the header's names, the user's answer, or neither.
 #[derive(Clone, Copy)]
 struct Trust {
@@ -149,14 +125,15 @@ struct Trust {
     is_answer: bool,
 }
 
-/// Repairs each symbol's bars, and returns for each whether its rows were out of order.
-async fn repair_all(scanned: &mut Scanned) -> Vec<bool> {
-    let mut shuffled = Vec::new();
+pub async fn repair_all(scanned: &mut Scanned, parse_options: &ParseOptions) {
+    // The only symbol of a file is named after it, and the same bytes may come under another name.
+    let is_alone = scanned.symbols.len() == 1;
     for symbol in &mut scanned.symbols {
-        shuffled.push(repair(symbol));
+        let own = parse_options.undone.iter().filter(|(name, _)| is_alone || symbol.name.as_ref() == Some(name));
+        symbol.undone = own.map(|(_, repair)| *repair).collect();
+        repair(symbol);
         yield_now().await;
     }
-    shuffled
 }
 
 /// Repairs the bars and looks for anomalies. Those with an obvious cause are corrected, and the others become a
@@ -168,22 +145,24 @@ async fn check(
     trust: Trust,
     options: &ImportOptions,
 ) -> Result<Content, Fault> {
-    let mut shuffled = repair_all(&mut scanned).await;
+    repair_all(&mut scanned, &parse_options).await;
     if !parse_options.confirmed && matches!(find_anomaly(&scanned, trust.is_named), Some(Anomaly::Duplicates { .. })) {
         for symbol in symbol_candidates(&table.sample, &parse_options) {
             let split = ParseOptions { symbol: Some(symbol), ..parse_options.clone() };
             let Ok(mut rescanned) = scan(table, &split).await else { continue };
-            let reshuffled = repair_all(&mut rescanned).await;
+            repair_all(&mut rescanned, &split).await;
             let rows: usize = rescanned.symbols.iter().map(|symbol| symbol.columns.len()).sum();
             if rows >= 2 * rescanned.symbols.len()
                 && !matches!(find_anomaly(&rescanned, true), Some(Anomaly::Duplicates { .. }))
             {
-                (parse_options, scanned, shuffled) = (split, rescanned, reshuffled);
+                (parse_options, scanned) = (split, rescanned);
                 break;
             }
         }
     }
-    match find_anomaly(&scanned, trust.is_named).filter(|_| !parse_options.confirmed) {
+    match find_anomaly(&scanned, trust.is_named)
+        .filter(|_| !parse_options.confirmed && parse_options.holds == Holds::Bars)
+    {
         None => {}
         Some(Anomaly::OpenAndCloseSwapped) if !trust.is_named => {
             parse_options.layouts.iter_mut().for_each(Layout::swap_open_and_close);
@@ -194,7 +173,7 @@ async fn check(
         }
         Some(anomaly) => return Ok(Content::Question(ask_about(table, anomaly, parse_options, options).await?.into())),
     }
-    sources(table, parse_options, scanned, &shuffled, trust).map(Content::Sources)
+    Ok(Content::Table(Rows::Prices(sources(table, &parse_options, scanned, trust)?), parse_options))
 }
 
 /// The unused columns whose cells are names or whole numbers, and so might tell apart rows with the same time.
@@ -224,7 +203,7 @@ async fn ask_about(
                 grouped(count),
                 grouped(rows)
             ),
-            vec![("Keep the later row of each time".into(), confirmed)],
+            vec![("Keep one row of each time".into(), confirmed)],
         ),
         Anomaly::OpenAndCloseSwapped => {
             swapped.layouts.iter_mut().for_each(Layout::swap_open_and_close);
@@ -241,7 +220,7 @@ async fn ask_about(
             {
                 swapped.layouts[0].prices = layout.prices;
                 let mut scanned = scan(table, &swapped).await?;
-                repair_all(&mut scanned).await;
+                repair_all(&mut scanned, &swapped).await;
                 if find_anomaly(&scanned, false) == Some(Anomaly::OpenAndCloseSwapped) {
                     swapped.layouts[0].swap_open_and_close();
                 }
@@ -260,52 +239,4 @@ async fn ask_about(
         }
     };
     ask(table, text, choices, options).await
-}
-
-fn sources(
-    table: &Table<'_>,
-    parse_options: ParseOptions,
-    scanned: Scanned,
-    shuffled: &[bool],
-    trust: Trust,
-) -> Result<Vec<Source>, Fault> {
-    let mut shared: Vec<Note> = scanned.notes.to_notes().collect();
-    let prices = parse_options.layouts[0].prices;
-    if !trust.is_named && !trust.is_answer {
-        let columns = listed(&prices.map(|column| (column + 1).to_string()));
-        shared.push(Note::general(format!(
-            "No header names all four prices, so the values decided: open, high, low and close are columns {columns}."
-        )));
-    }
-    let side = table.sample.headings.get(prices[0]).map(|heading| heading.qualifier.to_lowercase());
-    if let Some(side) = side.filter(|side| matches!(side.as_str(), "bid" | "mid" | "ask")) {
-        shared.push(Note::general(format!("The {side} prices were used.")));
-    }
-    let heading = |column: usize| table.sample.headings.get(column).filter(|heading| heading.price().is_some());
-    if trust.is_named
-        && (0..table.sample.headings.len()).filter(|&column| heading(column) == heading(prices[0])).count() > 1
-    {
-        shared.push(Note::general("Several sets of prices have the same headings, and only one was read.".into()));
-    }
-    let empty = scanned.symbols.iter().filter(|symbol| symbol.columns.is_empty());
-    let empty: Vec<String> = empty.filter_map(|symbol| symbol.name.clone()).collect();
-    if !empty.is_empty() {
-        shared.push(Note::general(format!("Left out for having no prices: {}.", shortened(&listed(&empty), 300))));
-    }
-
-    let origin =
-        std::rc::Rc::new(Origin { path: table.document.path.clone(), parse_options, is_answer: trust.is_answer });
-    let symbols = scanned.symbols.into_iter().zip(shuffled).filter(|(symbol, _)| !symbol.columns.is_empty());
-    symbols
-        .map(|(symbol, &was_shuffled)| {
-            let mut notes: Vec<Note> = shared.iter().cloned().chain(symbol.notes.to_notes()).collect();
-            notes.extend(
-                was_shuffled.then(|| Note::general("The rows were not in order, and were sorted by time.".into())),
-            );
-            notes.sort_by_key(|note| note.line.unwrap_or(u32::MAX));
-            let series = Series::new(symbol.columns, symbol.offsets).map_err(Fault::unreadable)?;
-            let name = symbol.name.unwrap_or_else(|| table.document.title.clone());
-            Ok(Source::new(name, series, symbol.adjusted_closes, &symbol.lines, notes, origin.clone()))
-        })
-        .collect()
 }

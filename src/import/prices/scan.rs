@@ -2,33 +2,24 @@
 
 use rustc_hash::FxHashMap;
 
+use super::symbol_rows::SymbolRows;
+use super::{tick_columns, ticks};
+use crate::clock::Zone;
 use crate::dated::Stamp;
 use crate::import::cells::date::{DateReader, is_calendar_date};
 use crate::import::cells::number::{any_number, is_missing, number};
 use crate::import::error::{Cause, Fault};
 use crate::import::notes::{NoteCollector, NoteKind};
-use crate::import::parse_options::{DateStyle, Layout, PRICE_NAMES, ParseOptions};
+use crate::import::parse_options::{DateStyle, Holds, Layout, PRICE_NAMES, ParseOptions};
+use crate::import::tables::date_styles::Misfits;
 use crate::import::tables::headings::Heading;
 use crate::import::tables::rows::{Row, Rows};
 use crate::import::tables::sample::{Line, Sample};
 use crate::import::{Table, limits};
-use crate::series::time::Offsets;
-use crate::series::{Bar, Columns};
+use crate::series::Bar;
 use crate::words::shortened;
 
 const ROWS_BETWEEN_YIELDS: usize = 4096;
-
-/// One symbol's rows, in the file's order.
-#[derive(Default)]
-pub struct SymbolRows {
-    pub name: Option<String>,
-    pub columns: Columns,
-    pub offsets: Offsets,
-    /// Empty if the file has no such column.
-    pub adjusted_closes: Vec<f64>,
-    pub lines: Vec<u32>,
-    pub notes: NoteCollector,
-}
 
 /// What the cells say about the decimal mark.
 #[derive(Default)]
@@ -47,11 +38,15 @@ pub struct Scanned {
     /// Notes on rows that belong to no symbol.
     pub notes: NoteCollector,
     pub mark: DecimalMarkClues,
+    /// The rows that contradict the date style.
+    pub misdated: usize,
+    /// The zone that the stamps or their heading name.
+    pub zone: Option<Zone>,
 }
 
 pub async fn scan(table: &mut Table<'_>, parse_options: &ParseOptions) -> Result<Scanned, Fault> {
     let size = table.document.size.max(1) as f64;
-    let mut rows = Rows::new(table.document.text()?, parse_options.dialect);
+    let mut rows = table.document.rows(parse_options.dialect)?;
     let mut scanner = Scanner::new(&table.sample, parse_options, table.this_year);
     while scanner.read_some(&mut rows)? {
         let share = rows.bytes_read as f64 / size;
@@ -75,6 +70,14 @@ struct Scanner<'a> {
     names_repeat: bool,
     scanned: Scanned,
     bars: usize,
+    /// The rows that gave prices. Many trades make one bar.
+    priced: usize,
+    /// For trades, which of two with the same time came first.
+    is_oldest_first: bool,
+    /// The time of the last row that had one.
+    latest: f64,
+    odd_dates: Misfits,
+    odd_marks: Misfits,
     /// How many rows have unparsable text where a date or price belongs, and the fault of the first.
     unreadable: (usize, Option<Fault>),
 }
@@ -89,6 +92,9 @@ impl<'a> Scanner<'a> {
         let mut widths: Vec<usize> = sample.rows.iter().map(|row| row.cells.len()).collect();
         widths.sort_unstable();
         let width_at = |tenths: usize| widths.get(widths.len() * tenths / 10).copied().unwrap_or(0);
+        let is_ticks = parse_options.holds == Holds::Ticks;
+        let times =
+            if is_ticks { tick_columns::sampled_times(sample, &parse_options.layouts[0].time) } else { Vec::new() };
         Self {
             sample,
             parse_options,
@@ -100,6 +106,11 @@ impl<'a> Scanner<'a> {
             names_repeat: false,
             scanned,
             bars: 0,
+            priced: 0,
+            is_oldest_first: times.first() <= times.last(),
+            latest: f64::NAN,
+            odd_dates: Misfits::default(),
+            odd_marks: Misfits::default(),
             unreadable: (0, None),
         }
     }
@@ -108,9 +119,9 @@ impl<'a> Scanner<'a> {
     fn read_some(&mut self, rows: &mut Rows<impl std::io::Read>) -> Result<bool, Fault> {
         for _ in 0..ROWS_BETWEEN_YIELDS.div_ceil(self.parse_options.layouts.len()) {
             let Some(row) = rows.next_row()? else { return Ok(false) };
-            self.read_row(&row).map_err(|cause| cause.at(row.line))?;
+            self.read_row(&row)?;
         }
-        if self.unreadable.0 > 1000 + self.bars { self.unreadable.1.clone().map_or(Ok(true), Err) } else { Ok(true) }
+        if self.unreadable.0 > 1000 + self.priced { self.unreadable.1.clone().map_or(Ok(true), Err) } else { Ok(true) }
     }
 
     /// Estimates the final number of bars, to refuse early if it will exceed the limit and to reserve memory once
@@ -122,6 +133,7 @@ impl<'a> Scanner<'a> {
         }
         if let [only] = &mut self.scanned.symbols[..]
             && self.parse_options.symbol.is_none()
+            && self.parse_options.holds == Holds::Bars
             && share_read < 1.0
             && only.lines.capacity() < self.bars + ROWS_BETWEEN_YIELDS
         {
@@ -132,12 +144,12 @@ impl<'a> Scanner<'a> {
         Ok(())
     }
 
-    fn read_row(&mut self, row: &Row<'_>) -> Result<(), Cause> {
+    fn read_row(&mut self, row: &Row<'_>) -> Result<(), Fault> {
         if row.line < self.sample.data_start || row.width() == 0 {
             return Ok(());
         }
         if row.spans_lines {
-            check_quotes(row)?;
+            check_quotes(row).map_err(|cause| cause.at(row.line))?;
         }
         let mut known: Option<(&Layout, Option<Stamp>)> = None;
         for (index, layout) in self.parse_options.layouts.iter().enumerate() {
@@ -156,22 +168,25 @@ impl<'a> Scanner<'a> {
     }
 
     #[inline]
-    fn read_bar(&mut self, row: &Row<'_>, index: usize, layout: &Layout, stamp: Stamp) -> Result<(), Cause> {
-        let decimal = self.parse_options.decimal;
-        let Some(symbol) = self.symbol_number(row, index)? else {
+    fn read_bar(&mut self, row: &Row<'_>, index: usize, layout: &Layout, stamp: Stamp) -> Result<(), Fault> {
+        let (decimal, is_tick) = (self.parse_options.decimal, self.parse_options.holds == Holds::Ticks);
+        self.latest = stamp.time;
+        let Some(symbol) = self.symbol_number(row, index).map_err(|cause| cause.at(row.line))? else {
             self.scanned.notes.add(NoteKind::NoSymbol, row.line);
             return Ok(());
         };
         let read = |price: usize| number(row.cell(layout.prices[price]), decimal);
-        let (Some(open), Some(high), Some(low), Some(close)) = (read(0), read(1), read(2), read(3)) else {
+        let close = read(3);
+        let (open, high, low) = if is_tick { (close, close, close) } else { (read(0), read(1), read(2)) };
+        let (Some(open), Some(high), Some(low), Some(close)) = (open, high, low, close) else {
             return self.skip_without_prices(row, layout, symbol);
         };
-        // A short row may have been cut in the middle of its last cell.
+        let mut bar = Bar { time: stamp.time, open, high, low, close, volume: f64::NAN };
+        // A short row may have been cut in the middle of its last cell, or have lost one so that the rest shifted.
         let cell_count = row.cells().len();
-        if (cell_count > self.widest && row.width() > self.widest)
-            || (cell_count < self.narrowest && layout.prices.contains(&(cell_count - 1)) && !row.is_ended)
-        {
-            self.scanned.symbols[symbol].notes.add(NoteKind::Ragged, row.line);
+        let is_damaged = || (layout.prices.contains(&(cell_count - 1)) && !row.is_ended) || !bar.is_possible();
+        if (cell_count > self.widest && row.width() > self.widest) || (cell_count < self.narrowest && is_damaged()) {
+            self.scanned.symbols[symbol].notes.add_at(NoteKind::Ragged, row.line, stamp.time);
             self.count_unreadable(Cause::Ragged { found: cell_count, expected: self.widest }.at(row.line));
             return Ok(());
         }
@@ -179,10 +194,8 @@ impl<'a> Scanner<'a> {
             self.weigh_mark(row, layout);
         }
         let symbol_rows = &mut self.scanned.symbols[symbol];
-        let mut bar = Bar { time: stamp.time, open, high, low, close, volume: f64::NAN };
-        let prices = [open, high, low, close];
-        if prices.contains(&0.0) && prices.iter().all(|&price| price >= 0.0) && (high == 0.0 || !bar.is_possible()) {
-            symbol_rows.notes.add(NoteKind::ZeroPrices, row.line);
+        if is_tick && close == 0.0 {
+            symbol_rows.notes.add_at(NoteKind::NoPrices, row.line, stamp.time);
             return Ok(());
         }
         if let Some(cell) = layout.volume.map(|column| row.cell(column)) {
@@ -192,13 +205,16 @@ impl<'a> Scanner<'a> {
                 _ => symbol_rows.notes.add(NoteKind::BadVolume, row.line),
             }
         }
-        if let Some(column) = layout.adjusted_close {
+        if let Some(column) = layout.adjusted_close.filter(|_| !is_tick) {
             symbol_rows.adjusted_closes.push(number(row.cell(column), decimal).unwrap_or(f64::NAN));
         }
-        symbol_rows.offsets.push(symbol_rows.lines.len(), stamp.offset);
-        symbol_rows.lines.push(row.line);
-        symbol_rows.columns.push(bar);
-        self.bars += 1;
+        if is_tick {
+            self.bars += usize::from(ticks::add(symbol_rows, bar, stamp, row.line, self.is_oldest_first));
+        } else {
+            symbol_rows.push(bar, stamp.offset, row.line);
+            self.bars += 1;
+        }
+        self.priced += 1;
         Ok(())
     }
 
@@ -245,7 +261,7 @@ impl<'a> Scanner<'a> {
     }
 
     #[cold]
-    fn skip_undated(&mut self, row: &Row<'_>, layout: &Layout) -> Result<(), Cause> {
+    fn skip_undated(&mut self, row: &Row<'_>, layout: &Layout) -> Result<(), Fault> {
         let has_prices = layout.prices.iter().all(|&column| any_number(row.cell(column)).is_some());
         let text = layout.time.text(|column| row.cell(column), &mut self.joined);
         let shown = quoted(text);
@@ -253,14 +269,14 @@ impl<'a> Scanner<'a> {
             && is_calendar_date(text)
             && !matches!(self.parse_options.dates, DateStyle::Epoch | DateStyle::Serial)
         {
-            return Err(Cause::MixedDates(shown));
-        }
-        if has_prices {
+            self.odd_dates.add(Cause::MixedDates(shown).at(row.line), self.priced)?;
+        } else if has_prices {
             self.count_unreadable(Cause::BadDates(shown).at(row.line));
         } else if self.scanned.notes.count(NoteKind::Text) < 1000 && self.is_other_header(row, layout) {
-            return Err(Cause::HeaderChanged);
+            return Err(Cause::HeaderChanged.at(row.line));
         }
-        self.scanned.notes.add(if has_prices { NoteKind::NoDate } else { NoteKind::Text }, row.line);
+        let (kind, time) = if has_prices { (NoteKind::NoDate, self.latest) } else { (NoteKind::Text, f64::NAN) };
+        self.scanned.notes.add_at(kind, row.line, time);
         Ok(())
     }
 
@@ -274,12 +290,17 @@ impl<'a> Scanner<'a> {
     }
 
     #[cold]
-    fn skip_without_prices(&mut self, row: &Row<'_>, layout: &Layout, symbol: usize) -> Result<(), Cause> {
+    fn skip_without_prices(&mut self, row: &Row<'_>, layout: &Layout, symbol: usize) -> Result<(), Fault> {
         let decimal = self.parse_options.decimal;
         let cells = layout.prices.map(|column| row.cell(column));
         if cells.iter().all(|cell| any_number(cell).is_some()) {
             let other = cells.iter().find(|cell| number(cell, decimal).is_none());
-            return Err(Cause::MixedDecimals(quoted(other.copied().unwrap_or_default())));
+            let cause = Cause::MixedDecimals(quoted(other.copied().unwrap_or_default()));
+            self.odd_marks.add(cause.at(row.line), self.priced)?;
+        }
+        // A list of quotes leaves a side empty while it stays the same.
+        if self.parse_options.holds == Holds::Ticks && cells[3].is_empty() {
+            return Ok(());
         }
         let bad = cells.iter().position(|cell| number(cell, decimal).is_none() && !is_missing(cell));
         // A dividend's row has a remark where the open would be, and no other prices.
@@ -288,7 +309,7 @@ impl<'a> Scanner<'a> {
             self.count_unreadable(Cause::BadNumbers(PRICE_NAMES[price], quoted(cells[price])).at(row.line));
         }
         let kind = if bad.is_some() { NoteKind::BadNumber } else { NoteKind::NoPrices };
-        self.scanned.symbols[symbol].notes.add(kind, row.line);
+        self.scanned.symbols[symbol].notes.add_at(kind, row.line, self.latest);
         Ok(())
     }
 
@@ -298,8 +319,13 @@ impl<'a> Scanner<'a> {
     }
 
     fn finish(mut self) -> Result<Scanned, Fault> {
+        self.odd_dates.check(self.priced)?;
+        // Where no row proves this mark, the few that contradict it prove the other.
+        self.odd_marks.check(if self.scanned.mark.is_proven { self.priced } else { 0 })?;
+        self.scanned.misdated = self.odd_dates.count;
+        self.scanned.zone = self.dates.zone.or_else(|| self.sample.zone(&self.parse_options.layouts[0].time));
         match self.unreadable {
-            (count, Some(first)) if count > self.bars || (count > 3 && count * 9 > self.bars) => return Err(first),
+            (count, Some(first)) if count > self.priced || (count > 3 && count * 9 > self.priced) => return Err(first),
             _ if self.bars == 0 => return Err(Cause::NoBars.into()),
             _ => {}
         }

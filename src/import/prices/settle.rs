@@ -30,7 +30,7 @@ pub async fn settle(table: &mut Table<'_>, guess: ParseOptions) -> Result<Vec<Ca
         .prices
         .iter()
         .any(|&price| table.sample.column(price).any(|cell| cell.contains(&b',')));
-    let looks_european = !table.document.from_workbook
+    let looks_european = !table.document.is_converted
         && (parse_options.dialect.separator == ';' || parse_options.dates == DateStyle::DayFirst)
         && (parse_options.dialect.separator != ',' || table.sample.has_quotes);
     let leaps = leaps(scanned);
@@ -53,7 +53,9 @@ async fn settle_dates(table: &mut Table<'_>, guess: &ParseOptions) -> Result<Vec
     let styles = time_columns::styles(&table.sample, &guess.layouts[0].time);
     let read = async |dates| {
         let parse_options = ParseOptions { dates, ..guess.clone() };
-        scan(table, &parse_options).await.map(|scanned| (parse_options, scanned))
+        let scanned = scan(table, &parse_options).await?;
+        let misdated = scanned.misdated;
+        Ok(((parse_options, scanned), misdated))
     };
     let mut candidates = surviving_styles(styles, read, |(_, scanned)| times(scanned)).await?;
     let longest_gap = |(_, scanned): &Candidate| steps(&times(scanned)).map(f64::abs).fold(0.0, f64::max);

@@ -114,6 +114,11 @@ impl Heading {
         {
             return Self { role: Some(role), ..Self::default() };
         }
+        if let [side, letter] = &words[..]
+            && let Some(role @ Role::Price(_)) = initial(letter).filter(|_| ["bid", "ask", "mid"].contains(&&**side))
+        {
+            return Self { role: Some(role), qualifier: side.clone(), ..Self::default() };
+        }
         let mut heading = Self { is_decoy: text.contains('%'), ..Self::default() };
         let (mut qualifiers, mut says_price, mut named): (Vec<&str>, _, Option<&str>) = (Vec::new(), false, None);
         for word in &words {

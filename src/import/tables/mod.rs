@@ -1,6 +1,7 @@
 //! From text to a table: its separator, rows, header and time columns.
 
 pub mod date_styles;
+pub mod dated_rows;
 pub mod headings;
 pub mod rows;
 pub mod sample;

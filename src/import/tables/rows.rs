@@ -127,6 +127,12 @@ impl<R: Read> Rows<R> {
         Self { source, dialect, piece: vec![0; PIECE_BYTES], unread: 0..0, outer, inner, next_line: 1, bytes_read: 0 }
     }
 
+    pub fn starting_at(mut self, line: u32) -> Self {
+        self.next_line = line.into();
+        self.outer.parser.set_line(self.next_line);
+        self
+    }
+
     fn refill(&mut self) -> Result<(), Fault> {
         self.unread = 0..self.source.read(&mut self.piece)?;
         if self.dialect.carriage_returns {

@@ -4,11 +4,12 @@ use std::io::Read;
 
 use super::headings::{Heading, Role};
 use super::rows::Rows;
+use crate::clock::{Zone, ZoneName};
 use crate::import::cells::date::{is_calendar_date, is_clock};
-use crate::import::cells::number::{any_number, number};
+use crate::import::cells::number::{any_number, in_fractions, number};
 use crate::import::containers::document::Document;
 use crate::import::error::{Cause, Fault};
-use crate::import::parse_options::{Decimal, Dialect, SEPARATORS};
+use crate::import::parse_options::{Decimal, Dialect, SEPARATORS, TimeColumns};
 
 const SAMPLE_BYTES: u64 = 128 * 1024;
 const SAMPLE_ROWS: usize = 400;
@@ -69,7 +70,7 @@ pub struct Sample {
 
 impl Sample {
     pub fn of(document: &mut Document, dialect: Option<Dialect>) -> Result<Self, Fault> {
-        let mut text = Vec::new();
+        let (mut text, first_line) = (Vec::new(), document.first_line);
         let mut source = document.text()?;
         source.by_ref().take(SAMPLE_BYTES).read_to_end(&mut text)?;
         let is_whole = (text.len() as u64) < SAMPLE_BYTES;
@@ -79,12 +80,18 @@ impl Sample {
         }
         check_is_table(&text)?;
         let dialect = dialect.unwrap_or_else(|| guess_dialect(&text));
-        let mut lines = lines(&text, dialect, SAMPLE_ROWS)?;
+        let mut lines = lines(Rows::new(&text[..], dialect).starting_at(first_line))?;
         if !is_whole && lines.len() > 1 {
             lines.pop();
         }
         if lines.is_empty() {
             return Err(Cause::Empty.into());
+        }
+        let count = |marks: &[u8]| text.iter().filter(|byte| marks.contains(byte)).count();
+        if matches!(&lines[..], [only] if only.values() + only.prices_named() == 0)
+            && count(b" ") > 2 * count(b",;\t") + 1
+        {
+            return Err(Cause::quoting(&String::from_utf8_lossy(&text)).into());
         }
         Ok(Self::shaped(lines, dialect, text.contains(&b'"')))
     }
@@ -101,7 +108,12 @@ impl Sample {
         let data_width = lines.get(first_data).map_or(1, Line::filled);
 
         let above = || lines[..first_data].iter().enumerate().rev();
-        let named = above().find(|(_, line)| line.prices_named() >= 2 && line.values() < 2);
+        let mut named = above().filter(|(_, line)| line.prices_named() >= 2 && line.values() < 2);
+        // LOW and OPEN are tickers too, so a row of tickers gives way to the one above it.
+        let named = named.next().map(|nearest| {
+            let names_more = |(_, line): &(usize, &Line)| line.prices_named() > nearest.1.prices_named();
+            named.next().filter(|above| nearest.1.is_symbol_row() && names_more(above)).unwrap_or(nearest)
+        });
         let is_wordy = |line: &Line| (line.values() == 0 || is_numbering(line)) && line.filled() * 3 >= data_width * 2;
         let header = named
             .or_else(|| above().take(3).filter(|(_, line)| is_wordy(line)).max_by_key(|(_, line)| line.prices_named()));
@@ -124,20 +136,37 @@ impl Sample {
             .aligned()
     }
 
-    /// R writes no heading over its row names, so every heading stands one column too far left.
+    /// Gives the header the heading that it lacks, if every row has one cell more: over R's row names, over a time of
+    /// day, or over the year of a date with a bare comma in it.
     fn aligned(mut self) -> Self {
         let Some(header) = &mut self.header else { return self };
-        let is_one_longer =
-            |row: &Line| row.cells.len() == header.cells.len() + 1 && !row.cell(header.cells.len()).is_empty();
+        let width = header.cells.len();
+        let all = |test: &dyn Fn(&Line) -> bool| !self.rows.is_empty() && self.rows.iter().take(20).all(test);
+        if !all(&|row| row.cells.len() == width + 1 && !row.cell(width).is_empty()) {
+            return self;
+        }
+        let is_date = |row: &Line, column: usize| is_calendar_date(row.cell(column).as_bytes());
         let starts_right = |row: &Line| match self.headings[0].role {
-            Some(Role::Time) => !is_calendar_date(row.cell(0).as_bytes()) && is_calendar_date(row.cell(1).as_bytes()),
-            Some(Role::Price(_)) => is_calendar_date(row.cell(0).as_bytes()),
+            Some(Role::Time) => !is_date(row, 0) && is_date(row, 1),
+            Some(Role::Price(_)) => is_date(row, 0),
             _ => false,
         };
-        if !self.rows.is_empty() && self.rows.iter().take(20).all(|row| is_one_longer(row) && starts_right(row)) {
-            header.cells.insert(0, String::new());
-            self.headings.insert(0, Heading::default());
-        }
+        let date = self.headings.iter().position(|heading| heading.role == Some(Role::Time)).unwrap_or(0);
+        let lacks_year = |row: &Line| {
+            row.cell(date).contains(char::is_alphabetic)
+                && is_calendar_date(format!("{} {}", row.cell(date), row.cell(date + 1)).as_bytes())
+        };
+        let (column, role) = if all(&starts_right) {
+            (0, None)
+        } else if all(&|row| is_date(row, date) && is_clock(row.cell(date + 1).as_bytes())) {
+            (date + 1, Some(Role::Time))
+        } else if all(&lacks_year) {
+            (date + 1, Some(Role::Year))
+        } else {
+            return self;
+        };
+        header.cells.insert(column, String::new());
+        self.headings.insert(column, Heading { role, ..Heading::default() });
         self
     }
 
@@ -154,9 +183,26 @@ impl Sample {
 
     /// The decimal mark that more of these columns' first cells can be read with.
     pub fn likelier_mark(&self, columns: &[usize]) -> Decimal {
+        // 110'165 is also how the Swiss group digits, but theirs do not all stay under 320.
+        let mut marked = columns.iter().flat_map(|&column| self.column(column)).filter(|cell| cell.contains(&b'\''));
+        let is_sure =
+            marked.clone().nth(20).is_some() || marked.clone().any(|cell| number(cell, Decimal::Point).is_none());
+        if is_sure && marked.all(|cell| in_fractions(cell).is_some()) {
+            return Decimal::ThirtySeconds;
+        }
         let readable =
             |mark| columns.iter().map(|&column| self.share(column, |cell| number(cell, mark).is_some())).sum::<f64>();
         if readable(Decimal::Comma) > readable(Decimal::Point) { Decimal::Comma } else { Decimal::Point }
+    }
+
+    /// The zone that a time column's heading names: `Time (UTC)`, `created_utc`, `Date US/Eastern`.
+    pub fn zone(&self, time: &TimeColumns) -> Option<Zone> {
+        let headings = time.columns.iter().filter_map(|&column| Some(self.header.as_ref()?.cell(column)));
+        // GMT+3 is not GMT.
+        let plain = headings.filter(|heading| !heading.contains(|sign: char| sign.is_ascii_digit()));
+        let mut words = plain.flat_map(|heading| heading.split([' ', '(', ')', '[', ']', '<', '>']));
+        let zone = |word: &str| ZoneName::of(word)?.zone;
+        words.find_map(|word| zone(word).or_else(|| word.to_ascii_uppercase().split('_').find_map(zone)))
     }
 
     /// Identifies the table's layout: its separator and header, or its number of columns if it has no header.
@@ -174,17 +220,15 @@ fn check_is_table(text: &[u8]) -> Result<(), Cause> {
         "binary data, or UTF-16 text without its byte-order mark"
     } else if ["<!doctype", "<html", "<?xml", "<table"].into_iter().any(begins) {
         "a web page or XML"
-    } else if ["{", "[{", "[[", "[\n", "[\r"].into_iter().any(begins) {
-        "JSON"
     } else {
         return Ok(());
     };
     Err(Cause::OtherFormat(format))
 }
 
-fn lines(text: &[u8], dialect: Dialect, most: usize) -> Result<Vec<Line>, Fault> {
-    let (mut rows, mut lines) = (Rows::new(text, dialect), Vec::new());
-    while lines.len() < most {
+fn lines(mut rows: Rows<&[u8]>) -> Result<Vec<Line>, Fault> {
+    let mut lines = Vec::new();
+    while lines.len() < SAMPLE_ROWS {
         let Some(row) = rows.next_row()? else { break };
         if row.width() > 0 {
             lines.push(Line { number: row.line, cells: row.strings() });

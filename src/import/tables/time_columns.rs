@@ -12,6 +12,9 @@ use crate::import::cells::number::any_number;
 use crate::import::parse_options::{DateStyle, TimeColumns};
 use crate::stats::median;
 
+/// A time of day stands within this many columns of its date.
+const NEAR: usize = 30;
+
 /// How a column writes its times, from the weakest sign of being a time column to the strongest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Kind {
@@ -23,11 +26,8 @@ enum Kind {
 
 /// Every way to read a time from the rows, the best first.
 pub fn candidates(sample: &Sample) -> Vec<TimeColumns> {
-    let mut found: Vec<_> =
-        (0..sample.headings.len()).filter_map(|column| Some((column, kind(sample, column)?))).collect();
-    found.truncate(500);
-    let mut ranked: Vec<_> = found
-        .into_iter()
+    let mut ranked: Vec<_> = (0..sample.headings.len())
+        .filter_map(|column| Some((column, kind(sample, column)?)))
         .map(|(column, kind)| {
             let (heading, time) = (&sample.headings[column], with_clock(sample, vec![column]));
             let is_named = heading.role == Some(Role::Time);
@@ -38,7 +38,7 @@ pub fn candidates(sample: &Sample) -> Vec<TimeColumns> {
         })
         .collect();
     ranked.sort_by_key(|(rank, _)| *rank);
-    let spread = date_in_three_columns(sample).map(|columns| with_clock(sample, columns));
+    let spread = date_in_several_columns(sample).map(|columns| with_clock(sample, columns));
     spread.into_iter().chain(ranked.into_iter().map(|(_, time)| time)).collect()
 }
 
@@ -88,16 +88,17 @@ pub fn styles(sample: &Sample, time: &TimeColumns) -> Vec<Vec<DateStyle>> {
     counted.map_or_else(|| vec![vec![DateStyle::Plain], CALENDAR_STYLES.into()], |style| vec![vec![style]])
 }
 
-/// Year, month and day under their own headings, or a date that the separator has cut up: `Jan 2 2024`.
-fn date_in_three_columns(sample: &Sample) -> Option<Vec<usize>> {
+/// Year, month and day under their own headings, or a date that the separator has cut up: `Jan 2 2024`, `Jan 2, 2024`.
+fn date_in_several_columns(sample: &Sample) -> Option<Vec<usize>> {
     let column = |role| sample.headings.iter().position(|heading| heading.role == Some(role));
     let columns = match (column(Role::Year), column(Role::Month), column(Role::Time)) {
         (Some(year), Some(month), Some(day)) => vec![year, month, day],
+        (Some(year), None, Some(day)) if year == day + 1 => vec![day, year],
         _ if sample.header.is_none() => vec![0, 1, 2],
         _ => return None,
     };
     let is_date = |cells: Vec<&str>| {
-        cells.iter().all(|cell| !is_calendar_date(cell.as_bytes()) && !cell.contains('.'))
+        (cells.len() == 2 || cells.iter().all(|cell| !is_calendar_date(cell.as_bytes()) && !cell.contains('.')))
             && is_calendar_date(cells.join(" ").as_bytes())
     };
     let mut rows = sample.rows.iter().take(10);
@@ -112,7 +113,7 @@ fn with_clock(sample: &Sample, mut columns: Vec<usize>) -> TimeColumns {
         after_date.is_some_and(|clock| clock.iter().any(|digit| (b'1'..=b'9').contains(digit)))
     });
     let is_named = |column: usize| sample.headings[column].role == Some(Role::Time);
-    let others = (last + 1..sample.headings.len()).chain(0..last);
+    let others = (last + 1..sample.headings.len()).take(NEAR).chain(last.saturating_sub(NEAR)..last);
     let mut others = others.filter(|column| !columns.contains(column) && !sample.headings[*column].is_decoy);
     let date_repeats =
         distinct(sample, &TimeColumns { columns: columns.clone(), clock_digits: 0 }) * 2 <= sample.rows.len();

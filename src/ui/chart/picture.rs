@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use crate::analysis::detail::{Detail, Selection};
+use crate::analysis::lines::Indicator;
 use crate::analysis::news::NewsPage;
 use crate::app::jobs::calls::ChartCalls;
 use crate::app::transport::Floats;
@@ -31,8 +32,16 @@ impl Picture {
         let (lines, calls) = (state.jobs.output::<jobs::Lines>(), state.jobs.output::<jobs::Calls>());
         let all_lines =
             lines.iter().flat_map(|lines| lines.iter()).chain(calls.iter().flat_map(|calls| &calls.predicted));
-        let lines = |(indicator, columns): &(_, Vec<Floats>)| Lines {
+        let column = state.jobs.output::<jobs::Column>().zip(state.place().column.clone());
+        let column = column.map(|(values, label)| Lines {
+            indicator: Indicator::Column,
+            label,
+            columns: vec![values.0.clone()],
+        });
+        let all_lines = all_lines.filter(|(indicator, _)| column.is_none() || !indicator.has_own_pane());
+        let lines = |(indicator, columns): &(Indicator, Vec<Floats>)| Lines {
             indicator: *indicator,
+            label: indicator.label(),
             columns: columns.iter().map(|column| column.0.clone()).collect(),
         };
         Some(Self {
@@ -44,7 +53,7 @@ impl Picture {
             train_bars: state.train_bars(),
             pattern: state.selected_letters().map(|(pattern, _)| pattern),
             step: state.step(),
-            lines: all_lines.map(lines).collect(),
+            lines: all_lines.map(lines).chain(column.clone()).collect(),
             calls,
             news: state.jobs.output::<jobs::News>().filter(|_| state.view.news),
         })
@@ -64,6 +73,7 @@ impl Picture {
             calls: self.calls.as_ref().map_or(&[], |calls| &calls.directions),
             lines: &self.lines,
             news: self.news.as_ref().map_or(&[], |news| &news.marks),
+            noted: &self.shown.noted,
         }
     }
 }

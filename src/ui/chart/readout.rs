@@ -7,6 +7,7 @@ use yew::prelude::*;
 use crate::app::Shown;
 use crate::chart::crosshair::line_colour;
 use crate::chart::scene::{Lines, Scene};
+use crate::note::Note;
 use crate::patterns::letters::Shape;
 use crate::series::time;
 use crate::stats::ratio;
@@ -41,7 +42,7 @@ pub fn view(scene: &Scene<'_>, pointed: Option<usize>, is_announced: bool) -> Ht
     let indicator = |lines: &Lines| {
         let colour = line_colour(lines.indicator, scene.palette);
         let values: Vec<String> = lines.columns.iter().map(|column| price(column.at(index), decimals.max(2))).collect();
-        html! { <span><i style={format!("background: rgb({}, {}, {})", colour.0, colour.1, colour.2)} />{figure(&lines.indicator.label(), values.join(" "))}</span> }
+        html! { <span><i style={format!("background: rgb({}, {}, {})", colour.0, colour.1, colour.2)} />{figure(&lines.label, values.join(" "))}</span> }
     };
     html! {
         <p class="readout" id="readout" aria-live={if is_announced { "polite" } else { "off" }}>
@@ -55,14 +56,19 @@ pub fn view(scene: &Scene<'_>, pointed: Option<usize>, is_announced: bool) -> Ht
     }
 }
 
-/// The call made at a bar's close, how it came out, and why it was made.
-pub fn call(scene: &Scene<'_>, bar: usize, reasons: Option<Html>, is_on_left: bool) -> Html {
-    let Some((call, outcome)) = scene.call_at(bar) else { return Html::default() };
-    let result = ["a miss", "the price did not move", "a hit"][(call.agreement(outcome) + 1) as usize];
+/// The notes on a bar, and the call made at its close: how it came out, and why it was made.
+pub fn tip(scene: &Scene<'_>, notes: &[Note], bar: usize, reasons: Option<Html>, is_on_left: bool) -> Html {
+    let (call, noted) = (scene.call_at(bar), scene.noted_within(bar..bar + 1));
     html! {
-        <div id="call" class={classes!("tip", is_on_left.then_some("on-right"))}>
-            <p>{"Called "}{glyph::trend(call)}{" at this close: "}<strong>{result}</strong></p>
-            {reasons}
-        </div>
+        if call.is_some() || !noted.is_empty() {
+            <div id={if call.is_some() { "call" } else { "noted" }} class={classes!("tip", is_on_left.then_some("on-right"))}>
+                { for noted.iter().map(|&(_, note)| html! { <p>{&notes[note as usize].text}</p> }) }
+                if let Some((call, outcome)) = call {
+                    <p>{"Called "}{glyph::trend(call)}{" at this close: "}
+                        <strong>{["a miss", "no move to judge it by", "a hit"][(call.agreement(outcome) + 1) as usize]}</strong></p>
+                    {reasons}
+                }
+            </div>
+        }
     }
 }

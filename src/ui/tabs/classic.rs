@@ -11,6 +11,7 @@ use crate::app::{Event, Shared, State, jobs};
 use crate::patterns::classic::{ClassicId, Signal, TREND_BARS};
 use crate::patterns::live::LEAST_TESTED;
 use crate::settings::Setting;
+use crate::ui::notes::missing_opens;
 use crate::ui::parts::control::control;
 use crate::ui::parts::{outcome, remark, select};
 use crate::ui::store::Store;
@@ -25,6 +26,7 @@ fn view(state: &State, store: &Store) -> Html {
     let content = state.jobs.output::<jobs::Classic>().as_ref().map(|rows| {
         html! {
             <>
+                {missing_opens(state)}
                 {lead(rows)}
                 <ClassicRows rows={rows.clone()} selection={state.selection().cloned()} arrangement={state.place().table(CLASSIC)} store={store.clone()}>
                     {control(Setting::TrendFilter, state, store)}

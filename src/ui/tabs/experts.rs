@@ -16,6 +16,7 @@ use crate::chart::plot::{Axis, Mark, Plot, Tone, Unit};
 use crate::forecast::Family;
 use crate::series::time;
 use crate::settings::Setting;
+use crate::ui::clock;
 use crate::ui::opening::pick;
 use crate::ui::parts::control::control;
 use crate::ui::parts::figures::{count, live_rate, rate_text};
@@ -49,6 +50,7 @@ fn view(state: &State, store: &Store) -> Html {
         });
         html! {
             <>
+                {clock::caveat(weighing.timing.as_ref(), store)}
                 {origin(weighing, state, store)}
                 {outcome::<jobs::Forecasts>(state, "Testing the votes…", board)}
                 {section("Weights over time", weights(weighing, &ranked, state))}
@@ -73,7 +75,11 @@ fn origin(weighing: &Weighing, state: &State, store: &Store) -> Html {
     html! {
         <div class="block">
             if !files.is_empty() {
-                {news::files(files, summary, store.once(Event::RemoveRows(RowsKind::Ratings)))}
+                {news::files(files, summary, store.once(Event::RemoveRows(RowsKind::Ratings)), store)}
+            }
+            if weighing.waiting.0 > 0 {
+                <p id="waiting">{format!("Waiting for the next close: {}.", counted(weighing.waiting.0 as usize, "rating"))}
+                    { for weighing.waiting.1.iter().map(|(firm, call)| html! { <>{format!(" {firm} ")}{glyph::trend(*call)}</> }) }</p>
             }
             if weighing.ratings == 0 {
                 <p>{"With no ratings, the experts are Wickwise's own forecasters, judged on every test bar. To weigh the firms that rate a symbol instead, drop a CSV \

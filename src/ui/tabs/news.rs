@@ -10,6 +10,8 @@ use crate::settings::Setting;
 
 use crate::app::{Event, ReadRows, RowsKind, State, jobs};
 use crate::series::time;
+use crate::ui::clock;
+use crate::ui::notes::review_button;
 use crate::ui::opening::pick;
 use crate::ui::parts::control::control;
 use crate::ui::parts::figures::count;
@@ -46,10 +48,11 @@ fn view(state: &State, store: &Store) -> Html {
         let close = store.once(Event::RemoveRows(RowsKind::Headlines));
         html! {
             <>
+                {clock::caveat(page.summary.timing.as_ref(), store)}
                 if page.summary.stories > 0 { {outcome::<jobs::Forecasts>(state, "Testing the votes…", board)} }
-                {files(articles, placement(page), close)}
+                {files(articles, placement(page), close, store)}
                 <div class="controls">{ for [Setting::NewsLookback, Setting::NewsHorizon, Setting::NewsThreshold].map(|setting| control(setting, state, store)) }</div>
-                if page.summary.stories > 0 {
+                if !page.listed.is_empty() {
                     {section("Headlines", list(page, store))}
                     {section("Sources", super::sources::view(&page.summary.sources, state, store))}
                 }
@@ -62,12 +65,13 @@ fn view(state: &State, store: &Store) -> Html {
 }
 
 /// The files that a tab draws on, with their notes.
-pub fn files<T>(files: &[ReadRows<T>], summary: String, close: Callback<MouseEvent>) -> Html {
+pub fn files<T>(files: &[ReadRows<T>], summary: String, close: Callback<MouseEvent>, store: &Store) -> Html {
     let names: Vec<String> = files.iter().take(5).map(|file| file.path.clone()).collect();
     html! {
         <div id="files">
             <p>{format!("From {}: {summary} ", crate::words::listed(&names))}<button class="link" onclick={close}>{"Remove"}</button></p>
             { for files.iter().flat_map(|file| &file.notes).take(10).map(|note| remark(note.text.clone())) }
+            <p class="controls hint">{ for files.iter().filter(|file| file.is_table).take(5).map(|file| review_button(file.item.file, &file.path, store)) }</p>
         </div>
     }
 }
@@ -80,9 +84,14 @@ fn placement(page: &NewsPage) -> String {
         (summary.of_others, "about other symbols"),
     ];
     format!(
-        "{} on these bars, {} with a vote.{}",
+        "{} on these bars, {} with a vote.{}{}",
         counted(summary.stories as usize, "headline"),
         count(summary.voting),
+        if summary.waiting > 0 {
+            format!(" Waiting for the next close: {}.", count(summary.waiting))
+        } else {
+            String::new()
+        },
         left_out(&others)
     )
 }
@@ -101,8 +110,8 @@ fn marked(Marked { text, terms }: &Marked) -> Html {
 
 fn list(page: &NewsPage, store: &Store) -> Html {
     let article = |article: &Listed| {
-        let bar = article.bar as usize;
-        let show = store.on(Event::BringIntoView(bar..bar + 1));
+        let bar = article.bar.map(|bar| bar as usize);
+        let show = store.with(move |_| bar.map(|bar| Event::BringIntoView(bar..bar + 1)));
         let when = time::label(article.when.time, if article.when.is_date_only() { time::DAY } else { time::MINUTE });
         let effect = article.effect.map_or("not known yet", |effect| effect.pick(["negative", "neutral", "positive"]));
         html! {
@@ -110,13 +119,13 @@ fn list(page: &NewsPage, store: &Store) -> Html {
                 <div>
                     <p>{marked(&article.headline)}</p>
                     <p class="muted">{marked(&article.body)}</p>
-                    <p class="muted"><button class="link" title="Show the bar that it counts from" onclick={show}>{when}</button>{format!(" {}", article.source)}</p>
+                    <p class="muted"><button class="link" title="Show the bar that it counts from" disabled={bar.is_none()} onclick={show}>{when}</button>{format!(" {}", article.source)}</p>
                 </div>
-                <div><p>{format!("Vote {}{}", if article.vote > 0.0 { "+" } else { "" }, significant(article.vote))}</p><p class="muted">{format!("Effect {effect}")}</p></div>
+                <div><p>{format!("Vote {}{}", if article.vote > 0.0 { "+" } else { "" }, significant(article.vote))}</p><p class="muted">{if bar.is_some() { format!("Effect {effect}") } else { "Waiting for the next close".into() }}</p></div>
             </li>
         }
     };
-    let (skipped, total) = (page.skipped as usize, page.summary.stories as usize);
+    let (skipped, total) = (page.skipped as usize, (page.summary.stories + page.summary.waiting) as usize);
 
     html! {
         <>

@@ -6,6 +6,7 @@ use super::pattern_rows::PatternRows;
 use crate::analysis::table::{Finding, PatternTable};
 use crate::app::{Event, State, jobs};
 use crate::patterns::live::LEAST_TESTED;
+use crate::ui::notes::missing_opens;
 use crate::ui::parts::figures::count;
 use crate::ui::parts::{Fold, glyph, outcome};
 use crate::ui::store::Store;
@@ -21,6 +22,7 @@ fn view(state: &State, store: &Store) -> Html {
     let content = state.jobs.output::<jobs::Table>().as_ref().map(|table| {
         html! {
             <>
+                {missing_opens(state)}
                 {findings(table, store)}
                 <PatternRows name={RECORDS} arrangement={state.place().table(RECORDS)} table={table.clone()} selected={state.selected_letters()} store={store.clone()}>
                     <span id="mined">{mined(table, state)}</span>

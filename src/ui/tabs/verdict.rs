@@ -75,12 +75,17 @@ pub fn view(board: &Leaderboard, state: &State) -> Html {
 fn caution(state: &State) -> Html {
     let changed = state.tried();
     html! {
-        if !changed.is_empty() {
-            <p class="caution">{format!(
-                "The settings ({}) have been changed since the test results were first shown. Trying settings until the test looks good is a search, \
-                 and this verdict does not allow for it. Confirm it on newer bars.", listed(changed),
-            )}</p>
-        }
+        <>
+            if state.shown().is_some_and(|shown| shown.has_breaks) {
+                <p class="caution">{"The prices hold a jump that may be a split. No trade or return here spans it; the notes have its date."}</p>
+            }
+            if !changed.is_empty() {
+                <p class="caution">{format!(
+                    "The settings ({}) have been changed since the test results were first shown. Trying settings until the test looks good is a search, \
+                     and this verdict does not allow for it. Confirm it on newer bars.", listed(changed),
+                )}</p>
+            }
+        </>
     }
 }
 

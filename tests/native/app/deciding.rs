@@ -121,7 +121,7 @@ fn choosing_the_columns_of_a_file_that_was_refused_when_added_adds_its_symbol() 
     tab.choose([prices("A.csv")]);
     tab.add([file("B.csv", "Date,Close\n2024-01-02,10\n2024-01-03,11\n2024-01-04,12\n")]);
     let (id, failure) = tab.state.messages.rejected.as_ref().unwrap().failures[0].clone();
-    tab.act(Event::Review { file: id, path: failure.file, options: None });
+    tab.act(Event::Review { file: id, path: failure.file });
     let usual = tab.state.open.symbols[0].parts[0].about.origin.parse_options.clone();
     let mut options = ParseOptions { confirmed: true, ..usual };
     (options.layouts[0].prices, options.layouts[0].volume) = ([1; 4], None);
@@ -139,7 +139,7 @@ fn reading_a_file_again_keeps_its_name_and_can_be_undone() {
     tab.answer(DateStyle::DayFirst);
     tab.act(Event::Rename(tab.id("Q"), "Mine".into()));
     let path = tab.state.open.symbols[0].parts[0].about.origin.path.clone();
-    let review = Event::Review { file: tab.file_id("Q.zip"), path, options: None };
+    let review = Event::Review { file: tab.file_id("Q.zip"), path };
     (0..2).for_each(|_| tab.act(review.clone()));
     tab.answer(DateStyle::MonthFirst);
     assert_eq!(last_day(&mut new_tab(&device.copy())), "2024-01-04T00:00:00");

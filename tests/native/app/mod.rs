@@ -9,6 +9,7 @@ mod joining;
 mod keeping;
 mod merging;
 mod model;
+mod rows_and_clocks;
 mod settings;
 mod sharing;
 mod splits;

@@ -1,5 +1,6 @@
 //! An accepted split stays with its symbol.
 
+use wickwise::analysis::jumps::JumpAnswer;
 use wickwise::app::Event;
 use wickwise::app::memory::Tab;
 use wickwise::app::offers::OfferAnswer;
@@ -14,7 +15,10 @@ fn markets() -> (Market, Market) {
 }
 
 fn accept(tab: &mut Tab, bar: usize, is_accepted: bool) {
-    tab.act(Event::AcceptSplits(vec![weekday(bar)], is_accepted));
+    tab.act(Event::AnswerJumps(
+        vec![weekday(bar)],
+        if is_accepted { JumpAnswer::Split } else { JumpAnswer::Unanswered },
+    ));
 }
 
 #[test]
@@ -59,7 +63,7 @@ fn each_can_be_taken_back_after_the_banner_is_dismissed() {
     let (device, (adjusted, raw)) = (device(), markets());
     let mut tab = new_tab(&device);
     tab.choose([raw.scaled(0..70, 3.0).file("S.csv", 0..100)]);
-    tab.act(Event::AcceptSplits(vec![weekday(30), weekday(70)], true));
+    tab.act(Event::AnswerJumps(vec![weekday(30), weekday(70)], JumpAnswer::Split));
     tab.act(Event::DismissSplits);
     let mut tab = reload(&device, tab);
     assert_closes(&tab.closes(), &adjusted.0);

@@ -150,7 +150,7 @@ pub trait User {
 
     #[track_caller]
     fn review(&mut self, name: &str) {
-        self.act(Event::Review { file: self.file_id(name), path: name.into(), options: None });
+        self.act(Event::Review { file: self.file_id(name), path: name.into() });
     }
 
     #[track_caller]

@@ -165,7 +165,7 @@ impl Component for Surface {
                     <canvas ref={self.candles.clone()} />
                     <canvas ref={self.overlay.clone()} />
                     {readout::view(&scene, bar, self.cursor.is_some())}
-                    {bar.map(|bar| readout::call(&scene, bar, reasons.clone(), is_on_left)).unwrap_or_default()}
+                    {bar.map(|bar| readout::tip(&scene, &picture.shown.notes, bar, reasons.clone(), is_on_left)).unwrap_or_default()}
                 </div>
             </>
         }

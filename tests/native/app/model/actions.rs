@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use wickwise::analysis::jumps::JumpAnswer;
 use wickwise::app::library::StorageStatus;
 use wickwise::app::offers::OfferAnswer;
 use wickwise::app::platform::StorageError;
 use wickwise::app::workspace::{JoinKind, PreferenceChange, SymbolId};
 use wickwise::app::{Event, OpenMode, RowsKind};
+use wickwise::clock::{Clock, Market};
 use wickwise::import::DateStyle;
 
 use super::super::user::{User, load, set, set_terms};
@@ -31,6 +33,7 @@ const ACTIONS: &[(usize, Action)] = &[
     (1, World::remove_headlines),
     (2, World::remove_file),
     (6, World::decide_split),
+    (3, World::choose_market),
     (2, World::show_symbol),
     (4, World::change_setting),
     (3, World::edit_terms),
@@ -113,7 +116,7 @@ impl World {
     fn review(&mut self, tab: usize) -> Option<String> {
         self.can_decide(tab)?;
         let name = self.random.choice(self.models[tab].work.decisions.answers.keys())?.clone();
-        self.send(tab, Event::Review { file: self.tabs[tab].file_id(&name), path: name.clone(), options: None });
+        self.send(tab, Event::Review { file: self.tabs[tab].file_id(&name), path: name.clone() });
         self.models[tab].undo.clear();
         self.ask_for(tab, Some(Pending::Reread(name.clone(), None)));
         Some(format!("review {name}"))
@@ -176,7 +179,7 @@ impl World {
         let named = Symbol::seen(workspace.contents.symbol(id).unwrap(), workspace).documents;
         let part = |document| {
             let name = symbol.name.clone().filter(|_| named.contains(document));
-            Symbol { name, is_split: symbol.is_split, ..Symbol::of(document) }
+            Symbol { name, is_split: symbol.is_split, market: symbol.market, ..Symbol::of(document) }
         };
         self.replace_symbols(tab, Event::DismissNotice, &[&symbol], symbol.documents.iter().map(part));
         Some(format!("part {:?}", symbol.documents))
@@ -213,10 +216,29 @@ impl World {
         let state = &self.tabs[tab].state;
         let (jump, _) = *state.jumps().first().filter(|_| state.shown().is_some_and(|shown| shown.symbol == id))?;
         let is_split = symbol.is_split != Some(true);
+        let answer = if is_split { JumpAnswer::Split } else { JumpAnswer::RealMove };
         let decided = Symbol { is_split: Some(is_split), ..symbol.clone() };
-        self.replace_symbols(tab, Event::AcceptSplits(vec![jump.time], is_split), &[&symbol], [decided]);
+        self.replace_symbols(tab, Event::AnswerJumps(vec![jump.time], answer), &[&symbol], [decided]);
         self.models[tab].undo.clear();
         Some(format!("split of {:?}: {is_split}", symbol.documents))
+    }
+
+    fn choose_market(&mut self, tab: usize) -> Option<String> {
+        let (id, symbol) = self.any_symbol(tab)?;
+        self.tabs[tab].state.symbol().filter(|shown| shown.id == id)?;
+        let market = self
+            .random
+            .choice([Market::NewYork, Market::Tokyo])
+            .filter(|market| Some(market.label()) != symbol.market)?;
+        let decided = Symbol { market: Some(market.label()), ..symbol.clone() };
+        self.replace_symbols(
+            tab,
+            Event::SetClock { clock: Clock::of(market), is_for_all: false },
+            &[&symbol],
+            [decided],
+        );
+        self.models[tab].undo.clear();
+        Some(format!("market of {:?}: {market:?}", symbol.documents))
     }
 
     fn show_symbol(&mut self, tab: usize) -> Option<String> {

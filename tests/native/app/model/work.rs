@@ -17,6 +17,7 @@ pub struct Symbol {
     pub name: Option<String>,
     /// None until the user has said.
     pub is_split: Option<bool>,
+    pub market: Option<&'static str>,
 }
 
 /// What the user has opened and decided.
@@ -64,7 +65,12 @@ impl Symbol {
     pub fn joined(mut self, other: Self, kind: JoinKind) -> Self {
         self.documents.retain(|_| kind != JoinKind::Replace);
         self.documents.extend(other.documents);
-        Self { name: self.name.or(other.name), is_split: self.is_split.or(other.is_split), ..self }
+        Self {
+            name: self.name.or(other.name),
+            is_split: self.is_split.or(other.is_split),
+            market: self.market.or(other.market),
+            ..self
+        }
     }
 
     pub fn seen(symbol: &workspace::Symbol, workspace: &Workspace) -> Self {
@@ -72,6 +78,7 @@ impl Symbol {
             documents: symbol.parts.iter().map(|part| document(&part.item, workspace)).collect(),
             name: symbol.is_renamed.then(|| workspace::plain_name(&symbol.name).into()),
             is_split: symbol.splits.last().map(|split| split.is_accepted),
+            market: symbol.clock.market.map(|market| market.label()),
         }
     }
 }

@@ -3,10 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use crate::note::Note;
+use crate::series::time::{DAY, MINUTE};
 use crate::words::name_key;
 
-use crate::series::Series;
-use crate::series::time::{DAY, MINUTE};
+mod placer;
+
+pub use placer::{Place, Placer};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stamp {
@@ -20,20 +22,6 @@ impl Stamp {
     /// Midnight is taken for a date with no time, as spreadsheets write it.
     pub fn is_date_only(self) -> bool {
         self.time % DAY == 0.0
-    }
-
-    /// The first bar at whose close it was surely known: the first bar stamped at or after it. For a date with no time
-    /// it is the first bar of a later day, since the text may describe that day's own move.
-    pub fn bar(self, series: &Series) -> Option<usize> {
-        let first_from = |time: f64| series.time.partition_point(|&stamped| stamped < time);
-        let near = first_from(if self.is_date_only() { self.time + DAY } else { self.time });
-        let bars_offset = series.offsets().at(near.min(series.len() - 1));
-        let shift = self
-            .offset
-            .zip(bars_offset)
-            .filter(|_| !self.is_date_only())
-            .map(|(own, bars)| f64::from(bars - own) * MINUTE);
-        Some(shift.map_or(near, |shift| first_from(self.time + shift))).filter(|&bar| bar < series.len())
     }
 }
 
@@ -78,17 +66,22 @@ impl<T: DatedRow> Dated<T> {
         merged
     }
 
-    /// The rows about the symbol called `name`, with their indices. A row that names no symbol is about all, and one
-    /// that names `AAPL` is also about `aapl.us` and `AAPL-prices`.
+    /// The rows about the symbol called `name`, with their indices.
     pub fn about<'a>(&'a self, name: &str) -> impl Iterator<Item = (usize, &'a T)> + use<'a, T> {
-        let names: Vec<String> = name.split(['.', '-', '_', ' ', ':']).take(2).chain([name]).map(name_key).collect();
-        let is_named = move |symbols: &str| {
-            symbols.is_empty()
-                || symbols.split([',', ';', '|', ' ']).any(|symbol| {
-                    let symbol = name_key(symbol);
-                    symbol == names[0] || names.last() == Some(&symbol) || (symbol.len() > 2 && names.contains(&symbol))
-                })
-        };
-        self.rows.iter().enumerate().filter(move |(_, row)| is_named(row.symbol()))
+        let is_about = names_symbol(name);
+        self.rows.iter().enumerate().filter(move |(_, row)| is_about(row.symbol()))
+    }
+}
+
+/// Tests whether a row's symbols include the one called `name`. A row that names no symbol is about all, and one that
+/// names `AAPL` is also about `aapl.us` and `AAPL-prices`.
+pub fn names_symbol(name: &str) -> impl Fn(&str) -> bool + use<> {
+    let names: Vec<String> = name.split(['.', '-', '_', ' ', ':']).take(2).chain([name]).map(name_key).collect();
+    move |symbols: &str| {
+        symbols.is_empty()
+            || symbols.split([',', ';', '|', ' ']).any(|symbol| {
+                let symbol = name_key(symbol);
+                symbol == names[0] || names.last() == Some(&symbol) || (symbol.len() > 2 && names.contains(&symbol))
+            })
     }
 }

@@ -1,32 +1,19 @@
-//! From rows in the file's order to bars in time order, with a note for each repair.
+//! Putting rows in time order, one for each time.
 
-use jiff::civil::Weekday;
-
-use super::scan::SymbolRows;
 use crate::import::notes::NoteKind;
-use crate::series::time::{self, DAY, HOUR, MINUTE};
+use crate::import::prices::symbol_rows::SymbolRows;
+use crate::note::Repair;
+use crate::series::time::{self, DAY, HOUR, MINUTE, Weekday};
 
-/// Orders the bars, drops duplicates and widens impossible ranges. Returns whether the rows had no order.
-pub fn repair(symbol_rows: &mut SymbolRows) -> bool {
-    let mut was_shuffled = false;
+pub fn sort(symbol_rows: &mut SymbolRows) {
     if !symbol_rows.columns.time.is_sorted_by(|a, b| a < b) || !symbol_rows.offsets.is_constant() {
-        let order;
-        (order, was_shuffled) = time_order(symbol_rows);
-        reorder(symbol_rows, &order);
+        let order = time_order(symbol_rows);
+        symbol_rows.reorder(&order);
     }
-    for index in 0..symbol_rows.columns.len() {
-        let bar = symbol_rows.columns.bar(index);
-        if !bar.is_possible() {
-            let widened = bar.widened();
-            (symbol_rows.columns.high[index], symbol_rows.columns.low[index]) = (widened.high, widened.low);
-            symbol_rows.notes.add(NoteKind::Widened, symbol_rows.lines[index]);
-        }
-    }
-    was_shuffled
 }
 
 /// The rows to keep, oldest first.
-fn time_order(symbol_rows: &mut SymbolRows) -> (Vec<u32>, bool) {
+fn time_order(symbol_rows: &mut SymbolRows) -> Vec<u32> {
     let times = &symbol_rows.columns.time;
     let mut order: Vec<u32> = (0..times.len() as u32).collect();
     if times.windows(2).filter(|pair| pair[1] < pair[0]).count()
@@ -41,19 +28,25 @@ fn time_order(symbol_rows: &mut SymbolRows) -> (Vec<u32>, bool) {
             symbol_rows.notes.add(NoteKind::RepeatedHour, symbol_rows.lines[row]);
         }
     }
-    let was_shuffled = !order.is_sorted_by_key(|&row| instants[row as usize]);
-    if was_shuffled {
+    symbol_rows.was_shuffled = !order.is_sorted_by_key(|&row| instants[row as usize]);
+    if symbol_rows.was_shuffled {
         order.sort_unstable_by(|&a, &b| instants[a as usize].total_cmp(&instants[b as usize]));
     }
+    // An odd lot or an unfinished bar has less volume than the day's real row.
+    let (volumes, by_volume) = (&symbol_rows.columns.volume, !symbol_rows.undone.contains(&Repair::Duplicate));
+    let mut skipped = Vec::new();
     order.dedup_by(|next, kept| {
         let is_duplicate = instants[*next as usize] == instants[*kept as usize];
         if is_duplicate {
-            symbol_rows.notes.add(NoteKind::Duplicate, symbol_rows.lines[(*next).min(*kept) as usize]);
-            *kept = (*kept).max(*next);
+            let (earlier, later) = ((*kept).min(*next), (*kept).max(*next));
+            let keeps_earlier = by_volume && volumes[earlier as usize] > volumes[later as usize];
+            *kept = if keeps_earlier { earlier } else { later };
+            skipped.push(if keeps_earlier { later } else { earlier } as usize);
         }
         is_duplicate
     });
-    (order, was_shuffled)
+    super::note(symbol_rows, Repair::Duplicate, &skipped);
+    order
 }
 
 /// A file without offsets shows the end of summer time as an hour that runs twice, with other prices. The rows from the
@@ -106,19 +99,4 @@ fn unfold_repeated_hours(symbol_rows: &SymbolRows, order: &[u32], instants: &mut
 fn clocks_may_go_back(time: f64) -> bool {
     let civil = time::civil(time + HOUR);
     civil.weekday() == Weekday::Sunday && civil.hour() <= 4 && matches!(civil.month(), 2..=4 | 9..=11)
-}
-
-fn reorder(symbol_rows: &mut SymbolRows, order: &[u32]) {
-    if order.len() == symbol_rows.lines.len() && order.is_sorted() {
-        return;
-    }
-    fn pick<T: Copy>(values: &mut Vec<T>, order: &[u32]) {
-        if !values.is_empty() {
-            *values = order.iter().map(|&row| values[row as usize]).collect();
-        }
-    }
-    symbol_rows.offsets = order.iter().map(|&row| symbol_rows.offsets.at(row as usize)).collect();
-    symbol_rows.columns.each_mut().into_iter().for_each(|column| pick(column, order));
-    pick(&mut symbol_rows.adjusted_closes, order);
-    pick(&mut symbol_rows.lines, order);
 }
