@@ -1,7 +1,8 @@
-// Trunk's post-build hook: makes its output fit the page's Content-Security-Policy and safe to cache.
+// Trunk's post-build hook: makes its output small, safe to cache, and fit for the page's Content-Security-Policy.
 
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { packPage } from "./pack-page.js";
 
 process.chdir(process.env.TRUNK_STAGING_DIR ?? "dist");
 
@@ -26,6 +27,9 @@ function rewrite(page, pattern, replacement) {
   if (!pattern.test(page)) throw new Error(`Trunk's page has no ${pattern}`);
   return page.replace(pattern, replacement);
 }
+
+const pageWasm = readdirSync(".").find((file) => /^app-.*_bg\.wasm$/.test(file)) ?? "";
+packPage(pageWasm, pageWasm.replace("_bg.wasm", ".js"));
 
 // Trunk does not hash a worker's name, so a cached worker could meet a newer page.
 const endings = [".js", "_bg.wasm"];

@@ -11,6 +11,7 @@ const BINARYEN = "121";
 /** For machines whose Rust cannot be given the wasm target. */
 const SPARE_RUST = "1.96.0";
 export const TARGET = "wasm32-unknown-unknown";
+export const WASM_FEATURES = ["--enable-simd", "--enable-bulk-memory", "--enable-nontrapping-float-to-int"];
 const cache = process.env.WICKWISE_TOOLS ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "wickwise");
 
 /**
@@ -111,10 +112,12 @@ export function installFirefox() {
 
 /**
  * Compiles as the worker is compiled: without the page's flags in .cargo/config.toml.
- * @param {string[]} what Cargo's options that name a binary or an example.
+ * @param {string[]} what Cargo's options that name a binary or an example, and any for rustc after `--`.
  * @returns {void}
  */
 export function buildForSpeed(what) {
   const options = ["--locked", "--target", TARGET, "--features", "worker", "--profile", "worker"];
-  run("cargo", ["build", ...options, ...what], { RUSTFLAGS: "-C target-feature=+simd128" });
+  // Inlining only small functions makes the download smaller, and leaves the timings as they were.
+  const flags = ["-Ctarget-feature=+simd128", "-Cllvm-args=-inline-threshold=50", "-Cllvm-args=-unroll-runtime=false"];
+  run("cargo", ["rustc", ...options, ...what], { RUSTFLAGS: flags.join(" ") });
 }

@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use super::jumps::{JumpAnswer, JumpReply, Jumps};
@@ -11,7 +10,7 @@ use crate::dated::Placer;
 use crate::import::{Holds, Note, Source, Split};
 use crate::series::time::{self, midnight};
 use crate::series::{Breaks, InvalidSeries, Series, nominal_length, resample};
-use crate::settings::{Adjust, Settings, Timeframe};
+use crate::settings::{Adjust, Day, Settings, Timeframe};
 use crate::words::counted;
 
 /// Trades are shown at the shortest timeframe that gives no more candles than the first figure, or at a longer one
@@ -24,8 +23,8 @@ const FEW_CANDLES: usize = 200;
 pub struct Preprocessing {
     adjust: Adjust,
     timeframe: Timeframe,
-    from: Option<Date>,
-    to: Option<Date>,
+    from: Option<Day>,
+    to: Option<Day>,
     pub jumps: Vec<JumpReply>,
     pub clock: Clock,
 }
@@ -68,7 +67,7 @@ pub fn prepare(source: &Source, preprocessing: &Preprocessing) -> Result<Prepare
     let clock = known.or(preprocessing.clock).or(Clock { prices: source.about.zone, ..known });
     let mut placer = Placer::new(plain.clone(), clock);
 
-    let first_from = |day: Date, days: f64| placer.timeline().first_from(midnight(day) + days * time::DAY);
+    let first_from = |Day(day), days: f64| placer.timeline().first_from(midnight(day) + days * time::DAY);
     let bars = preprocessing.from.map_or(0, |day| first_from(day, 0.0))
         ..preprocessing.to.map_or(plain.len(), |day| first_from(day, 1.0));
     if bars.is_empty() {

@@ -1,13 +1,11 @@
 //! What the user says about a symbol's jumps, and the splits that they enter by hand.
 
-use jiff::civil::Date;
-
 use super::workspace::SplitDecision;
 use super::{Notice, State};
 use crate::analysis::jumps::JumpAnswer;
 use crate::import::Split;
 use crate::series::time::{DAY, midnight};
-use crate::settings::Spelled;
+use crate::settings::{Day, Spelled};
 
 /// No split has been larger, either way.
 const MOST_SHARES: f64 = 1e6;
@@ -66,7 +64,7 @@ impl State {
     pub(super) fn enter_split(&mut self, date: &str, ratio: &str) {
         let Some(symbol) = self.symbol().and_then(|open| self.workspace.contents.symbol(open.id)) else { return };
         let (id, (first, last)) = (symbol.id, symbol.span().unwrap_or_default());
-        let time = Option::<Date>::read(date).flatten().map(midnight).filter(|&time| first < time && time <= last);
+        let time = Day::read(date).map(|day| midnight(day.0)).filter(|&time| first < time && time <= last);
         let Some((time, ratio)) = time.zip(read_ratio(ratio)) else {
             return self.messages.notice = Some(Notice::BadSplit);
         };

@@ -14,7 +14,7 @@ pub use market::Market;
 pub use timeline::{Timeline, WEST_OF_UTC};
 pub use zone::{Zone, ZoneName};
 
-use crate::settings::{Spelled, choices};
+use crate::settings::{Spelled, choices, stored_as_spelled};
 
 choices! {
     /// Which end of a bar its stamp gives.
@@ -25,8 +25,7 @@ choices! {
 }
 
 /// The clock of the headlines and ratings that name no zone.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum NewsClock {
     /// Whichever the prices are on.
     Same,
@@ -45,6 +44,8 @@ impl Spelled for NewsClock {
         }
     }
 }
+
+stored_as_spelled!(NewsClock);
 
 /// What the user has said about a symbol. Whatever is `None` is inferred where the bars show it, and never assumed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -2,10 +2,9 @@
 
 use jiff::Timestamp;
 use jiff::tz::{AmbiguousOffset, Offset, TimeZone};
-use serde::{Deserialize, Serialize};
 
 use crate::series::time::{self, HOUR, SECOND};
-use crate::settings::Spelled;
+use crate::settings::{Spelled, stored_as_spelled};
 
 /// Most forex brokers run their servers this far ahead of New York, so that its 17:00 is their midnight.
 const BROKER_LEAD: f64 = 7.0 * HOUR;
@@ -68,9 +67,7 @@ const ABBREVIATIONS: [(&str, i16, &str); 23] = [
     ("AEDT", 11, "Australia/Sydney"),
 ];
 
-/// Stored by its name.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Zone(u8);
 
 impl Zone {
@@ -125,19 +122,7 @@ impl Spelled for Zone {
     }
 }
 
-impl From<Zone> for String {
-    fn from(zone: Zone) -> Self {
-        zone.spell()
-    }
-}
-
-impl TryFrom<String> for Zone {
-    type Error = &'static str;
-
-    fn try_from(name: String) -> Result<Self, Self::Error> {
-        Self::read(&name).ok_or("no such zone")
-    }
-}
+stored_as_spelled!(Zone);
 
 /// What a word in a stamp says about its zone.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,8 +1,6 @@
 //! What a declared setting is, and how a group of them is read from a link and written to one.
 
-use itertools::Itertools;
-use jiff::civil::Date;
-
+use super::Day;
 use crate::words::shortened;
 
 /// The values that a setting takes, which also decides its control.
@@ -91,19 +89,14 @@ impl Spelled for f64 {
     }
 }
 
-/// Empty for no date. The month and day need no leading zero.
-impl Spelled for Option<Date> {
+/// Empty for no date.
+impl Spelled for Option<Day> {
     fn read(text: &str) -> Option<Self> {
-        if text.is_empty() {
-            return Some(None);
-        }
-        // Not by jiff's parsers, whose error messages would be a tenth of the page's download.
-        let (year, month, day) = text.split('-').collect_tuple().filter(|(year, ..): &(&str, _, _)| year.len() == 4)?;
-        Date::new(year.parse().ok()?, month.parse().ok()?, day.parse().ok()?).ok().map(Some)
+        if text.is_empty() { Some(None) } else { Day::read(text).map(Some) }
     }
 
     fn spell(&self) -> String {
-        self.map(|date| date.to_string()).unwrap_or_default()
+        self.map(|day| day.spell()).unwrap_or_default()
     }
 }
 
@@ -225,36 +218,54 @@ macro_rules! declare {
 }
 
 /// Declares an enum that a setting chooses from: `Variant = "name in a link", "Label";`.
-macro_rules! choices {
-    ($(#[$doc:meta])* $choice:ident { $($variant:ident = $name:literal, $label:literal;)* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-        pub enum $choice {
-            $(#[serde(rename = $name)] $variant,)*
-        }
-
-        impl $choice {
-            pub const ALL: &'static [Self] = &[$(Self::$variant,)*];
-            pub const DOMAIN: $crate::settings::Domain = $crate::settings::Domain::Choice(&[$(($name, $label),)*]);
-
-            pub fn label(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $label,)*
-                }
+/// Makes a type go into storage, messages and the report as the text that a link has for it.
+macro_rules! stored_as_spelled {
+    ($kind:ty) => {
+        impl serde::Serialize for $kind {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                $crate::settings::Spelled::spell(self).serialize(serializer)
             }
         }
 
-        impl $crate::settings::Spelled for $choice {
-            fn read(text: &str) -> Option<Self> {
-                Self::ALL.iter().copied().find(|choice| choice.spell() == text)
-            }
-            fn spell(&self) -> String {
-                match self {
-                    $(Self::$variant => $name.into(),)*
-                }
+        impl<'de> serde::Deserialize<'de> for $kind {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let text = String::deserialize(deserializer)?;
+                $crate::settings::Spelled::read(&text).ok_or_else(|| serde::de::Error::custom("an unknown value"))
             }
         }
     };
 }
 
-pub(crate) use {choices, declare};
+macro_rules! choices {
+    ($(#[$doc:meta])* $choice:ident { $($variant:ident = $name:literal, $label:literal;)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum $choice {
+            $($variant,)*
+        }
+
+        impl $choice {
+            pub const ALL: &'static [Self] = &[$(Self::$variant,)*];
+            pub const DOMAIN: $crate::settings::Domain = $crate::settings::Domain::Choice(Self::NAMES);
+            const NAMES: &'static [(&'static str, &'static str)] = &[$(($name, $label),)*];
+
+            pub fn label(self) -> &'static str {
+                Self::NAMES[self as usize].1
+            }
+        }
+
+        impl $crate::settings::Spelled for $choice {
+            fn read(text: &str) -> Option<Self> {
+                Self::NAMES.iter().position(|(name, _)| *name == text).map(|place| Self::ALL[place])
+            }
+
+            fn spell(&self) -> String {
+                Self::NAMES[*self as usize].0.into()
+            }
+        }
+
+        $crate::settings::stored_as_spelled!($choice);
+    };
+}
+
+pub(crate) use {choices, declare, stored_as_spelled};

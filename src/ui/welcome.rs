@@ -23,7 +23,7 @@ pub fn view(state: &State, store: &Store) -> Html {
                 {glyph::candles("eaaebiehe")}
                 <p><strong>{"Drop a price file anywhere on this page"}</strong>{", or paste a table."}</p>
                 <button class="primary" onclick={pick("open-files")}>{"Choose files"}</button>
-                <p class="muted">{"CSV, TSV, Excel, zip or gz, with a date, open, high, low and close, just as your broker saved it. \
+                <p class="muted">{"CSV, Excel, JSON, zip or gz, with bars or trades, just as your broker saved it. \
                     Your files stay on this device."}</p>
             </div>
             if state.library.stored().next().is_some() && !state.is_loading() {

@@ -2,9 +2,9 @@
 
 import { join } from "node:path";
 import { act, inTab, open, reload } from "./harness.js";
-import { headlines, packed, ratings, workbook } from "./other-files.js";
+import { headlines, json, openDocument, packed, ratings, sideBySide, trades, workbook } from "./other-files.js";
 import { DIALECTS, priceFile, SHAPES } from "./prices.js";
-import { header, longest, megabytes, ms, row } from "./table.js";
+import { count, header, longest, megabytes, ms, row } from "./table.js";
 
 const MILLION = 1_000_000;
 
@@ -14,6 +14,8 @@ export async function inputs() {
     Object.keys(kinds)
       .slice(1)
       .map((name) => [`1,000,000 bars, ${name}`, priceFile(MILLION, { [key]: name, seed: 2 })]);
+  const sizes = (name, large, make) =>
+    [5000, large].map((rows) => [`${count(rows)} ${name}`, make(priceFile(rows, { seed: 2 }))]);
   const real = {
     "Real: hourly BTC": ["intraday/BTCUSDT-1h.csv"],
     "Real: a zip of 200 stocks": ["csi-200.zip"],
@@ -24,8 +26,12 @@ export async function inputs() {
     ...others(DIALECTS, "dialect"),
     ...others(SHAPES, "shape"),
     ["1,000,000 bars, zip", packed(priceFile(MILLION, { seed: 2 }))],
-    ["5,000 bars, xlsx", workbook(priceFile(5000, { seed: 2 }))],
-    ["200,000 bars, xlsx", workbook(priceFile(200_000, { seed: 2 }))],
+    ...sizes("bars, xlsx", 200_000, workbook),
+    ...sizes("bars, ods", 200_000, openDocument),
+    ...sizes("bars, JSON arrays", MILLION, (path) => json(path, "arrays")),
+    ...sizes("bars, JSON objects", MILLION, (path) => json(path, "objects")),
+    ...sizes("trades", 3 * MILLION, trades),
+    ...[400, 4000].map((symbols) => [`${count(symbols)} symbols side by side`, sideBySide(symbols)]),
     ...Object.entries(corpus ? real : {}).map(([name, paths]) => [name, paths.map((path) => join(corpus, path))]),
   ]) {
     const result = await inTab("ours", "", (page) => open(page, files));

@@ -30,11 +30,7 @@ impl Overlay for Calls {
     fn density_strip<'a>(&self, scene: &'a Scene<'_>) -> Option<Strip<'a>> {
         let score = |bar| scene.call_at(bar).map_or(0.0, |(call, outcome)| f64::from(call.agreement(outcome)));
         let hits_less_misses = move |bars| sampled_mean(bars, score);
-        Some(Strip {
-            order: 20,
-            colours: [scene.palette.muted, scene.palette.accent],
-            value: Box::new(hits_less_misses),
-        })
+        Some(Strip { colours: [scene.palette.muted, scene.palette.accent], value: Box::new(hits_less_misses) })
     }
 
     fn hit(&self, scene: &Scene<'_>, bar: usize) -> Option<Hit> {

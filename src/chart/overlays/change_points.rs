@@ -25,6 +25,6 @@ impl Overlay for ChangePoints {
 
     fn density_strip<'a>(&self, scene: &'a Scene<'_>) -> Option<Strip<'a>> {
         let share = |bars| sampled_mean(bars, |bar| is_change_point(&scene.bars.moves, bar).into());
-        Some(Strip { order: 50, colours: [scene.palette.text; 2], value: Box::new(share) })
+        Some(Strip { colours: [scene.palette.text; 2], value: Box::new(share) })
     }
 }

@@ -12,8 +12,6 @@ const SAMPLES_PER_CELL: usize = 300;
 
 /// A row of cells along the bottom of the price pane, each shaded by its value against the largest in view.
 pub struct Strip<'a> {
-    /// Strips are stacked upwards, from the lowest order.
-    pub order: u8,
     /// For values below and above zero.
     pub colours: [Colour; 2],
     /// The value of the cell that covers these bars.
@@ -26,8 +24,8 @@ pub fn sampled_mean(range: Range<usize>, value: impl Fn(usize) -> f64) -> f64 {
     sampled.clone().map(value).sum::<f64>() / sampled.len().max(1) as f64
 }
 
-pub fn paint(painter: &dyn Painter, frame: &Frame, mut strips: Vec<Strip<'_>>) {
-    strips.sort_unstable_by_key(|strip| strip.order);
+/// Stacks them upwards.
+pub fn paint(painter: &dyn Painter, frame: &Frame, strips: Vec<Strip<'_>>) {
     let (size, pane) = (frame.size, frame.price.area);
     let mut top = pane.bottom - size.px(2.0);
     for strip in &strips {

@@ -58,7 +58,7 @@ impl Overlay for Matches {
             // The 0.25 keeps matches of little weight visible.
             found.len() as f64 * sampled_mean(0..found.len(), |index| 0.25 + f64::from(found[index].weight))
         };
-        Some(Strip { order: 10, colours: [scene.palette.accent; 2], value: Box::new(total_weight) })
+        Some(Strip { colours: [scene.palette.accent; 2], value: Box::new(total_weight) })
     }
 }
 

@@ -31,7 +31,7 @@ impl Overlay for News {
 
     fn density_strip<'a>(&self, scene: &'a Scene<'_>) -> Option<Strip<'a>> {
         let net_vote = |bars| news_within(scene, bars).iter().map(|mark| f64::from(mark.1)).sum();
-        Some(Strip { order: 30, colours: [scene.palette.down, scene.palette.up], value: Box::new(net_vote) })
+        Some(Strip { colours: [scene.palette.down, scene.palette.up], value: Box::new(net_vote) })
     }
 }
 

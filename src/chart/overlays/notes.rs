@@ -28,6 +28,6 @@ impl Overlay for Notes {
 
     fn density_strip<'a>(&self, scene: &'a Scene<'_>) -> Option<Strip<'a>> {
         let has_any = |bars: Range<usize>| f64::from(!scene.noted_within(bars).is_empty());
-        Some(Strip { order: 60, colours: [scene.palette.lines[0]; 2], value: Box::new(has_any) })
+        Some(Strip { colours: [scene.palette.lines[0]; 2], value: Box::new(has_any) })
     }
 }

@@ -34,6 +34,6 @@ impl Overlay for Segments {
 
     fn density_strip<'a>(&self, scene: &'a Scene<'_>) -> Option<Strip<'a>> {
         let mean_move = |bars| sampled_mean(bars, |bar| scene.bars.moves.get(bar).map_or(0.0, |&step| step.into()));
-        Some(Strip { order: 40, colours: [scene.palette.down, scene.palette.up], value: Box::new(mean_move) })
+        Some(Strip { colours: [scene.palette.down, scene.palette.up], value: Box::new(mean_move) })
     }
 }

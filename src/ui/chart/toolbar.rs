@@ -1,6 +1,5 @@
 //! The chart's own buttons: ranges, going to a date, selecting candles, saving.
 
-use jiff::civil::Date;
 use web_sys::HtmlInputElement;
 use yew::html::Scope;
 use yew::prelude::*;
@@ -9,7 +8,7 @@ use super::surface::{Message, Surface};
 use crate::chart::bars::Bars;
 use crate::series::time::{self, DAY, HOUR, MONTH, WEEK, YEAR};
 
-use crate::settings::Spelled;
+use crate::settings::{Day, Spelled};
 use crate::ui::parts::menu;
 
 const RANGES: [(&str, &str, f64); 8] = [
@@ -32,7 +31,7 @@ pub fn view(bars: &Bars, is_selecting: bool, link: &Scope<Surface>) -> Html {
         html! { <button title={format!("Show the last {name}")} onclick={link.callback(move |_| Message::Latest(length))}>{label}</button> }
     };
     let go_to = link.batch_callback(|event: Event| {
-        let day = Option::<Date>::read(&event.target_unchecked_into::<HtmlInputElement>().value())??;
+        let Day(day) = Day::read(&event.target_unchecked_into::<HtmlInputElement>().value())?;
         (day.year() >= 1000).then(|| Message::GoTo(time::midnight(day)))
     });
     html! {
