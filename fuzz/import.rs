@@ -5,9 +5,21 @@
 use std::rc::Rc;
 
 use wickwise::analysis::{Analysis, Preprocessing};
-use wickwise::import::{Allowance, ImportOptions, Input, import};
+use wickwise::clock::{Clock, Market};
+use wickwise::dated::Stamp;
+use wickwise::import::{Allowance, ImportOptions, Input, Source, import};
 use wickwise::settings::{Settings, Timeframe};
 use wickwise::task::{Progress, block_on};
+
+fn prepare(source: Rc<Source>) {
+    for (timeframe, clock) in [(Timeframe::Month, Clock::default()), (Timeframe::Hour4, Clock::of(Market::Futures))] {
+        let mut preprocessing = Preprocessing::new(&Settings { timeframe, ..Settings::default() });
+        preprocessing.clock = clock;
+        if let Ok(analysis) = Analysis::new(source.clone(), &preprocessing) {
+            analysis.placer.place(Stamp { time: source.series.time[0] + 1.0, offset: None });
+        }
+    }
+}
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let input = Input::new("fuzz", bytes.to_vec());
@@ -15,14 +27,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for _ in 0..3 {
         match block_on(import(&input, &options, &mut Allowance::default(), &Progress::default())) {
             Err(question) => options.answers.push(question.answer(question.choices[0].parse_options.clone())),
-            Ok(imported) => {
-                let preprocessing =
-                    Preprocessing::new(&Settings { timeframe: Timeframe::Month, ..Settings::default() });
-                return imported
-                    .sources
-                    .into_iter()
-                    .for_each(|source| drop(Analysis::new(Rc::new(source), &preprocessing)));
-            }
+            Ok(imported) => return imported.sources.into_iter().map(Rc::new).for_each(prepare),
         }
     }
     panic!("three answers did not end the questions");

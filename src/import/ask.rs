@@ -1,5 +1,7 @@
 //! Building a question, with a preview of the file under each choice.
 
+use rustc_hash::FxHashSet;
+
 use super::error::{Cause, Fault};
 use super::parse_options::{Holds, Layout, ParseOptions, TimeColumns};
 use super::prices::scan::scan;
@@ -67,9 +69,16 @@ pub async fn ask(
         earlier.find_map(|answer| choices.iter().position(|choice| choice.parse_options == answer.parse_options));
 
     let width = sample.rows.iter().map(|row| row.cells.len()).fold(sample.headings.len(), usize::max);
+    // Symbols that stand side by side have the same headings.
+    let names = sample.header.iter().flat_map(|header| &header.cells).filter(|name| !name.is_empty());
+    let has_twins = names.clone().collect::<FxHashSet<_>>().len() < names.count();
     let header = |column: usize| match sample.header.as_ref().map(|header| header.cell(column)) {
         None | Some("") => format!("Column {}", column + 1),
-        Some(name) => shortened(name, 30),
+        Some(name) if !has_twins => shortened(name, 30),
+        Some(name) => match sample.headings.get(column).map_or("", |heading| &heading.qualifier) {
+            "" => format!("{} ({})", shortened(name, 30), column + 1),
+            symbol => format!("{} ({})", shortened(name, 30), shortened(symbol, 20)),
+        },
     };
     let rows = sample.rows.iter().take(ROWS_SHOWN);
     Ok(Question {

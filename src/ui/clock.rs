@@ -9,13 +9,14 @@ use crate::app::{Event, State};
 use crate::clock::{Clock, Market, NewsClock, Stamps, Zone};
 use crate::words::grouped;
 
-pub fn button(label: &'static str, store: &Store) -> Html {
-    html! { <button onclick={store.on(Event::ShowDialog(Some(crate::app::Dialog::Clock)))}>{label}</button> }
-}
-
 /// Says why headlines or ratings count late, and offers to make it exact.
 pub fn caveat(timing: Option<&String>, store: &Store) -> Html {
-    html! { if let Some(timing) = timing { <div class="banner" id="timing"><p>{timing}</p>{button("Set the market and clock", store)}</div> } }
+    let onclick = store.on(Event::ShowDialog(Some(crate::app::Dialog::Clock)));
+    html! {
+        if let Some(timing) = timing {
+            <div class="banner" id="timing"><p>{timing}</p><button {onclick}>{"Set the market and clock"}</button></div>
+        }
+    }
 }
 
 pub fn dialog(state: &State, store: &Store) -> Html {

@@ -31,6 +31,7 @@ pub fn view(state: &State, store: &Store) -> Html {
                     }
                     <button class="link" aria-label="Rename, join or remove" title="Rename, join or remove" onclick={store.on(show(Dialog::Files))}>{"Edit"}</button>
                     <span class="muted" id="summary">{state.shown().map(summary)}</span>
+                    <button class="link" onclick={store.on(show(Dialog::Clock))}>{"Market and clock"}</button>
                     {choice_of_bars(state, store)}
                     {notes::menu(symbol, state, store)}
                     <button class="link" hidden={count < 2 || state.view.tab == Tab::Symbols}

@@ -1,10 +1,11 @@
 // Clocks, repairs, jumps and the other kinds of file, as the page shows them.
 
+import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { expect, file, HEADER, test } from "./app.js";
 
 const day = (bar) => new Date(Date.UTC(2020, 0, 6 + Math.floor(bar / 5) * 7 + (bar % 5))).toISOString().slice(0, 10);
-const rises = (bar) => (Math.imul(bar * bar + 1, 0x9e3779b1) >>> 20) % 2 === 0;
+const rises = (bar) => createHash("sha256").update(String(bar)).digest()[0] % 2 === 0;
 
 /** Weekday bars as date, open, high, low and close. */
 function bars(count) {

@@ -227,5 +227,6 @@ fn each_repair_can_be_undone_for_one_symbol_of_a_file() {
         read_with(&inputs, &ImportOptions { answers: vec![question.answer(answer)], ..options() }).unwrap().sources;
     assert_eq!([sources[0].series.len(), sources[1].series.len()], [59, 60]);
     assert_eq!(sources[1].series.close[30], rows[30][4].parse::<f64>().unwrap());
+    assert_eq!(sources[1].about.notes.iter().map(|note| note.lines.len()).collect::<Vec<_>>(), [1, 1]);
     assert!(sources[1].about.notes.iter().all(|note| note.text.starts_with("As you chose")));
 }

@@ -19,6 +19,8 @@ pub struct SymbolRows {
     pub notes: NoteCollector,
     /// The repairs that the user does not want.
     pub undone: Vec<Repair>,
+    /// The lines that those repairs would have changed, which the user believes as they are.
+    pub believed: rustc_hash::FxHashSet<u32>,
     pub was_shuffled: bool,
     /// The bars that suggest that the columns are not what they were taken for.
     pub contradictions: usize,

@@ -49,6 +49,15 @@ fn each_workspace_file_opens_whole_and_is_stored_once() {
 }
 
 #[test]
+fn a_symbol_that_was_named_after_its_sheet_keeps_its_name_and_bars() {
+    let device = device();
+    let mut tab = new_tab(&device);
+    tab.act(Event::OpenWorkspaceFile(fixture_file("format-1/sheet.wickwise")));
+    let tab = reload(&device, tab);
+    assert_eq!((tab.names(), tab.closes().len(), &tab.state.open.damage[..]), (vec!["Data".into()], 40, &[][..]));
+}
+
+#[test]
 fn the_users_own_list_and_files_lie_beside_a_received_workspace() {
     let (device, _) = recorded_device("format-1/terms.json");
     let mut tab = new_tab(&device);

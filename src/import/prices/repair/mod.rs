@@ -28,8 +28,10 @@ pub fn repair(rows: &mut SymbolRows) {
     order::sort(rows);
     skip(rows, Repair::Filler, filler::find(&rows.columns));
     units::restore(rows);
+    let mut wild = wild::find(&rows.columns);
+    wild.retain(|&row| !rows.believed.contains(&rows.lines[row]));
     // So many are the file's nature, or a sign that its columns were misread.
-    let wild = Some(wild::find(&rows.columns)).filter(|wild| !is_many(wild.len(), rows.columns.len()));
+    let wild = Some(wild).filter(|wild| !is_many(wild.len(), rows.columns.len()));
     skip(rows, Repair::Wild, wild.unwrap_or_default());
     widen(rows);
 }
@@ -46,6 +48,7 @@ fn note(rows: &mut SymbolRows, repair: Repair, places: &[usize]) -> bool {
         // A stray date would mark the wrong bar.
         let near = if repair == Repair::StrayDate && !is_undone { place.checked_sub(1).unwrap_or(1) } else { place };
         rows.notes.add_at(NoteKind::Repair { repair, is_undone }, rows.lines[place], rows.columns.time[near]);
+        rows.believed.extend(is_undone.then_some(rows.lines[place]));
     }
     !is_undone && !places.is_empty()
 }
