@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::days::{Day, trading_days};
 use super::market::Hours;
-use super::{Clock, Market, Stamps, stamps};
+use super::{Clock, Market, Stamps, Zone, stamps};
 use crate::series::Series;
 use crate::series::time::{HOUR, LEAST_DAY, MINUTE, date_of};
 
@@ -52,6 +52,8 @@ impl Timeline {
     /// The earliest instant that a time on the file's clock, near this bar, can mean.
     pub fn earliest(&self, time: f64, bar: usize) -> f64 {
         match (self.series.offsets().at(bar), self.clock.prices) {
+            // MetaTrader gives its server's time as if that were Unix time.
+            (Some(0), Some(Zone::BROKER)) => Zone::BROKER.instants(time).0,
             (Some(offset), _) => time - f64::from(offset) * MINUTE,
             (None, Some(zone)) => zone.instants(time).0,
             (None, None) => time - EAST_OF_UTC,

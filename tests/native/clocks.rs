@@ -122,7 +122,7 @@ impl Case {
     }
 
     fn clock(&self, news: Writer) -> Clock {
-        let (prices, news) = (Some(self.prices.1), Some(NewsClock::Zone(news.1)));
+        let (prices, news) = ((self.prices.0 != Style::Unix).then_some(self.prices.1), Some(NewsClock::Zone(news.1)));
         Clock { market: Some(self.market), prices, stamps: Some(self.stamps), news }
     }
 }
@@ -237,6 +237,19 @@ fn what_is_newer_than_the_last_close_waits_with_its_vote_and_decides_no_call() {
         with_news(hourly(same, "2024-01-08,Old"), &["Date,Firm,Grade\n2024-01-11,Some firm,Sell"], Default::default());
     let weighing = block_on(analysis.experts(&params(&settings("")), &Progress::default()));
     assert_eq!(weighing.0.waiting, (1, vec![("Some firm".into(), wickwise::series::Direction::Down)]));
+}
+
+#[test]
+fn broker_time_overrules_the_unix_time_that_metatrader_writes() {
+    let rows: String =
+        (0..9).map(|hour| format!("{},1,1,1,1\n", (at("2024-01-08") + f64::from(hour) * HOUR) / 1000.0)).collect();
+    let close = |clock| {
+        analyse_on_clock(source(format!("time,open,high,low,close\n{rows}")), &settings(""), clock)
+            .placer
+            .timeline()
+            .close(0)
+    };
+    assert_eq!([Clock::default(), Clock::of(Market::Broker)].map(close), [at("2024-01-08"), at("2024-01-07T22:00")]);
 }
 
 #[test]

@@ -158,6 +158,7 @@ fn a_note_on_json_counts_its_rows_and_a_refusal_names_the_cause() {
     };
     let text: String = clean_rows(3, 30).iter().enumerate().map(row).collect();
     assert_eq!(source(&text).about.notes[0].lines, [7]);
+    assert_eq!(source(text.replace("null", "NaN")).about.notes[0].lines, [7]);
     assert!(refusal(&text[..text.len() - 9]).contains("cut short"));
     assert!(
         refusal(r#"{"Note": "Our standard API rate limit is 25 requests per day."}"#).contains("25 requests per day")

@@ -3,6 +3,7 @@
 //! Values stay slices of the file's text, which keeps every digit and takes a tenth of the memory of a parsed tree.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
@@ -209,10 +210,28 @@ pub fn begins(start: &[u8]) -> bool {
     }
 }
 
+fn values(json: &str) -> serde_json::Result<Vec<Value<'_>>> {
+    serde_json::Deserializer::from_str(json).into_iter().collect()
+}
+
+/// Python writes a missing number as NaN, which is not JSON.
+fn with_nulls(json: &str) -> String {
+    let words = ["NaN", "-Infinity", "Infinity"];
+    words.iter().fold(json.into(), |json: String, word| {
+        let mut pieces = json.split(word);
+        let first = pieces.next().unwrap_or_default().to_owned();
+        pieces.fold(first, |text, piece| {
+            let is_value =
+                text.trim_end().ends_with([':', ',', '[']) && piece.trim_start().starts_with([',', ']', '}']);
+            text + if is_value { "null" } else { word } + piece
+        })
+    })
+}
+
 /// The largest table, and any others of its shape. Several values in a row, as one to a line, are a list.
 pub async fn tables_as_csv(json: &str, progress: &Progress) -> Result<Vec<Sheet>, Fault> {
-    let values: Result<Vec<Value<'_>>, _> = serde_json::Deserializer::from_str(json).into_iter().collect();
-    let mut tables = Vec::new();
+    let (mut tables, mended) = (Vec::new(), OnceCell::new());
+    let values = values(json).or_else(|_| values(mended.get_or_init(|| with_nulls(json))));
     match values.map_err(Fault::unreadable)? {
         values if values.len() == 1 => search("", values[0], 0, &mut tables),
         values => search_list("", values, 0, &mut tables),
