@@ -21,17 +21,25 @@ pub(super) fn file() -> FileToRead {
     FileToRead { id: FileId(0), name: "Sample.csv".into(), blob: Vec::new().into(), needs_hash: true }
 }
 
-/// Returns the state as it is just before its chart is drawn.
-pub fn rehearse(sample: &OpenedSample, real: &State) -> State {
-    let (now, screen) = (real.platform.now(), Screen::new(real.screen.palette, false));
-    let mut state = State::new(Rc::new(Nowhere { now, drawn: Cell::new(0) }), screen);
-    let FileToRead { name, blob, .. } = file();
-    state.handle(Event::Choose(vec![ChosenFile::new(&name, blob)], OpenMode::Replace));
-    state.imported(Ok(Ok(vec![sample.read.clone()])));
-    state.settle();
-    state.show(Ok(sample.chart.clone())).ok();
-    state.settle();
-    state
+/// The state with nothing open, while a file is read, once it has been read, and just before its chart is drawn.
+pub fn rehearse(sample: &OpenedSample, real: &State) -> [State; 4] {
+    [0, 1, 2, 3].map(|steps| {
+        let platform = Nowhere { now: real.platform.now(), drawn: Cell::new(0) };
+        let mut state = State::new(Rc::new(platform), Screen::new(real.screen.palette, false));
+        if steps > 0 {
+            let FileToRead { name, blob, .. } = file();
+            state.handle(Event::Choose(vec![ChosenFile::new(&name, blob)], OpenMode::Replace));
+        }
+        if steps > 1 {
+            state.imported(Ok(Ok(vec![sample.read.clone()])));
+            state.settle();
+        }
+        if steps > 2 {
+            state.show(Ok(sample.chart.clone())).ok();
+            state.settle();
+        }
+        state
+    })
 }
 
 /// A platform that reaches nothing of the user's: it keeps nothing and never answers.
@@ -138,7 +146,7 @@ mod tests {
         let context = Context::new(Rc::new(WorkerData::new(|_| None)), 1);
         let sample = futures_lite::future::block_on(WarmUp.run(&context)).unwrap().unwrap();
         let real = State::new(Rc::new(Nowhere { now: Now::default(), drawn: Cell::new(0) }), Screen::default());
-        let state = rehearse(&sample, &real);
+        let [.., state] = rehearse(&sample, &real);
         assert_eq!(state.shown().unwrap().name, "Sample");
         assert!(!state.is_due(Mark::ChartDrawn));
     }

@@ -65,6 +65,7 @@ pub fn date_of(time: f64) -> f64 {
     (time / DAY).floor() * DAY
 }
 
+#[inline]
 pub fn weekday(time: f64) -> Weekday {
     Weekday::Monday.wrapping_add(((time - FIRST_MONDAY) / DAY).floor() as i64)
 }

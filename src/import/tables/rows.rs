@@ -3,6 +3,7 @@
 use std::io::Read;
 
 use csv_core::{ReadRecordResult, ReaderBuilder};
+use wide::u8x16;
 
 use crate::import::error::{Cause, Fault};
 use crate::import::limits;
@@ -18,6 +19,8 @@ pub struct Row<'a> {
     pub spans_lines: bool,
     text: &'a [u8],
     ends: &'a [usize],
+    /// 1 if the text still holds its separators.
+    gap: usize,
 }
 
 impl<'a> Row<'a> {
@@ -25,7 +28,7 @@ impl<'a> Row<'a> {
     #[inline]
     pub fn cell(&self, column: usize) -> &'a [u8] {
         let Some(&end) = self.ends.get(column) else { return &[] };
-        self.text[if column == 0 { 0 } else { self.ends[column - 1] }..end].trim_ascii()
+        self.text[if column == 0 { 0 } else { self.ends[column - 1] + self.gap }..end].trim_ascii()
     }
 
     pub fn cells(&self) -> impl DoubleEndedIterator<Item = &'a [u8]> + ExactSizeIterator {
@@ -45,6 +48,29 @@ impl<'a> Row<'a> {
 
 fn line_breaks(text: &[u8]) -> usize {
     text.iter().filter(|&&byte| byte == b'\n').count()
+}
+
+/// Finds the ends of the cells of a first line that has no quotes, several times as fast as csv-core. Returns their
+/// number and the bytes of the line with its break, or `None` for any line that is not that simple.
+#[inline]
+fn split_plain(text: &[u8], separator: u8, ends: &mut [usize]) -> Option<(usize, usize)> {
+    let mut count = 0;
+    for (start, bytes) in (0..).step_by(16).zip(text.as_chunks::<16>().0) {
+        let places = |byte: u8| u8x16::new(*bytes).simd_eq(u8x16::splat(byte));
+        let mut marks = (places(separator) | places(b'\n') | places(b'\r') | places(b'"')).to_bitmask();
+        while marks != 0 {
+            let place = start + marks.trailing_zeros() as usize;
+            *ends.get_mut(count)? = place;
+            (count, marks) = (count + 1, marks & (marks - 1));
+            match text[place..] {
+                [byte, ..] if byte == separator => {}
+                [b'\n', ..] if place > 0 => return Some((count, place + 1)),
+                [b'\r', b'\n', ..] if place > 0 => return Some((count, place + 2)),
+                _ => return None,
+            }
+        }
+    }
+    None
 }
 
 /// One record of csv-core's, in buffers that grow up to the limits.
@@ -115,7 +141,7 @@ pub struct Rows<R> {
     outer: Splitter,
     /// Splits a line that a spreadsheet kept whole in its first column.
     inner: Option<Splitter>,
-    /// The parser's line count at the end of the last row.
+    /// The line that the unread text starts on.
     next_line: u64,
     pub bytes_read: u64,
 }
@@ -129,7 +155,6 @@ impl<R: Read> Rows<R> {
 
     pub fn starting_at(mut self, line: u32) -> Self {
         self.next_line = line.into();
-        self.outer.parser.set_line(self.next_line);
         self
     }
 
@@ -142,8 +167,36 @@ impl<R: Read> Rows<R> {
     }
 
     /// The next row that is not a blank line.
+    #[inline]
     pub fn next_row(&mut self) -> Result<Option<Row<'_>>, Fault> {
+        // csv-core ends a row at its carriage return, and leaves the line feed.
+        if self.piece[self.unread.clone()].starts_with(b"\n") {
+            self.pass_line(1);
+        }
+        let (start, Dialect { separator, wrapped, .. }) = (self.unread.start, self.dialect);
+        let ends = self.outer.ends.len().min(limits::COLUMNS);
+        if separator != ' '
+            && !wrapped
+            && let Some((count, length)) =
+                split_plain(&self.piece[self.unread.clone()], separator as u8, &mut self.outer.ends[..ends])
+        {
+            let line = self.next_line as u32;
+            self.pass_line(length);
+            let (text, ends) = (&self.piece[start..], &self.outer.ends[..count]);
+            return Ok(Some(Row { line, is_ended: true, spans_lines: false, text, ends, gap: 1 }));
+        }
+        self.parse_row()
+    }
+
+    fn pass_line(&mut self, bytes: usize) {
+        self.unread.start += bytes;
+        self.bytes_read += bytes as u64;
+        self.next_line += 1;
+    }
+
+    fn parse_row(&mut self) -> Result<Option<Row<'_>>, Fault> {
         self.outer.begin();
+        self.outer.parser.set_line(self.next_line);
         let (start, first_line) = (self.bytes_read, self.next_line);
         let at_start = |cause: Cause| cause.at(first_line as u32);
         let last_byte = loop {
@@ -182,6 +235,7 @@ impl<R: Read> Rows<R> {
             spans_lines: breaks > 0,
             text,
             ends,
+            gap: 0,
         }))
     }
 }
@@ -189,6 +243,23 @@ impl<R: Read> Rows<R> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn plain_lines_give_the_rows_that_csv_core_gives() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let pieces = ["12.5", "abc def", ",", ",", ",", " ", "\n", "\r\n", "2024-01-02 09:30:00", "\"", "\r"];
+        for _ in 0..2000 {
+            let kinds = random.usize(9..=pieces.len());
+            let text: String = (0..200).map(|_| pieces[random.usize(..kinds)]).collect();
+            let read = |next: for<'a, 'b> fn(&'a mut Rows<&'b [u8]>) -> Result<Option<Row<'a>>, Fault>| {
+                let mut rows =
+                    Rows::new(text.as_bytes(), Dialect { separator: ',', wrapped: false, carriage_returns: false });
+                let row = |row: Row<'_>| (row.line, row.is_ended, row.spans_lines, row.strings());
+                std::iter::from_fn(|| next(&mut rows).unwrap().map(row)).collect::<Vec<_>>()
+            };
+            assert_eq!(read(|rows| rows.next_row()), read(|rows| rows.parse_row()), "{text:?}");
+        }
+    }
 
     #[test]
     fn line_numbers_survive_blank_lines_quoted_breaks_and_any_line_end() {

@@ -1,5 +1,7 @@
 //! Flat bars with no volume, which some vendors write for the days on which their market is closed.
 
+use itertools::Itertools;
+
 use crate::series::Columns;
 use crate::series::time::{LEAST_DAY, WEEK, Weekday, weekday};
 
@@ -11,7 +13,8 @@ pub fn find(columns: &Columns) -> Vec<usize> {
         let volume = columns.volume[row];
         columns.high[row] == columns.low[row] && (volume == 0.0 || volume.is_nan())
     };
-    let idle: Vec<usize> = (0..columns.len()).filter(|&row| is_idle(row)).collect();
+    let flat = columns.high.iter().zip(&columns.low).positions(|(high, low)| high == low);
+    let idle: Vec<usize> = flat.filter(|&row| is_idle(row)).collect();
     if idle.is_empty() {
         return idle;
     }

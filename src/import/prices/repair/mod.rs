@@ -15,18 +15,20 @@ use super::symbol_rows::SymbolRows;
 use super::ticks;
 use crate::import::notes::NoteKind;
 use crate::note::Repair;
-use crate::series::Bar;
+use crate::series::{Bar, Columns};
 
 /// An adjusted close that was taken for the close stays on one side of the range for longer than this.
 const LONGEST_RUN_OUTSIDE: usize = 10;
 
 pub fn repair(rows: &mut SymbolRows) {
     ticks::merge_candles(rows);
-    let zeros = rows.columns.bars().enumerate().filter(|(_, bar)| has_zeros(bar)).map(|(row, _)| row).collect();
-    skip(rows, Repair::Zeros, zeros);
+    skip(rows, Repair::Zeros, zeros(&rows.columns));
     skip(rows, Repair::StrayDate, stray::find(&rows.columns));
     order::sort(rows);
     skip(rows, Repair::Filler, filler::find(&rows.columns));
+    if wild::is_calm(&rows.columns) {
+        return;
+    }
     units::restore(rows);
     let mut wild = wild::find(&rows.columns);
     wild.retain(|&row| !rows.believed.contains(&rows.lines[row]));
@@ -34,6 +36,13 @@ pub fn repair(rows: &mut SymbolRows) {
     let wild = Some(wild).filter(|wild| !is_many(wild.len(), rows.columns.len()));
     skip(rows, Repair::Wild, wild.unwrap_or_default());
     widen(rows);
+}
+
+fn zeros(columns: &Columns) -> Vec<usize> {
+    if [&columns.open, &columns.high, &columns.low, &columns.close].iter().all(|prices| !prices.contains(&0.0)) {
+        return Vec::new();
+    }
+    columns.bars().enumerate().filter(|(_, bar)| has_zeros(bar)).map(|(row, _)| row).collect()
 }
 
 fn has_zeros(bar: &Bar) -> bool {

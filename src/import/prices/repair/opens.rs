@@ -1,5 +1,7 @@
 //! Stretches in which a vendor had no opens, and wrote each close in their place.
 
+use itertools::Itertools;
+
 use crate::note::{Note, Topic};
 use crate::series::Columns;
 use crate::series::time::date_text;
@@ -13,7 +15,7 @@ const MOST_EXCEPTIONS: usize = 1;
 /// A note on the longest such stretch.
 pub fn missing_opens(columns: &Columns) -> Option<Note> {
     let Columns { time, open, high, low, close, .. } = columns;
-    let copies: Vec<usize> = (0..columns.len()).filter(|&bar| open[bar] == close[bar]).collect();
+    let copies: Vec<usize> = open.iter().zip(close).positions(|(open, close)| open == close).collect();
     let is_telling = |bar: &&usize| high[**bar] > low[**bar] && **bar > 0 && close[**bar] != close[**bar - 1];
     let is_beyond_chance = |run: &&[usize]| {
         let span = run[run.len() - 1] + 1 - run[0];

@@ -23,7 +23,7 @@ pub fn find(columns: &Columns) -> Vec<usize> {
         _ if row == count - 1 => !follows(row, row - 1) && !follows(row, row - 2),
         _ => !(follows(row, row - 1) && follows(row + 1, row)) && follows(row + 1, row - 1),
     };
-    let displaced: Vec<usize> = (0..count).filter(is_displaced).collect();
+    let displaced: Vec<usize> = if times.is_sorted() { Vec::new() } else { (0..count).filter(is_displaced).collect() };
     if displaced.is_empty() {
         return [(0, 1), (count - 1, count - 2)]
             .into_iter()

@@ -28,6 +28,17 @@ pub fn is_far_outside(bar: &Bar) -> bool {
     excess(bar) > FAR_OUTSIDE * bar.high.abs().min(bar.close.abs()).max(bar.low.abs().min(bar.open.abs()))
 }
 
+#[inline]
+fn is_plain(bar: &Bar, close_before: f64) -> bool {
+    bar.is_possible() && bar.high < WILD * close_before && close_before < WILD * bar.low
+}
+
+/// Whether every bar is possible and near the one before, as in nearly all files, so that no price needs judging.
+pub fn is_calm(columns: &Columns) -> bool {
+    let second = columns.close.get(1).into_iter();
+    columns.bars().zip(second.chain(&columns.close)).all(|(bar, &before)| is_plain(&bar, before)) && columns.len() > 1
+}
+
 pub fn find(columns: &Columns) -> Vec<usize> {
     if columns.len() < LEAST_BARS {
         return Vec::new();
@@ -35,9 +46,9 @@ pub fn find(columns: &Columns) -> Vec<usize> {
     let negative_bars = std::cell::LazyCell::new(|| columns.low.iter().filter(|low| **low < 0.0).count());
     let (mut wild, mut before) = (Vec::new(), None::<f64>);
     for (row, bar) in columns.bars().enumerate() {
-        let is_plain =
-            bar.is_possible() && before.is_some_and(|before| bar.high < WILD * before && before < WILD * bar.low);
-        if !is_plain && is_wild(columns, row, before, bar.low < 0.0 && *negative_bars > 1) {
+        if !before.is_some_and(|before| is_plain(&bar, before))
+            && is_wild(columns, row, before, bar.low < 0.0 && *negative_bars > 1)
+        {
             wild.push(row);
         } else {
             before = Some(bar.close);
