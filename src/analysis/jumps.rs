@@ -35,15 +35,19 @@ pub struct Jumps {
 
 impl Jumps {
     pub fn new(source: &Source, adjust: Adjust, replies: &[JumpReply], placer: &Placer) -> Self {
-        let (in_file, mut jumps): (Vec<Split>, Vec<Split>) =
+        let (mut in_file, mut jumps): (Vec<Split>, Vec<Split>) =
             source.about.splits.iter().partition(|split| split.is_in_file);
+        let is_wanted = adjust == Adjust::On || (adjust == Adjust::Auto && !in_file.is_empty());
+        let uses_adjusted = is_wanted && !source.factors.is_empty();
         let times = &source.series.time;
         for (time, ratio) in replies.iter().filter_map(|reply| Some((reply.time, reply.ratio?))) {
             let stamped = times.binary_search_by(|own| own.total_cmp(&time));
             let bar = stamped.ok().filter(|_| time % DAY != 0.0);
             let bar = bar.unwrap_or_else(|| placer.timeline().first_from(date_of(time))) as u32;
-            // One that the file has allowed for already would be taken out twice.
-            if (1..times.len()).contains(&(bar as usize)) && in_file.iter().all(|split| split.bar != bar) {
+            // One that the adjusted prices allow for would be taken out twice.
+            let is_allowed_for = uses_adjusted && in_file.iter().any(|split| split.bar == bar);
+            if (1..times.len()).contains(&(bar as usize)) && !is_allowed_for {
+                in_file.retain(|split| split.bar != bar);
                 jumps.retain(|jump| jump.bar != bar);
                 let place = jumps.partition_point(|jump| jump.bar < bar);
                 jumps.insert(place, Split { bar, line: None, time, ratio, is_in_file: false });
@@ -53,12 +57,7 @@ impl Jumps {
             let latest = replies.iter().rev().find(|reply| Split::nearest(&jumps, reply.time) == Some(jump));
             (*jump, latest.map_or(JumpAnswer::Unanswered, |reply| reply.answer))
         };
-        let is_wanted = adjust == Adjust::On || (adjust == Adjust::Auto && !in_file.is_empty());
-        Self {
-            answered: jumps.iter().map(answer).collect(),
-            in_file,
-            uses_adjusted: is_wanted && !source.factors.is_empty(),
-        }
+        Self { answered: jumps.iter().map(answer).collect(), in_file, uses_adjusted }
     }
 
     fn with(&self, wanted: JumpAnswer) -> impl Iterator<Item = &Split> {

@@ -92,7 +92,8 @@ impl Placer {
 
     fn latest(&self, stamp: Stamp) -> Latest {
         let instant = self.instant(stamp);
-        let true_instant = stamp.offset.map(|offset| stamp.time - f64::from(offset) * MINUTE).or(instant);
+        let stated = stamp.offset.map(|offset| stamp.time - f64::from(offset) * MINUTE);
+        let true_instant = stated.or(instant.filter(|_| !self.is_one_unknown_clock()));
         let pacific = true_instant.map(|instant| self.los_angeles.local(instant)).filter(|local| local % DAY == 0.0);
         let (date, end) = match pacific {
             _ if stamp.is_date_only() => (Some(stamp.time), stamp.time + DAY - 1.0),

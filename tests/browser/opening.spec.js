@@ -16,7 +16,8 @@ test("every export has its outcome and figures", async ({ app }) => {
     const { symbols } = await app.report();
     expect(symbols).toHaveLength(Object.keys(expected.symbols ?? [0]).length);
     for (const symbol of symbols) {
-      const { bars, first, last, close_sum } = expected.symbols?.[symbol.symbol] ?? expected;
+      const figures = expected.symbols?.[symbol.symbol] ?? expected;
+      const { bars, first, last, close_sum } = { ...figures, ...figures.without_filler };
       expect(symbol, expected.file).toMatchObject({ bars, first, last, close_sum: expect.closeTo(close_sum, 4) });
     }
   }

@@ -225,6 +225,15 @@ fn unknown_clocks_delay_a_headline_and_the_page_says_by_how_much() {
 }
 
 #[test]
+fn no_hour_of_an_unknown_clock_is_taken_for_midnight_in_los_angeles() {
+    for hour in 1..24 {
+        let same = Clock { news: Some(NewsClock::Same), ..Clock::default() };
+        let analysis = hourly(same, &format!("2024-01-08 {hour:02}:00,Profit beats"));
+        assert_eq!(block_on(analysis.news(Start::default(), &params(&settings("")))).listed[0].bar, Some(hour + 1));
+    }
+}
+
+#[test]
 fn what_is_newer_than_the_last_close_waits_with_its_vote_and_decides_no_call() {
     let same = Clock { news: Some(NewsClock::Same), ..Clock::default() };
     let analysis = hourly(same, "2024-01-08 03:10,Sales fell\n2024-01-10 09:00,Profit beats");

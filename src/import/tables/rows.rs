@@ -244,6 +244,8 @@ impl<R: Read> Rows<R> {
 mod tests {
     use super::*;
 
+    type NextRow = for<'a> fn(&'a mut Rows<&[u8]>) -> Result<Option<Row<'a>>, Fault>;
+
     #[test]
     fn plain_lines_give_the_rows_that_csv_core_gives() {
         let mut random = fastrand::Rng::with_seed(1);
@@ -251,7 +253,7 @@ mod tests {
         for _ in 0..2000 {
             let kinds = random.usize(9..=pieces.len());
             let text: String = (0..200).map(|_| pieces[random.usize(..kinds)]).collect();
-            let read = |next: for<'a, 'b> fn(&'a mut Rows<&'b [u8]>) -> Result<Option<Row<'a>>, Fault>| {
+            let read = |next: NextRow| {
                 let mut rows =
                     Rows::new(text.as_bytes(), Dialect { separator: ',', wrapped: false, carriage_returns: false });
                 let row = |row: Row<'_>| (row.line, row.is_ended, row.spans_lines, row.strings());

@@ -83,6 +83,22 @@ fn an_entered_split_is_kept_and_can_be_taken_back() {
     assert_eq!((tab.closes(), tab.state.jumps()), (plain, Vec::new()));
 }
 
+#[test]
+fn an_entered_split_that_the_file_knows_is_taken_out_once() {
+    let row = |day: usize| {
+        let price = if day < 10 { 100 } else { 50 };
+        format!("2023-01-{day:02},{price},{},{},{price},50\n", price + 1, price - 1)
+    };
+    let text = format!("Date,Open,High,Low,Close,Adj Close\n{}", (1..=20).map(row).collect::<String>());
+    for adjust in ["auto", "off"] {
+        let mut tab = new_tab(&device());
+        tab.choose([file("S.csv", text.clone())]);
+        tab.act(set("adjust", adjust));
+        tab.act(Event::EnterSplit { date: "2023-01-10".into(), ratio: "2:1".into() });
+        assert_eq!(tab.closes(), [50.0; 20], "{adjust}");
+    }
+}
+
 fn plotted(tab: &Tab) -> Vec<Option<f64>> {
     let values = tab.state.jobs.output::<jobs::Column>().unwrap();
     values.0.read(0..values.0.count()).into_iter().map(|value| Some(value).filter(|value| !value.is_nan())).collect()
