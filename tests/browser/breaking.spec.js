@@ -269,7 +269,10 @@ test("opening and closing a large file twenty times leaks nothing", async ({ app
     const { usedSize, backingStorageSize } = await session.send("Runtime.getHeapUsage");
     const { nodes, jsEventListeners } = await session.send("Memory.getDOMCounters");
     const inWorker = await page.workers()[0].evaluate(() => wasm_bindgen.initSync().memory.buffer.byteLength);
-    const inPage = await page.evaluate(() => wasmBindings.initSync().memory.buffer.byteLength);
+    // The page's exports have been given short names.
+    const inPage = await page.evaluate(
+      () => Object.values(wasmBindings.initSync()).find((part) => part instanceof WebAssembly.Memory).buffer.byteLength,
+    );
     const megabytes = (usedSize + backingStorageSize + inPage) / 1e6;
     // The bars alone are 48 MB, and the table 3 MB.
     expect(megabytes + inWorker / 1e6).toBeLessThan(48);

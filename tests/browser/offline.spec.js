@@ -1,5 +1,5 @@
-import { execFileSync } from "node:child_process";
 import { appendFileSync, cpSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { makeRelease } from "../../scripts/release.js";
 import { serve } from "../../scripts/server.js";
 import { App, test as base, expect } from "./app.js";
 
@@ -116,7 +116,7 @@ test("after one visit it is installable and works offline; a new release never m
   await stop();
   expect(await useSample()).toBe("old");
 
-  // The next release: the same hook as in a build, on a changed worker.
+  // The next release: made as in a build, on a changed worker.
   for (const name of readdirSync(folder).filter((name) => name.startsWith("worker-")))
     renameSync(`${folder}/${name}`, `${folder}/${name.replace(/-[0-9a-f]+/, "")}`);
   appendFileSync(`${folder}/worker.js`, ';self.release = "new";');
@@ -128,7 +128,7 @@ test("after one visit it is installable and works offline; a new release never m
   );
   rmSync(`${folder}/${loader}`);
   cpSync("static/service-worker.js", `${folder}/service-worker.js`);
-  execFileSync("node", ["scripts/finish-dist.js"], { env: { ...process.env, TRUNK_STAGING_DIR: folder } });
+  makeRelease(folder);
   ({ server } = await start(Number(new URL(url).port)));
   expect(await useSample()).toBe("new");
   await expect

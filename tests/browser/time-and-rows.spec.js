@@ -21,7 +21,7 @@ const csv = (name, rows, header = HEADER) => file(name, header + rows.map((row) 
 
 test("headlines are delayed until the market is given, which makes them exact and is kept", async ({ app, page }) => {
   const tip = (_, bar) => [`${day(bar)} 11:00`, `Story ${bar}: shares ${rises(bar + 1) ? "surge" : "plunge"}`];
-  await app.start("#tab=news", [csv("S.csv", bars(600)), csv("news.csv", bars(601).map(tip), "Date,Headline\n")]);
+  await app.start("#tab=news", [csv("S.csv", bars(1500)), csv("news.csv", bars(1501).map(tip), "Date,Headline\n")]);
   await expect(page.locator("#timing")).toContainText(/delayed by 26 hours.*not tested/);
   await expect(page.getByRole("tabpanel")).toContainText("The news shows no edge");
   await app.button("Set the market and clock").click();
@@ -31,7 +31,7 @@ test("headlines are delayed until the market is given, which makes them exact an
   await app.reload();
   await expect(page.getByRole("tabpanel")).toContainText("The news beats the baseline");
   await expect(page.locator("#timing")).toHaveCount(0);
-  await expect(page.locator(".articles li").first()).toContainText(/Story 600.*Vote .2Waiting for the next close/);
+  await expect(page.locator(".articles li").first()).toContainText(/Story 1500.*Vote .2Waiting for the next close/);
 });
 
 test("a repair is a note and a mark, and can be undone and made again", async ({ app, page }) => {
