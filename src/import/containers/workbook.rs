@@ -119,6 +119,17 @@ fn cell_text(value: Data) -> String {
         }
         // ods writes a time of day as PT09H30M00S.
         Data::DurationIso(text) => text.trim_matches(['P', 'T', 'S']).replace(['H', 'M'], ":"),
-        Data::Bool(_) | Data::Error(_) | Data::Empty => String::new(),
+        Data::Bool(flag) => flag.to_string(),
+        Data::Error(_) | Data::Empty => String::new(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn true_and_false_are_written_as_a_csv_file_has_them() {
+        assert_eq!([true, false].map(|flag| cell_text(Data::Bool(flag))), ["true", "false"]);
     }
 }
