@@ -1,5 +1,5 @@
 // Makes the page's wasm compress better, and changes nothing that it does. gzip finds a repeat only within 32 KB, so
-// similar functions are put next to each other. The names of imports, which are mostly hashes, are shortened.
+// similar functions are put next to each other. The names of imports and exports are shortened.
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { output } from "./run.js";

@@ -117,7 +117,7 @@ export function installFirefox() {
  */
 export function buildForSpeed(what) {
   const options = ["--locked", "--target", TARGET, "--features", "worker", "--profile", "worker"];
-  // Inlining only small functions makes the download smaller, and leaves the timings as they were.
+  // Inlining only small functions keeps the download within its budget.
   const flags = ["-Ctarget-feature=+simd128", "-Cllvm-args=-inline-threshold=50", "-Cllvm-args=-unroll-runtime=false"];
   run("cargo", ["rustc", ...options, ...what], { RUSTFLAGS: flags.join(" ") });
 }

@@ -63,8 +63,8 @@ pub struct Prepared {
 pub fn prepare(source: &Source, preprocessing: &Preprocessing) -> Result<Prepared, PrepareError> {
     let (plain, is_of_trades) = (&source.series, source.about.origin.parse_options.holds == Holds::Ticks);
     // Candles that we have made ourselves are stamped with their start.
-    let known = Clock { stamps: is_of_trades.then_some(Stamps::Start), ..Clock::default() };
-    let clock = known.or(preprocessing.clock).or(Clock { prices: source.about.zone, ..known });
+    let stamps = if is_of_trades { Some(Stamps::Start) } else { preprocessing.clock.stamps };
+    let clock = Clock { stamps, prices: preprocessing.clock.prices.or(source.about.zone), ..preprocessing.clock };
     let mut placer = Placer::new(plain.clone(), clock);
 
     let first_from = |Day(day), days: f64| placer.timeline().first_from(midnight(day) + days * time::DAY);

@@ -319,7 +319,9 @@ impl State {
                 let answer = std::mem::take(&mut opening.progress.is_answered)
                     .then(|| question.choices[0].parse_options.clone());
                 (opening.question, opening.is_reading) = (Some(Shared::new(question)), false);
-                answer.into_iter().for_each(|options| self.answer(options));
+                if let Some(options) = answer {
+                    self.answer(options);
+                }
             }
             (Ok(Ok(reads)), Some(_)) => self.take_opened(reads),
             (Err(error), Some(_)) => {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::{Market, Stamps, Timeline};
-use crate::series::time::{DAY, HOUR, MINUTE, WEEK, Weekday, date_of, weekday};
+use crate::series::time::{DAY, HOUR, MINUTE, WEEK, Weekday, date_of, weekday, weekday_number};
 
 const MINUTES: usize = 1440;
 /// A shorter stretch of the clock with no bar is a broker's rollover, or chance.
@@ -52,7 +52,7 @@ fn by_date(bars: Range<usize>, date: &dyn Fn(usize) -> f64) -> Vec<Day> {
 /// A day if these dates are a day early for a week from Monday to Friday, minus a day if they are late, or else 0.
 fn weekday_shift(dates: &mut dyn Iterator<Item = f64>) -> f64 {
     let mut counts = [0; 7];
-    dates.for_each(|date| counts[weekday(date).to_monday_zero_offset() as usize] += 1);
+    dates.for_each(|date| counts[weekday_number(date)] += 1);
     // A rare special session does not count.
     let [monday, .., friday, saturday, sunday] = counts;
     if sunday > 10 * (friday + saturday) {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Timeline;
 use super::days::{commonest, from_nearest_midnight};
 use crate::series::nominal_length;
-use crate::series::time::{self, DAY, FIRST_MONDAY, HOUR, MINUTE, MONTH, WEEK, weekday};
+use crate::series::time::{self, DAY, FIRST_MONDAY, HOUR, MINUTE, MONTH, WEEK, weekday_number};
 use crate::settings::Timeframe;
 
 /// Every market opens on one, whenever its first trade comes.
@@ -65,7 +65,7 @@ impl Timeline {
     /// The day after the weekly pause, in days from Monday.
     fn first_weekday(&self) -> f64 {
         let mut counts = [0_usize; 7];
-        self.days.iter().for_each(|day| counts[weekday(day.date).to_monday_zero_offset() as usize] += 1);
+        self.days.iter().for_each(|day| counts[weekday_number(day.date)] += 1);
         let busiest = counts.into_iter().max().unwrap_or(0);
         let is_pause = |day: usize| counts[day % 7] * 10 < busiest;
         // Until each weekday has come round twice, a missing one may just not have come.

@@ -27,7 +27,9 @@ pub fn names(sample: &Sample, parse_options: &ParseOptions) -> Vec<(usize, Strin
     for layout in &parse_options.layouts {
         let prices = (parse_options.holds == Holds::Bars).then(|| layout.price_columns()).into_iter().flatten();
         for column in prices.chain(layout.time.columns.iter().copied()).chain(parse_options.symbol) {
-            is_used.get_mut(column).into_iter().for_each(|is_used| *is_used = true);
+            if let Some(is_used) = is_used.get_mut(column) {
+                *is_used = true;
+            }
         }
     }
     // An indicator may have no value yet in any of the sampled rows.

@@ -70,6 +70,12 @@ pub fn weekday(time: f64) -> Weekday {
     Weekday::Monday.wrapping_add(((time - FIRST_MONDAY) / DAY).floor() as i64)
 }
 
+/// 0 for Monday, to 6 for Sunday.
+#[inline]
+pub fn weekday_number(time: f64) -> usize {
+    weekday(time).to_monday_zero_offset() as usize
+}
+
 /// Months since January of year 0.
 pub fn month_number(time: f64) -> i32 {
     let civil = civil(time);

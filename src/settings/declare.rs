@@ -217,7 +217,6 @@ macro_rules! declare {
     };
 }
 
-/// Declares an enum that a setting chooses from: `Variant = "name in a link", "Label";`.
 /// Makes a type go into storage, messages and the report as the text that a link has for it.
 macro_rules! stored_as_spelled {
     ($kind:ty) => {
@@ -236,6 +235,7 @@ macro_rules! stored_as_spelled {
     };
 }
 
+/// Declares an enum that a setting chooses from: `Variant = "name in a link", "Label";`.
 macro_rules! choices {
     ($(#[$doc:meta])* $choice:ident { $($variant:ident = $name:literal, $label:literal;)* }) => {
         $(#[$doc])*

@@ -124,7 +124,9 @@ impl State {
             if let Some(found) = record.map(|record| record.key.clone()) {
                 let own = key.map(|_| self.workspace.arrangement.clone());
                 self.resume_record(&found);
-                own.into_iter().for_each(|own| self.workspace.arrangement = own);
+                if let Some(own) = own {
+                    self.workspace.arrangement = own;
+                }
             }
         }
         if !std::mem::replace(&mut self.session.has_told_of_unreadable, true) {

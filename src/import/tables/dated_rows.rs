@@ -43,7 +43,9 @@ pub async fn for_each(
             None => Some(NoteKind::NoDate),
         };
         (seen, count) = (seen + 1, count + usize::from(skipped.is_none()));
-        skipped.into_iter().for_each(|kind| notes.add(kind, row.line));
+        if let Some(kind) = skipped {
+            notes.add(kind, row.line);
+        }
         if seen.is_multiple_of(ROWS_BETWEEN_YIELDS) {
             table.progress.reach(rows.bytes_read as f64 / size).await;
         }

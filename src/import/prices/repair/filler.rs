@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::series::Columns;
-use crate::series::time::{LEAST_DAY, WEEK, Weekday, weekday};
+use crate::series::time::{LEAST_DAY, WEEK, Weekday, weekday, weekday_number};
 
 /// A weekday is closed if it has more than this many flat bars for each real one, which allows for a special session.
 const FILLER_PER_REAL_BAR: usize = 20;
@@ -18,7 +18,7 @@ pub fn find(columns: &Columns) -> Vec<usize> {
     if idle.is_empty() {
         return idle;
     }
-    let day_of = |row: usize| weekday(columns.time[row]).to_monday_zero_offset() as usize;
+    let day_of = |row: usize| weekday_number(columns.time[row]);
     let (mut flat, mut real) = ([0; 7], [0; 7]);
     (0..columns.len()).for_each(|row| if is_idle(row) { flat[day_of(row)] += 1 } else { real[day_of(row)] += 1 });
     // Where hardly any bar has a range, flat bars are what the market gives.
