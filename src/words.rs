@@ -20,6 +20,18 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
+/// `22` → `22nd`.
+pub fn ordinal(number: usize) -> String {
+    let ending = match (number % 10, number % 100) {
+        (_, 11..=13) => "th",
+        (1, _) => "st",
+        (2, _) => "nd",
+        (3, _) => "rd",
+        _ => "th",
+    };
+    grouped(number) + ending
+}
+
 /// A figure with fixed decimals, or a dash where there is none.
 pub fn fixed(value: impl Into<Option<f64>>, decimals: usize) -> String {
     let Some(value) = value.into().filter(|value| value.is_finite()) else { return DASH.into() };
@@ -137,6 +149,7 @@ mod tests {
     #[test]
     fn figures_read_naturally() {
         assert_eq!(counted(1_234_567, "bar"), "1,234,567 bars");
+        assert_eq!([1, 2, 3, 4, 12, 22, 111, 1001].map(ordinal).join(" "), "1st 2nd 3rd 4th 12th 22nd 111th 1,001st");
         assert_eq!(price(-650_000.5, 2), "−650,000.50");
         assert_eq!(price(0.000_009_12, 8), "0.00000912");
         assert_eq!(fixed(-0.0001, 2), "0.00");

@@ -49,6 +49,8 @@ pub struct ClassicRow {
     pub kind: Kind,
     pub rule: String,
     pub drawing: Vec<[u8; 4]>,
+    /// If it has two sides.
+    pub bearish_drawing: Option<Vec<[u8; 4]>>,
     pub sides: Vec<Side>,
 }
 
@@ -107,6 +109,7 @@ impl Analysis {
                 kind: classic.kind,
                 rule: classic.rule.into(),
                 drawing: classic.candles(),
+                bearish_drawing: classic.bearish_candles(),
                 sides,
             });
             yield_now().await;

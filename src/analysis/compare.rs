@@ -5,7 +5,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::Analysis;
-use super::params::TableParams;
+use super::params::{SteadinessParams, TableParams};
 use crate::patterns::mine::{Mined, TooMuchWork};
 use crate::patterns::score::{Weighting, kept, rank};
 use crate::series::Direction;
@@ -14,7 +14,8 @@ use crate::task::yield_now;
 
 pub const TOP: usize = 10;
 /// The rankings whose top ten is followed from the first half of the bars to the second.
-pub const RANKINGS: [&str; 5] = ["PACC", "Gap and tail alone", "Prior alone", "Weighted PACC", "Plain count"];
+pub const RANKINGS: [&str; 5] =
+    ["PACC", "Strays and candles after alone", "Doubt if rare alone", "Weighted PACC", "Plain count"];
 
 /// A record in one of the two top tens.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,6 +28,9 @@ pub struct Leader {
     pub steps: [f64; 4],
     pub pacc_rank: u32,
     pub weighted_rank: u32,
+    /// Whether another record shares its rank.
+    pub pacc_tied: bool,
+    pub weighted_tied: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,6 +43,32 @@ pub struct Comparison {
     pub survivors: [u32; 5],
     /// The length of the first half's top list: ten, unless it has fewer records.
     pub contenders: u32,
+}
+
+impl Comparison {
+    pub fn steadiness(&self) -> Steadiness {
+        Steadiness { survivors: self.survivors, contenders: self.contenders }
+    }
+}
+
+/// How many of the best records in the first half of the bars are among the best in the second.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Steadiness {
+    /// For each of [`RANKINGS`].
+    pub survivors: [u32; 5],
+    pub contenders: u32,
+}
+
+impl Steadiness {
+    /// The survivors under PACC and under weighted PACC.
+    pub fn of_rivals(&self) -> [u32; 2] {
+        [self.survivors[0], self.survivors[3]]
+    }
+
+    pub fn add(&mut self, other: Self) {
+        self.survivors.iter_mut().zip(other.survivors).for_each(|(sum, survivors)| *sum += survivors);
+        self.contenders += other.contenders;
+    }
 }
 
 impl Analysis {
@@ -58,6 +88,8 @@ impl Analysis {
                 steps: steps.each_ref().map(|scores| scores[index]),
                 pacc_rank: by_pacc.ranks[index],
                 weighted_rank: by_weighted.ranks[index],
+                pacc_tied: by_pacc.is_tied[index],
+                weighted_tied: by_weighted.is_tied[index],
             }
         };
         let mean_change = |step: usize| {
@@ -65,7 +97,18 @@ impl Analysis {
                 / shown.max(1) as f64
         };
 
-        let middle = self.series.len() / 2;
+        let Steadiness { survivors, contenders } = self.steadiness(&params.into()).await?;
+        Ok(Comparison {
+            top_by_pacc: by_pacc.order.iter().take(TOP).map(leader).collect(),
+            top_by_weighted: by_weighted.order.iter().take(TOP).map(leader).collect(),
+            mean_changes: [0, 1, 2].map(mean_change),
+            survivors,
+            contenders,
+        })
+    }
+
+    pub async fn steadiness(&self, params: &SteadinessParams) -> Result<Steadiness, TooMuchWork> {
+        let (weighting, middle) = (Weighting::new(params.gap, params.tail, params.prior), self.series.len() / 2);
         let (early, late) = (self.mined(0..middle).await?, self.mined(middle..self.series.len()).await?);
         let rankings = [
             Some(Weighting::PACC),
@@ -80,13 +123,7 @@ impl Analysis {
             *survivors = top(&early, ranking, params.min).iter().filter(|record| later.contains(record)).count() as u32;
             yield_now().await;
         }
-        Ok(Comparison {
-            top_by_pacc: by_pacc.order.iter().take(TOP).map(leader).collect(),
-            top_by_weighted: by_weighted.order.iter().take(TOP).map(leader).collect(),
-            mean_changes: [0, 1, 2].map(mean_change),
-            survivors,
-            contenders: kept(&early, params.min).min(TOP) as u32,
-        })
+        Ok(Steadiness { survivors, contenders: kept(&early, params.min).min(TOP) as u32 })
     }
 }
 

@@ -54,6 +54,11 @@ pub struct Detail {
     pub q: Option<f64>,
     /// Over all bars, though only those in the training part are scored.
     pub matches: Vec<Match>,
+    /// How many of them, from the first, belong to the training part. A segment does so only if its trend is known
+    /// there too.
+    pub in_training: u32,
+    /// How often it formed unbroken in the training part. The live rate leaves some of these out.
+    pub formed: u32,
     /// Whether `matches` are unbroken occurrences instead of placements in segments. That is also the fallback when no
     /// segment contains the pattern.
     pub are_unbroken: bool,
@@ -102,7 +107,11 @@ impl Analysis {
         yield_now().await;
         let outcomes = self.outcomes(params.train, params.horizon).await;
         let (closes, ends) = (&self.series.close[..train_bars], sighted.iter().map(|found| found.last as usize));
+        let formed = sighted.partition_point(|found| (found.last as usize) < train_bars) as u32;
+        let scored = arithmetic.as_ref().filter(|_| !in_segments.is_empty()).map(|sums| sums.containing.seen);
         Detail {
+            in_training: scored.unwrap_or(formed),
+            formed,
             arithmetic,
             live: outcomes.after(ends.clone()),
             base: outcomes.base,

@@ -12,7 +12,7 @@ use crate::evaluate::backtest::BacktestParams;
 use crate::evaluate::leaderboard::{ForecasterRun, Leaderboard, leaderboard};
 use crate::evaluate::walk::{Explained, Run, RunResult, Tested, explain, folds};
 use crate::forecast::{
-    Configured, FORECASTERS, Fitting, Forecaster, ForecasterId, History, Model, Needs, Refusal, SLOW_FORECASTERS,
+    Configured, FORECASTERS, Fitting, ForecasterId, History, Model, Needs, Refusal, SLOW_FORECASTERS,
 };
 use crate::patterns::mine::{Mined, TooMuchWork};
 use crate::task::{Progress, yield_now};
@@ -42,11 +42,15 @@ pub(super) type ModelMemo = Memo<(RunKey, usize), Option<Rc<RefCell<Box<dyn Mode
 /// The patterns of the bars that are fitted on; `None` if no forecaster needs them.
 type FoldPatterns = Option<Result<Rc<Mined>, TooMuchWork>>;
 
-fn is_slow(forecaster: &Configured) -> bool {
-    SLOW_FORECASTERS.iter().any(|slow| slow.describe().id == forecaster.description.id)
+pub(super) fn configured(params: &CallParams) -> impl Iterator<Item = Configured> {
+    FORECASTERS.iter().map(|forecaster| forecaster.configure(params))
 }
 
-async fn fit(
+fn is_slow(forecaster: &Configured) -> bool {
+    forecaster.description.id.is_svm()
+}
+
+pub(super) async fn fit(
     forecaster: &Configured,
     history: History<'_>,
     patterns: &FoldPatterns,
@@ -65,7 +69,7 @@ impl Analysis {
         self.train_bars(params.train).min(self.moves.len())..self.moves.len()
     }
 
-    fn run_key(&self, forecaster: &Configured, params: &CallParams) -> RunKey {
+    pub(super) fn run_key(&self, forecaster: &Configured, params: &CallParams) -> RunKey {
         let revision = matches!(forecaster.needs, Needs::News { .. }).then(|| self.articles_and_ratings().revision);
         RunKey { forecaster: forecaster.clone(), train: params.train, folds: params.folds, revision }
     }
@@ -99,6 +103,18 @@ impl Analysis {
         progress: &Progress,
     ) -> Vec<ForecasterRun> {
         let has_news = !self.placed(params.rating_horizon).await.news.on_bars().is_empty();
+        let forecasters =
+            configured(params).filter(|forecaster| has_news || !matches!(forecaster.needs, Needs::News { .. }));
+        self.runs_of(forecasters.collect(), params, with_precomputed, progress).await
+    }
+
+    pub(super) async fn runs_of(
+        &self,
+        forecasters: Vec<Configured>,
+        params: &CallParams,
+        with_precomputed: bool,
+        progress: &Progress,
+    ) -> Vec<ForecasterRun> {
         let cached = |forecaster: &Configured| {
             if is_slow(forecaster) {
                 self.precomputed_result(forecaster, params).filter(|_| with_precomputed)
@@ -106,12 +122,8 @@ impl Analysis {
                 self.runs.get(&self.run_key(forecaster, params))
             }
         };
-        let mut slots: Vec<(Option<RunResult>, Configured)> = FORECASTERS
-            .iter()
-            .map(|forecaster| forecaster.configure(params))
-            .filter(|forecaster| has_news || !matches!(forecaster.needs, Needs::News { .. }))
-            .map(|forecaster| (cached(&forecaster), forecaster))
-            .collect();
+        let mut slots: Vec<(Option<RunResult>, Configured)> =
+            forecasters.into_iter().map(|forecaster| (cached(&forecaster), forecaster)).collect();
 
         let missing: Vec<_> =
             slots.iter_mut().filter(|(result, forecaster)| result.is_none() && !is_slow(forecaster)).collect();
@@ -131,7 +143,7 @@ impl Analysis {
             .collect()
     }
 
-    async fn fold_patterns(&self, forecasters: &[Configured], bars: usize) -> FoldPatterns {
+    pub(super) async fn fold_patterns(&self, forecasters: &[Configured], bars: usize) -> FoldPatterns {
         if forecasters.iter().any(|forecaster| forecaster.needs == Needs::Patterns) {
             Some(self.mined_for_fold(bars).await)
         } else {
@@ -218,11 +230,17 @@ impl Analysis {
             .await
     }
 
-    /// The reasons for the call made at the close of a test bar. `None` for a slow forecaster or a vote of experts.
+    /// The reasons for the call at a bar's close, which in the training part is made with hindsight. `None` for a slow
+    /// forecaster or a vote of experts.
     pub async fn explain_call(&self, id: ForecasterId, bar: usize, params: &CallParams) -> Option<Explained> {
-        let mut forecasters = FORECASTERS.iter().map(|forecaster| forecaster.configure(params));
-        let forecaster = forecasters.find(|forecaster| forecaster.description.id == id && !is_slow(forecaster))?;
-        let fitted_bars = self.folds(params.train, params.folds).into_iter().find(|fold| fold.contains(&bar))?.start;
+        let forecaster =
+            configured(params).find(|forecaster| forecaster.description.id == id && !is_slow(forecaster))?;
+        let fitted_bars = match self.folds(params.train, params.folds).into_iter().find(|fold| fold.contains(&bar)) {
+            Some(fold) => fold.start,
+            None if bar < self.moves.len() => self.train_bars(params.train),
+            None if bar == self.moves.len() => self.series.len(),
+            None => return None,
+        };
         let source = self.history_source(forecaster.needs, params.train).await;
         let refit = async {
             let patterns = self.fold_patterns(std::slice::from_ref(&forecaster), fitted_bars).await;

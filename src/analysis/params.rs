@@ -13,6 +13,11 @@ params! {
 }
 
 params! {
+    /// For following the best records from the first half of the bars to the second.
+    SteadinessParams: From<Settings, TableParams> { gap: f64, tail: f64, prior: f64, min: u32 }
+}
+
+params! {
     /// For one selected pattern, mined or classic.
     DetailParams: From<Settings> {
         train: f64,

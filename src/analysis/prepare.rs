@@ -18,21 +18,22 @@ use crate::words::counted;
 const MOST_CANDLES_OF_TRADES: usize = 5000;
 const FEW_CANDLES: usize = 200;
 
-/// All that decides which bars are analysed.
+/// All that decides which bars are analysed, and their letters.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Preprocessing {
     adjust: Adjust,
     timeframe: Timeframe,
     from: Option<Day>,
     to: Option<Day>,
+    pub(super) tolerance: f64,
     pub jumps: Vec<JumpReply>,
     pub clock: Clock,
 }
 
 impl Preprocessing {
     /// With nothing said about the symbol.
-    pub fn new(&Settings { adjust, timeframe, from, to, .. }: &Settings) -> Self {
-        Self { adjust, timeframe, from, to, jumps: Vec::new(), clock: Clock::default() }
+    pub fn new(&Settings { adjust, timeframe, from, to, tolerance, .. }: &Settings) -> Self {
+        Self { adjust, timeframe, from, to, tolerance, jumps: Vec::new(), clock: Clock::default() }
     }
 }
 

@@ -29,6 +29,12 @@ pub struct Pooled {
     pub spread: Option<[f64; 3]>,
 }
 
+impl Pooled {
+    pub fn accuracy(&self) -> Rate {
+        Rate { hits: self.hits, seen: self.hits + self.misses }
+    }
+}
+
 /// A difference of accuracies, with its 95% interval over the same resampled dates.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Difference {

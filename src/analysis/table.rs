@@ -34,6 +34,9 @@ pub struct Row {
     pub live_q: Option<f64>,
     pub test_seen: u32,
     pub test_hits: u32,
+    /// Whether another record shares its rank.
+    pub pacc_tied: bool,
+    pub weighted_tied: bool,
 }
 
 impl Row {
@@ -147,6 +150,8 @@ pub(super) fn tabulate(mined: &Mined, significance: &Significance, base: Live, p
             live_q: significance.q_values[record.pattern],
             test_seen: test.seen,
             test_hits: test.hits,
+            pacc_tied: by_plain.is_tied[index],
+            weighted_tied: by_weighted.is_tied[index],
         }
     };
     PatternTable {

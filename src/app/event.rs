@@ -6,11 +6,12 @@ use std::rc::Rc;
 use super::jobs::export::ExportRequest;
 use super::offers::OfferAnswer;
 use super::transport::Blob;
-use super::workspace::{FileId, Item, JoinKind, PreferenceChange, SymbolId, TableState};
+use super::workspace::{FileId, Item, JoinKind, PreferenceChange, Sandbox, SymbolId, TableState};
 use super::{AppError, ChosenFile, Dialog, Mark, OpenMode, Redraw, RowsKind, State};
 use crate::analysis::detail::Selection;
 use crate::analysis::jumps::JumpAnswer;
 use crate::analysis::news::Start;
+use crate::chart::overlays::Hit;
 use crate::chart::painter::Palette;
 use crate::clock::Clock;
 use crate::forecast::ForecasterId;
@@ -92,12 +93,15 @@ pub enum Event {
     /// A pattern of the user's own, with the bar at which it was drawn.
     SelectOwn(Rc<str>, Option<usize>),
     ClickBar(usize),
+    /// The latest click on a bar was the start of a double click.
+    TakeBackClick,
     StepTo(usize),
     BringIntoView(Range<usize>),
     ChooseForecaster(ForecasterId),
     TurnHeadlines(Start),
     PlotColumn(Option<String>),
     Arrange(&'static str, TableState),
+    EditSandbox(Sandbox),
 
     // Work on request.
     Export(ExportRequest),
@@ -122,6 +126,8 @@ pub enum Event {
 
     // The screen.
     ShowDialog(Option<Dialog>),
+    /// With nothing open, the lesson is on a sample.
+    ShowLesson(bool),
     DismissErrors,
     DismissNotice,
     /// The chart shows these bars, which are the latest ones unless it `has_moved`.
@@ -130,7 +136,7 @@ pub enum Event {
         has_moved: bool,
     },
     Painted(Mark),
-    PointAtCall(Option<usize>),
+    PointAt(Option<Hit>),
     Recolour(Palette),
     Hide(bool),
 }
@@ -180,7 +186,7 @@ impl State {
 
             Event::Set(control, text) => self.set(&[(control, text)]),
             Event::SetSeveral(values) => self.set(&values),
-            Event::ShowTab(tab) => self.change_settings(|settings| settings.view.tab = tab),
+            Event::ShowTab(tab) => self.show_tab(tab),
             Event::ResetSettings => self.reset_settings(),
             Event::FollowLink(fragment) => self.follow(&fragment),
 
@@ -188,12 +194,14 @@ impl State {
             Event::Select(selection) => self.select(selection),
             Event::SelectOwn(pattern, bar) => self.select_own(pattern, bar),
             Event::ClickBar(bar) => self.click_bar(bar),
+            Event::TakeBackClick => self.take_back_click(),
             Event::StepTo(step) => self.step_to(step),
             Event::BringIntoView(bars) => self.screen.bring_into_view(bars, false),
-            Event::ChooseForecaster(id) => self.place_mut().forecaster = Some(id),
+            Event::ChooseForecaster(id) => self.choose_forecaster(id),
             Event::TurnHeadlines(start) => self.place_mut().headlines = start,
             Event::PlotColumn(name) => self.place_mut().column = name,
             Event::Arrange(table, arrangement) => drop(self.place_mut().tables.insert(table.into(), arrangement)),
+            Event::EditSandbox(sandbox) => self.place_mut().sandbox = sandbox,
 
             Event::Export(request) => self.request_export(request),
             Event::CancelExports => self.requests.exports.clear(),
@@ -213,11 +221,12 @@ impl State {
             Event::DismissUndo => self.undo.clear(),
 
             Event::ShowDialog(dialog) => self.screen.dialog = dialog,
+            Event::ShowLesson(is_wanted) => self.show_lesson(is_wanted),
             Event::DismissErrors => self.messages.dismiss_errors(),
             Event::DismissNotice => self.messages.notice = None,
             Event::Viewed { bars, has_moved } => return self.viewed(bars, has_moved),
             Event::Painted(mark) => self.painted(mark),
-            Event::PointAtCall(bar) => self.screen.pointed_call = bar,
+            Event::PointAt(hit) => self.screen.pointed = hit,
             Event::Recolour(palette) => self.screen.palette = palette,
             Event::Hide(is_hidden) => self.hide(is_hidden),
         }

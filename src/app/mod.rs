@@ -28,6 +28,7 @@ mod requests;
 pub mod runner;
 mod scheduler;
 mod screen;
+mod selecting;
 mod settling;
 mod shared;
 mod sharing;

@@ -15,8 +15,6 @@ use crate::series::{synthetic, time};
 use crate::words::shortened;
 
 pub const PASTED: &str = "Pasted text";
-/// The address of the sample that is made and not fetched.
-const SYNTHETIC: &str = "synthetic";
 /// Longer text than this is not kept for editing, since a text area would hold up the page.
 const MOST_PASTED_BYTES: usize = 500_000;
 
@@ -24,14 +22,23 @@ pub struct Sample {
     pub name: &'static str,
     pub about: &'static str,
     pub address: &'static str,
+    /// For a sample that is made and not fetched.
+    make: Option<fn() -> Vec<u8>>,
 }
 
-pub static SAMPLES: [Sample; 2] = [
-    Sample { name: "S&P 500", about: "Real daily prices, 2000 to 2020", address: "samples/sp500.csv" },
+pub static SAMPLES: [Sample; 3] = [
+    Sample { name: "S&P 500", about: "Real daily prices, 2000 to 2020", address: "samples/sp500.csv", make: None },
     Sample {
         name: "Synthetic sample",
         about: "Made-up bars with a planted edge: what a real finding looks like",
-        address: SYNTHETIC,
+        address: "synthetic",
+        make: Some(synthetic::sample_csv),
+    },
+    Sample {
+        name: "Random walk",
+        about: "Coin tosses: what a chart with no edge looks like",
+        address: "random-walk",
+        make: Some(synthetic::random_walk_csv),
     },
 ];
 
@@ -199,12 +206,12 @@ impl State {
         let fetching = async move {
             let mut files = Vec::new();
             for address in addresses {
-                let blob = match &*address {
-                    SYNTHETIC => Some(synthetic::sample_csv().into()),
-                    _ => platform.fetch(&address).await,
+                let sample = SAMPLES.iter().find(|sample| sample.address == address);
+                let blob = match sample.and_then(|sample| sample.make) {
+                    Some(make) => Some(make().into()),
+                    None => platform.fetch(&address).await,
                 };
                 let blob = blob.ok_or_else(|| AppError::NotDownloaded(shortened(&address, 80)))?;
-                let sample = SAMPLES.iter().find(|sample| sample.address == address);
                 let name = sample.map_or(&*address, |sample| sample.name).into();
                 files.push(ChosenFile { name, blob, address: Some(address) });
             }

@@ -1,20 +1,15 @@
-//! The shown symbol, the selected pattern and the chosen forecaster.
+//! The shown symbol, the open view and the chosen forecaster.
 
 use std::rc::Rc;
 
 use super::inputs::{ForecastInputs, Subject};
-use super::jobs::{Detail, Forecasts, News, Svm, Table};
+use super::jobs::{Forecasts, Svm};
 use super::link::LinkedPlace;
-use super::workspace::{BarRange, Place, SymbolId, Tuning};
+use super::workspace::{BarRange, Place, SymbolId, TableState, Tuning};
 use super::{JobStatus, Mark, Notice, OpenSymbol, State};
-use crate::analysis::detail::Selection;
-use crate::analysis::news::Start;
 use crate::app::job::Job;
 use crate::evaluate::leaderboard::Verdict;
-use crate::forecast::ForecasterId;
-use crate::patterns::letters;
-use crate::patterns::segments::segments_from;
-use crate::series::Direction;
+use crate::forecast::{Family, ForecasterId};
 use crate::settings::{Setting, Tab};
 use crate::words::shortened;
 
@@ -62,6 +57,10 @@ impl State {
         self.view.tab == tab || self.requests.prints
     }
 
+    pub fn is_over_all_symbols(&self) -> bool {
+        self.view.all_symbols && self.open.symbols.len() > 1
+    }
+
     pub fn shows_calls(&self) -> bool {
         self.view.calls || self.view.tab == Tab::Forecast
     }
@@ -70,26 +69,35 @@ impl State {
         self.shows_calls() && *self.jobs.status::<Forecasts>() == JobStatus::Done
     }
 
-    /// The forecaster whose calls and plots are shown: the user's choice, else the one with an edge.
+    /// The forecaster whose calls and plots are shown: the user's choice, else the one with an edge. The views of news
+    /// and of experts keep to their own.
     pub fn forecaster(&self) -> ForecasterId {
-        match (self.place().forecaster, self.jobs.output::<Forecasts>().as_ref().map(|board| &board.summary.verdict)) {
-            (Some(id), _) | (None, Some(&Verdict::Edge { forecaster: id })) => id,
-            _ => ForecasterId::SubsequenceWeighted,
-        }
+        let (family, usual) = match self.view.tab {
+            Tab::News => (Some(Family::News), ForecasterId::NewsLearned),
+            Tab::Experts => (Some(Family::Experts), ForecasterId::Experts),
+            _ => (None, ForecasterId::PlacementWeighted),
+        };
+        let with_edge = self.jobs.output::<Forecasts>().and_then(|board| match board.summary.verdict {
+            Verdict::Edge { forecaster } => Some(forecaster),
+            _ => None,
+        });
+        let mut wanted = self.place().forecaster.into_iter().chain(with_edge);
+        wanted.find(|id| family.is_none_or(|family| id.family() == family)).unwrap_or(usual)
     }
 
-    pub fn selection(&self) -> Option<&Selection> {
-        self.place().selection.as_ref()
+    pub(super) fn choose_forecaster(&mut self, id: ForecasterId) {
+        (self.place_mut().forecaster, self.screen.is_pattern_in_front) = (Some(id), false);
     }
 
-    pub fn selected_letters(&self) -> Option<(Rc<str>, Direction)> {
-        self.selection()?.record().map(|(pattern, trend)| (pattern.clone(), trend))
+    pub(super) fn show_tab(&mut self, tab: Tab) {
+        self.screen.is_pattern_in_front = false;
+        self.change_settings(|settings| settings.view.tab = tab);
     }
 
-    /// The place of the current match among the selected pattern's.
-    pub fn step(&self) -> Option<usize> {
-        let (detail, bar) = (self.jobs.output::<Detail>()?, self.place().current_match?);
-        detail.matches.binary_search_by_key(&bar, |found| found.end as usize).ok()
+    /// How a table is sorted, filtered and paged. The HTML report has every table from its first row.
+    pub fn table(&self, name: &str) -> TableState {
+        let table = self.place().table(name);
+        TableState { first_row: if self.requests.prints { 0 } else { table.first_row }, ..table }
     }
 
     pub(super) fn show_symbol(&mut self, id: SymbolId) {
@@ -98,43 +106,6 @@ impl State {
             (place.range, place.current_match) = (None, None);
         }
         self.place_mut().symbol = Some(id);
-    }
-
-    pub(super) fn select(&mut self, selection: Option<Selection>) {
-        let place = self.place_mut();
-        (place.selection, place.current_match) = (selection, None);
-    }
-
-    /// With the trend that the table favours for it, or else up.
-    pub(super) fn select_own(&mut self, pattern: Rc<str>, bar: Option<usize>) {
-        let table = self.jobs.output::<Table>();
-        let row = table.iter().flat_map(|table| &table.rows).find(|row| row.pattern == pattern);
-        let trend = row.map_or(Direction::Up, |row| row.trend);
-        self.select(Some(Selection::Letters { pattern, trend, unbroken: true }));
-        self.place_mut().current_match = bar;
-    }
-
-    /// Goes to the bar's headlines in the News tab, and otherwise selects the pattern of its segment.
-    pub(super) fn click_bar(&mut self, bar: usize) {
-        if self.view.tab == Tab::News && self.jobs.output::<News>().is_some() {
-            return self.place_mut().headlines = Start::AtBar(bar);
-        }
-        let Some(shown) = self.screen.shown.clone() else { return };
-        let Some(segment) = segments_from(&shown.bars.moves, bar).next() else {
-            return self.messages.notice = Some(Notice::NoSegment);
-        };
-        self.messages.notice.take_if(|notice| *notice == Notice::NoSegment);
-        let pattern = letters::text(&shown.bars.letters[segment.bars.clone()]).into();
-        self.select(Some(Selection::Letters { pattern, trend: segment.trend, unbroken: false }));
-        self.place_mut().current_match = Some(segment.bars.end - 1);
-    }
-
-    pub(super) fn step_to(&mut self, step: usize) {
-        let Some(found) = self.jobs.output::<Detail>().and_then(|detail| detail.matches.get(step).copied()) else {
-            return;
-        };
-        self.place_mut().current_match = Some(found.end as usize);
-        self.screen.bring_into_view(found.first as usize..found.end as usize + 1, false);
     }
 
     /// Shows what a link asked for, once there are bars to show it on.
@@ -165,7 +136,7 @@ impl State {
     }
 
     pub(super) fn note_tuning(&mut self) {
-        let is_seen = (self.shows_calls() || matches!(self.view.tab, Tab::News | Tab::Experts))
+        let is_seen = (self.view.calls || self.view.tab == Tab::Compare || self.view.tab.is_of_forecasters())
             && *self.jobs.status::<Forecasts>() == JobStatus::Done;
         let Some(id) = self.symbol().filter(|_| is_seen).map(|symbol| symbol.id) else { return };
         let settings = super::link::AllSettings { analysis: self.settings, ..Default::default() };

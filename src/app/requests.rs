@@ -7,6 +7,7 @@ use super::job::JobError;
 use super::jobs::Svm;
 use super::jobs::export::{ExportRequest, Exported};
 use super::platform::Continuation;
+use crate::forecast::ForecasterId;
 use crate::import::Failure;
 
 #[derive(Default)]
@@ -17,7 +18,7 @@ pub struct Requests {
     pub last_export: Option<(usize, Vec<Failure>)>,
     /// Whether the HTML report is wanted.
     pub prints: bool,
-    /// The SVMs run until their bars or settings change, and are not started again unasked.
+    /// The SVMs run until their bars or settings change. They start again only if one of them is selected.
     pub(super) svm: Option<Svm>,
     /// The number of the latest drop, while its files are being listed or fetched.
     pub(super) fetching: Option<u32>,
@@ -63,7 +64,7 @@ impl State {
             self.requests.prints = false;
         }
         if self.requests.svm.is_some() && self.requests.svm != Svm::for_state(self) {
-            self.requests.svm = None;
+            self.request_svms(self.place().forecaster.is_some_and(ForecasterId::is_svm));
         }
     }
 

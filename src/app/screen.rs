@@ -4,10 +4,12 @@ use std::ops::Range;
 
 use super::job::JobError;
 use super::jobs::bars::ChartData;
+use super::selecting::BeforeClick;
 use super::transport::Floats;
 use super::workspace::{BarRange, SymbolId};
-use super::{Redraw, Shared, State};
+use super::{Redraw, SAMPLES, Shared, State};
 use crate::chart::bars::Bars;
+use crate::chart::overlays::Hit;
 use crate::chart::painter::Palette;
 use crate::import::{Note, Split};
 use crate::series::Columns;
@@ -21,6 +23,9 @@ pub enum Dialog {
     Clock,
     ForgetEverything,
 }
+
+/// The fewest bars that a view is left with when longer bars take the place of those that it showed.
+const FEWEST_CARRIED_OVER: usize = 30;
 
 /// A paint that other work waits for, so as not to take the processor from it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -84,7 +89,12 @@ pub struct Screen {
     /// The bars that the chart has in view.
     pub visible: Range<usize>,
     pub focus: Focus,
-    pub pointed_call: Option<usize>,
+    pub pointed: Option<Hit>,
+    /// Whether the lesson is wanted. It waits for bars to show.
+    pub has_lesson: bool,
+    /// In a view of forecasters, whether a pattern has been selected since the forecaster was.
+    pub(super) is_pattern_in_front: bool,
+    pub(super) before_click: Option<BeforeClick>,
     /// The marks that the newest files have yet to get.
     unmarked: Vec<Mark>,
 }
@@ -142,6 +152,18 @@ impl State {
         self.screen.visible.is_empty() && self.blocker().is_none() && !self.screen.is_hidden
     }
 
+    pub(super) fn show_lesson(&mut self, is_wanted: bool) {
+        if is_wanted && self.open.symbols.is_empty() && !self.is_loading() && self.opening.is_none() {
+            self.open_hosted(vec![SAMPLES[0].address.into()], false);
+        }
+        self.screen.has_lesson = is_wanted;
+    }
+
+    /// Files that fail to open leave no lesson waiting for the next ones.
+    pub(super) fn drop_unserved_lesson(&mut self) {
+        self.screen.has_lesson &= !self.open.symbols.is_empty() || self.is_loading();
+    }
+
     pub(super) fn painted(&mut self, mark: Mark) {
         if self.is_due(mark) {
             self.screen.unmarked.retain(|other| *other != mark);
@@ -158,7 +180,7 @@ impl State {
     }
 
     pub(super) fn show(&mut self, result: Result<ChartData, JobError>) -> Result<(), JobError> {
-        self.screen.shown = None;
+        let before = self.screen.shown.take();
         let ChartData { bars, pyramid, letters, moves, facts, notes, noted, has_breaks, jumps } = result?;
         let Some(symbol) = self.symbol() else { return Ok(()) };
         let levels = std::iter::once(bars.as_ref().unwrap_or(&symbol.parts[0].columns)).chain(&pyramid);
@@ -180,15 +202,27 @@ impl State {
             jumps,
             opens_after_jumps,
         };
-        (self.screen.shown, self.screen.pointed_call) = (Some(Shared::new(shown)), None);
-
-        if self.place().range.as_ref().is_some_and(|range| range.of.is_some_and(|of| of != count)) {
-            (self.place_mut().range, self.place_mut().current_match) = (None, None);
+        if let Some(range) = self.place_mut().range.take_if(|range| range.of.is_some_and(|of| of != count)) {
+            let before = before.filter(|before| before.symbol == shown.symbol && range.of == Some(before.bars.count()));
+            let bars = before.and_then(|before| same_dates(range.bars, &before.bars, &shown.bars));
+            let place = self.place_mut();
+            (place.range, place.current_match) = (bars.map(|bars| BarRange { bars, of: Some(count) }), None);
         }
+        (self.screen.shown, self.screen.pointed) = (Some(Shared::new(shown)), None);
         match self.place().range.clone() {
             Some(range) => self.screen.bring_into_view(range.bars, true),
             None => self.screen.focus.is_exact = false,
         }
         Ok(())
     }
+}
+
+/// The bars that cover the dates of an earlier view, unless that view was of the latest bars.
+fn same_dates(view: Range<usize>, old: &Bars, new: &Bars) -> Option<Range<usize>> {
+    if view.is_empty() || view.end >= old.count() {
+        return None;
+    }
+    let [first, end] = [view.start, view.end].map(|bar| new.index_at(old.time(bar)));
+    let margin = FEWEST_CARRIED_OVER.saturating_sub(end - first).div_ceil(2);
+    Some(first.saturating_sub(margin)..new.count().min(end + margin))
 }

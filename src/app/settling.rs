@@ -22,6 +22,7 @@ impl State {
         self.refresh_offers();
         self.take_linked_place();
         self.drop_stale_requests();
+        self.drop_unserved_lesson();
         self.schedule();
         self.note_tuning();
         self.show_fragment();

@@ -6,7 +6,9 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::viewport::Viewport;
+use crate::patterns::{EncodedBars, letters};
 use crate::series::pyramid::FAN;
+use crate::series::time::{self, DAY};
 use crate::series::{Bar, Columns, Direction, Series};
 
 /// A column of numbers. It is a trait so that the page can keep long columns in typed arrays, outside wasm memory.
@@ -37,15 +39,18 @@ pub struct Facts {
     pub decimals: usize,
     pub has_volume: bool,
     pub is_positive: bool,
+    /// See [`letters::plain_share`].
+    pub plain_share: f64,
 }
 
 impl Facts {
-    pub fn of(series: &Series) -> Self {
+    pub fn of(series: &Series, letters: &[u8]) -> Self {
         Self {
             spacing: series.spacing(),
             decimals: decimals(series.close.iter().step_by(series.len() / 500 + 1).copied().collect()),
             has_volume: series.volume.iter().any(|&volume| volume > 0.0),
             is_positive: series.low.iter().all(|&low| low > 0.0),
+            plain_share: letters::plain_share(letters),
         }
     }
 }
@@ -85,6 +90,10 @@ impl Bars {
         self.letters.len()
     }
 
+    pub fn encoded(&self) -> EncodedBars<'_> {
+        EncodedBars { letters: &self.letters, moves: &self.moves }
+    }
+
     pub fn time(&self, index: usize) -> f64 {
         self.levels[0].time.at(index)
     }
@@ -101,6 +110,19 @@ impl Bars {
             if self.time(middle) < time { low = middle + 1 } else { high = middle }
         }
         low
+    }
+
+    /// The bar that holds the day which starts at this midnight, or else the first one after it.
+    pub fn index_of_day(&self, midnight: f64) -> usize {
+        let next = self.index_at(midnight);
+        let stamp = self.time(next);
+        // Files stamp a week or a month with its first day or with its last.
+        let is_stamped_at_start = match self.facts.spacing {
+            spacing if spacing > 20.0 * DAY => time::civil(stamp).day() <= 15,
+            spacing if spacing > 4.0 * DAY => time::civil(stamp).weekday().to_sunday_zero_offset() <= 3,
+            _ => false,
+        };
+        if is_stamped_at_start && stamp >= midnight + DAY { next.saturating_sub(1) } else { next }
     }
 
     /// The visible bars across `width` pixels. Merging loses no high and no low.

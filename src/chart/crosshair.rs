@@ -9,20 +9,33 @@ use crate::words;
 
 pub use super::lines::colour as line_colour;
 
-pub fn crosshair(painter: &dyn Painter, scene: &Scene<'_>, frame: &Frame, (x, y): Point) {
-    let (size, palette, plot, facts) = (frame.size, scene.palette, frame.plot(), &scene.bars.facts);
-    let (hairline, colour) = (size.hairline(), faded(palette.text, 0.4));
+/// The crosshair on a bar's close, whose tag gives that price and not the one of its pixel.
+pub fn on_close(painter: &dyn Painter, scene: &Scene<'_>, frame: &Frame, bar: usize) {
+    let close = scene.bars.bar(bar).close;
+    level(painter, scene, frame, frame.price.scale.pixel(close), &words::price(close, scene.bars.facts.decimals));
+    upright(painter, scene, frame, bar);
+}
+
+pub fn at_pointer(painter: &dyn Painter, scene: &Scene<'_>, frame: &Frame, (x, y): Point) {
+    let decimals = scene.bars.facts.decimals;
     let within = |pane: &super::frame::Pane| pane.area.contains((x, y));
     let label = match (frame.volume.filter(within), frame.oscillator.filter(within)) {
-        (Some(pane), _) => words::compact(pane.scale.value(y)),
-        (_, Some(pane)) => words::price(pane.scale.value(y), facts.decimals.max(2)),
-        _ if plot.contains((x, y)) => words::price(frame.price.scale.value(y), facts.decimals),
-        _ => return,
+        (Some(pane), _) => Some(words::compact(pane.scale.value(y))),
+        (_, Some(pane)) => Some(words::price(pane.scale.value(y), decimals.max(2))),
+        _ => within(&frame.price).then(|| words::price(frame.price.scale.value(y), decimals)),
     };
-    painter.fill(plot.rows(y, hairline), colour);
-    value_tag(painter, scene, frame, &label, y, palette.text);
+    label.into_iter().for_each(|label| level(painter, scene, frame, y, &label));
+    frame.bar_at((x, y)).into_iter().for_each(|bar| upright(painter, scene, frame, bar));
+}
 
-    let Some(bar) = frame.bar_at((x, y)) else { return };
+fn level(painter: &dyn Painter, scene: &Scene<'_>, frame: &Frame, y: i32, label: &str) {
+    painter.fill(frame.plot().rows(y, frame.size.hairline()), faded(scene.palette.text, 0.4));
+    value_tag(painter, scene, frame, label, y, scene.palette.text);
+}
+
+fn upright(painter: &dyn Painter, scene: &Scene<'_>, frame: &Frame, bar: usize) {
+    let (size, palette, plot, facts) = (frame.size, scene.palette, frame.plot(), &scene.bars.facts);
+    let (hairline, colour) = (size.hairline(), faded(palette.text, 0.4));
     let (x, label) = (frame.centre(bar) - hairline / 2, time::label(scene.bars.time(bar), facts.spacing));
     painter.fill(plot.between(x, x + hairline), colour);
     let reach = size.text_width(&label) / 2 + size.px(4.0);

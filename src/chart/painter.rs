@@ -125,6 +125,8 @@ pub trait Painter {
     fn circle(&self, centre: Point, radius: i32, colour: Colour, stroke: i32);
     fn text(&self, text: &str, at: Point, align: Align, colour: Colour, ratio: f64);
     fn candle(&self, candle: &Candle);
+    /// Draws on the part under the first `rows` rows, as if it were the whole.
+    fn below(&self, rows: i32, draw: &dyn Fn(&dyn Painter));
 
     fn outline(&self, area: Area, colour: Colour, width: i32) {
         let sides = area.rows(area.top + width, area.height() - 2 * width);
@@ -173,6 +175,10 @@ impl<B: DrawingBackend> Painter for DrawingArea<B, Shift> {
 
     fn candle(&self, candle: &Candle) {
         self.draw(candle).ok();
+    }
+
+    fn below(&self, rows: i32, draw: &dyn Fn(&dyn Painter)) {
+        draw(&self.margin(rows, 0, 0, 0));
     }
 }
 

@@ -67,6 +67,10 @@ impl Standing {
     pub fn accuracy(&self) -> Rate {
         Rate { hits: self.hits, seen: self.hits + self.misses }
     }
+
+    fn net_hits(&self) -> i64 {
+        i64::from(self.hits) - i64::from(self.misses)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -106,6 +110,18 @@ pub struct Leaderboard {
 impl Leaderboard {
     pub fn standing(&self, id: ForecasterId) -> Option<&Standing> {
         self.standings.iter().find(|standing| standing.id == id)
+    }
+
+    /// The weighted rule that the page leads with, the best of the others in each family, and the baseline.
+    pub fn leaders(&self) -> Vec<&Standing> {
+        let always = [ForecasterId::PlacementWeighted, BASELINE];
+        let families = self.standings.chunk_by(|a, b| a.id.family() == b.id.family());
+        let best = families.filter_map(|family| {
+            let others = family.iter().rev().filter(|standing| !always.contains(&standing.id));
+            others.max_by_key(|standing| (standing.beats_baseline, standing.p_value.is_some(), standing.net_hits()))
+        });
+        let [lead, baseline] = always.map(|id| self.standing(id));
+        lead.into_iter().chain(best).chain(baseline).collect()
     }
 }
 
@@ -186,11 +202,8 @@ pub async fn leaderboard(
         yield_now().await;
     }
 
-    let best = standings
-        .iter()
-        .rev()
-        .filter(|standing| standing.beats_baseline)
-        .max_by_key(|standing| i64::from(standing.hits) - i64::from(standing.misses));
+    let best =
+        standings.iter().rev().filter(|standing| standing.beats_baseline).max_by_key(|standing| standing.net_hits());
     let verdict = match best {
         Some(best) => Verdict::Edge { forecaster: best.id },
         None if is_enough => Verdict::NoEdge,

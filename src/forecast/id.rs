@@ -52,6 +52,7 @@ forecaster_ids! {
     SubsequenceWeighted = "subsequence_weighted", Patterns;
     SimilarityPacc = "similarity_pacc", Patterns;
     SimilarityWeighted = "similarity_weighted", Patterns;
+    PlacementWeighted = "placement_weighted", Patterns;
     Live = "live", Patterns;
     Majority = "majority", Baselines;
     AlwaysUp = "always_up", Baselines;
@@ -102,21 +103,32 @@ impl FromStr for ForecasterId {
     }
 }
 
+impl ForecasterId {
+    /// The two that the page sets against each other: PACC, and the one rule in which weighting raises accuracy.
+    pub const RIVALS: [Self; 2] = [Self::SubsequencePacc, Self::PlacementWeighted];
+
+    pub fn is_svm(self) -> bool {
+        matches!(self, Self::Svm | Self::BoostedSvm)
+    }
+}
+
 /// How the latest candles are matched to the mined records. Each rule has a forecaster for either score.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum MatchingRule {
     Subsequence,
     Similarity,
+    /// As by subsequence, with each record's score multiplied by the weight of its match in the window.
+    Placement,
 }
 
 impl MatchingRule {
-    pub const ALL: [Self; 2] = [Self::Subsequence, Self::Similarity];
+    pub const ALL: [Self; 3] = [Self::Subsequence, Self::Similarity, Self::Placement];
 
-    /// Its forecaster that scores by plain PACC.
+    /// Its forecaster that scores by plain PACC. With no weights, placement is the subsequence rule.
     pub fn pacc(self) -> ForecasterId {
         match self {
-            Self::Subsequence => ForecasterId::SubsequencePacc,
+            Self::Subsequence | Self::Placement => ForecasterId::SubsequencePacc,
             Self::Similarity => ForecasterId::SimilarityPacc,
         }
     }
@@ -126,6 +138,7 @@ impl MatchingRule {
         match self {
             Self::Subsequence => ForecasterId::SubsequenceWeighted,
             Self::Similarity => ForecasterId::SimilarityWeighted,
+            Self::Placement => ForecasterId::PlacementWeighted,
         }
     }
 }
@@ -135,6 +148,7 @@ impl fmt::Display for MatchingRule {
         out.write_str(match self {
             Self::Subsequence => "subsequence",
             Self::Similarity => "similarity",
+            Self::Placement => "placement",
         })
     }
 }

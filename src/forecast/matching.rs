@@ -13,6 +13,7 @@ use super::{
 use crate::patterns::contexts::Window;
 use crate::patterns::live::Finder;
 use crate::patterns::mine::Mined;
+use crate::patterns::placement::Decay;
 use crate::patterns::score::{TIE, Weighting, kept};
 use crate::settings::params;
 use crate::stats::Rate;
@@ -28,6 +29,10 @@ impl MatchingRule {
             Self::Subsequence => "The trend of the best-scoring record that the latest candles contain.",
             Self::Similarity => {
                 "The trend of the record with the best mix of score and likeness to the latest candles."
+            }
+            Self::Placement => {
+                "The trend of the record with the best score times the weight of its match in the latest candles. So \
+                 a pattern that has just formed, unbroken, outranks an older or scattered one."
             }
         }
     }
@@ -50,7 +55,7 @@ impl Forecaster for PaccMatching {
 
     fn describe(&self) -> Description {
         let name = match self.0 {
-            MatchingRule::Subsequence => "PACC, by subsequence",
+            MatchingRule::Subsequence | MatchingRule::Placement => "PACC, by subsequence",
             MatchingRule::Similarity => "PACC, by similarity",
         };
         Description { id: self.0.pacc(), name, rule: self.0.explanation() }
@@ -75,6 +80,7 @@ impl Forecaster for WeightedMatching {
         let name = match self.0 {
             MatchingRule::Subsequence => "Weighted PACC, by subsequence",
             MatchingRule::Similarity => "Weighted PACC, by similarity",
+            MatchingRule::Placement => "Weighted PACC, by placement",
         };
         Description { id: self.0.weighted(), name, rule: self.0.explanation() }
     }
@@ -145,7 +151,8 @@ impl Matcher {
         scores.truncate(kept(&mined, params.min));
         let length = params.window as usize;
         let search: Box<dyn Search> = match rule {
-            MatchingRule::Subsequence => Box::new(BySubsequence::new(mined.clone(), &scores)),
+            MatchingRule::Subsequence => Box::new(BySubsequence::new(mined.clone(), &scores, Decay::NONE)),
+            MatchingRule::Placement => Box::new(BySubsequence::new(mined.clone(), &scores, weighting.decay)),
             MatchingRule::Similarity => {
                 Box::new(BySimilarity::new(mined.clone(), &scores, fitting.history.encoded.moves, length))
             }

@@ -48,19 +48,27 @@ pub fn index(letter: u8) -> usize {
 }
 
 /// `a`–`d` fall, `e`–`h` rise and `i`–`l` close at their open. Within each four: both wicks, lower, none, upper.
+/// A body or wick no longer than `tolerance` times the bar's range counts as none.
 #[inline]
-pub fn letter(bar: &Bar) -> u8 {
+pub fn letter(bar: &Bar, tolerance: f64) -> u8 {
     // Indexed instead of branched on: whether a bar rises is close to random, so a branch is mispredicted half the
     // time.
     let (ends, rises) = ([bar.close, bar.open], usize::from(bar.open < bar.close));
     let (bottom, top) = (ends[rises], ends[1 - rises]);
-    let body = direction(bar.open, bar.close).pick(*b"aie");
-    let (upper, lower) = (direction(top, bar.high).is_up(), direction(bar.low, bottom).is_up());
+    let slack = tolerance * (bar.high - bar.low);
+    let is_long = |from: f64, to: f64| direction(from + slack, to).is_up();
+    let body = [*b"ii", *b"ae"][usize::from(is_long(bottom, top))][rises];
+    let (upper, lower) = (is_long(top, bar.high), is_long(bar.low, bottom));
     body + [[2, 1], [3, 0]][usize::from(upper)][usize::from(lower)]
 }
 
-pub fn letters(bars: &Columns) -> Vec<u8> {
-    bars.bars().map(|bar| letter(&bar)).collect()
+pub fn letters(bars: &Columns, tolerance: f64) -> Vec<u8> {
+    bars.bars().map(|bar| letter(&bar, tolerance)).collect()
+}
+
+/// The share of `a` and `e`, the letters that say nothing but a candle's colour.
+pub fn plain_share(letters: &[u8]) -> f64 {
+    letters.iter().filter(|letter| matches!(letter, b'a' | b'e')).count() as f64 / letters.len().max(1) as f64
 }
 
 pub fn text(letters: &[u8]) -> String {
@@ -93,13 +101,19 @@ mod tests {
             let (open, close) = (10.0, 10.0 + f64::from(shape.body));
             let high = close.max(open) + f64::from(shape.upper_wick);
             let low = close.min(open) - f64::from(shape.lower_wick);
-            assert_eq!(letter(&Bar { time: 0.0, open, high, low, close, volume: 0.0 }), expected);
+            assert_eq!(letter(&Bar { time: 0.0, open, high, low, close, volume: 0.0 }, 0.0), expected);
         }
     }
 
     #[test]
     fn float_noise_makes_no_wick() {
         let bar = Bar { time: 0.0, open: 0.2, high: 0.1 + 0.2, low: 0.1, close: 0.3, volume: 0.0 };
-        assert_eq!(letter(&bar), b'f');
+        assert_eq!(letter(&bar, 0.0), b'f');
+    }
+
+    #[test]
+    fn the_tolerance_is_a_share_of_the_range() {
+        let bar = Bar { time: 0.0, open: 13.0, high: 20.0, low: 10.0, close: 11.0, volume: 0.0 };
+        assert_eq!([0.0, 0.09, 0.1, 0.19, 0.2, 0.5].map(|tolerance| letter(&bar, tolerance)), *b"aaddll");
     }
 }

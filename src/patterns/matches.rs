@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::letters::EncodedBars;
 use super::mine::{ByTrend, distinct_segments};
-use super::placement::{Decay, Placer, contains};
+use super::placement::{Decay, Placer, Slack, contains};
 use super::score::Weighting;
 use super::segments::segments;
 use crate::series::Direction;
@@ -18,6 +18,12 @@ pub struct Match {
     pub weight: f32,
     /// The trend that followed.
     pub trend: Direction,
+}
+
+impl Match {
+    pub fn slack(self, pattern_length: usize) -> Slack {
+        Slack { gaps: self.last + 1 - self.first - pattern_length as u32, tail: self.end - self.last }
+    }
 }
 
 /// The best placement in each segment that contains the pattern.

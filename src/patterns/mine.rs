@@ -129,7 +129,7 @@ impl Mined {
     pub fn weigh(&self, decay: Decay) -> Vec<ByTrend<f64>> {
         let mut weights = vec![0.0; self.fronts.len()];
         for (front, &number) in &self.fronts {
-            weights[number as usize] = front.iter().map(|&slack| decay.weight(slack)).fold(0.0, f64::max);
+            weights[number as usize] = decay.best_weight(front);
         }
         let mut sums = vec![ByTrend::default(); self.patterns.len()];
         for tally in &self.tallies {

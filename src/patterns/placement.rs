@@ -33,6 +33,11 @@ impl Decay {
     pub fn weight(self, slack: Slack) -> f64 {
         self.gap.powi(slack.gaps as i32) * self.tail.powi(slack.tail as i32)
     }
+
+    /// The weight of a match that can be placed in any of these ways.
+    pub fn best_weight(self, slacks: &[Slack]) -> f64 {
+        slacks.iter().map(|&slack| self.weight(slack)).fold(0.0, f64::max)
+    }
 }
 
 /// Finds placements in one segment, from the positions of each letter in it.

@@ -55,22 +55,26 @@ pub struct Ranking {
     pub order: Vec<u32>,
     /// For each score, 1 + the number that beat it.
     pub ranks: Vec<u32>,
+    /// For each score, whether another has its rank.
+    pub is_tied: Vec<bool>,
 }
 
 pub fn rank(scores: &[f64]) -> Ranking {
     let mut sorted: Vec<(f64, u32)> = scores.iter().copied().zip(0..).collect();
     sorted.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
-    let mut ranks = vec![0; scores.len()];
+    let (mut ranks, mut is_tied) = (vec![0; scores.len()], vec![false; scores.len()]);
     let mut start = 0;
     while start < sorted.len() {
         let best = sorted[start].0;
         let tied = sorted[start..].iter().take_while(|(score, _)| best - score <= TIE).count().max(1);
         let group = &mut sorted[start..start + tied];
         group.sort_unstable_by_key(|(_, index)| *index);
-        group.iter().for_each(|&(_, index)| ranks[index as usize] = start as u32 + 1);
+        for &(_, index) in &*group {
+            (ranks[index as usize], is_tied[index as usize]) = (start as u32 + 1, tied > 1);
+        }
         start += tied;
     }
-    Ranking { order: sorted.into_iter().map(|(_, index)| index).collect(), ranks }
+    Ranking { order: sorted.into_iter().map(|(_, index)| index).collect(), ranks, is_tied }
 }
 
 #[cfg(test)]
@@ -82,5 +86,6 @@ mod tests {
         let ranking = rank(&[0.5, 1.0 - 1e-12, 1.0, 0.7]);
         assert_eq!(ranking.order, [1, 2, 3, 0]);
         assert_eq!(ranking.ranks, [4, 1, 1, 3]);
+        assert_eq!(ranking.is_tied, [false, true, true, false]);
     }
 }

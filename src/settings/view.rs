@@ -1,20 +1,23 @@
 //! The settings that change what is shown and no result.
 
-use super::Domain::{Switch, Whole};
+use super::Domain::{Number, Switch, Whole};
 use super::{choices, declare};
 
-/// Passes the list of tabs to another macro. Each line gives the variant of [`Tab`], its name in a link, its label, and
-/// the file of `ui/tabs/` that draws it.
+/// Passes the list of the tabs' views to another macro. Each line gives the variant of [`Tab`], its name in a link, the
+/// label of its tab and its own, and the file of `ui/tabs/` that draws it. The views of one tab stand together.
 macro_rules! for_all_tabs {
     ($use_list:ident) => {
         $use_list! {
-            Patterns = "patterns", "Patterns", patterns;
-            Compare = "compare", "Compare", compare;
-            Forecast = "forecast", "Forecast", forecast;
-            Classic = "classic", "Classic", classic;
-            News = "news", "News", news;
-            Experts = "experts", "Experts", experts;
-            Symbols = "symbols", "Symbols", symbols;
+            Patterns = "patterns", "Patterns" / "Mined", patterns;
+            Classic = "classic", "Patterns" / "Classic", classic;
+            Working = "working", "Patterns" / "Working", working;
+            Compare = "compare", "Compare" / "Compare", compare;
+            Setups = "setups", "Setups" / "Setups", setups;
+            Forecast = "forecast", "Forecast" / "All", forecast;
+            News = "news", "Forecast" / "News", news;
+            Experts = "experts", "Forecast" / "Experts", experts;
+            Symbols = "symbols", "Market" / "Today", symbols;
+            Study = "study", "Market" / "Study", study;
         }
     };
 }
@@ -22,11 +25,27 @@ macro_rules! for_all_tabs {
 pub(crate) use for_all_tabs;
 
 macro_rules! declare_tabs {
-    ($($tab:ident = $name:literal, $label:literal, $view:ident;)*) => {
+    ($($tab:ident = $name:literal, $group:literal / $label:literal, $view:ident;)*) => {
         choices! { Tab { $($tab = $name, $label;)* } }
+
+        impl Tab {
+            /// The label of the tab that this view is part of.
+            pub fn group(self) -> &'static str {
+                match self {
+                    $(Self::$tab => $group,)*
+                }
+            }
+        }
     };
 }
 for_all_tabs!(declare_tabs);
+
+impl Tab {
+    /// Whether the view is about forecasters, and not about patterns.
+    pub fn is_of_forecasters(self) -> bool {
+        self.group() == Self::Forecast.group()
+    }
+}
 
 choices! {
     /// The indicator in the pane under the prices.
@@ -41,13 +60,16 @@ choices! {
 declare! {
     View, ViewSetting {
         Tab, tab: Tab = Tab::Patterns, Tab::DOMAIN, "Tab", "The open tab.";
-        Together, together: bool = false, Switch, "Mine all symbols together", "One pattern table over every open symbol, in the Symbols tab.";
+        AllSymbols, all_symbols: bool = false, Switch, "All symbols", "Compare answers over every open symbol.";
+        ChartHeight, chart_height: f64 = 54.0, Number { min: 20.0, max: 85.0, step: 0.1 }, "Chart height", "The chart's part of the page's height, in percent.";
+        Together, together: bool = false, Switch, "Mine all symbols together", "One pattern table over every open symbol, in the Market tab.";
         Log, log: bool = false, Switch, "Log", "A logarithmic price scale. It needs positive prices.";
         Volume, volume: bool = true, Switch, "Volume", "A pane with each bar's volume.";
         Letters, letters: bool = true, Switch, "Letters", "Each candle's letter, where there is room for it.";
-        ChangePoints, change_points: bool = false, Switch, "Change points", "The bars at which the close changes direction.";
-        Segments, segments: bool = false, Switch, "Segments", "The runs between change points, each with the trend that followed.";
-        TestPart, test_part: bool = true, Switch, "Test part", "Shades the bars that were not mined.";
+        ChangePoints, change_points: bool = false, Switch, "Turns (change points)", "The bars at which the close changes direction.";
+        Segments, segments: bool = false, Switch, "Runs (segments)", "An outline around the candles from one turn to the next.";
+        Ribbons, ribbons: bool = true, Switch, "Ribbons", "What PACC and weighted PACC call at each close, and whether it came true.";
+        TestPart, test_part: bool = true, Switch, "Test part", "Shades the bars that were not mined, and marks the others as hindsight.";
         Calls, calls: bool = false, Switch, "Calls", "The chosen forecaster's hits and misses. Always on in the Forecast tab.";
         News, news: bool = true, Switch, "News", "A mark for each bar that has headlines, by their vote.";
         Ema, ema: bool = false, Switch, "EMA", "Exponential moving average of the close.";

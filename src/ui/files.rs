@@ -107,7 +107,7 @@ fn holds(file: &FileEntry, contents: &Contents) -> String {
 
 fn files(state: &State, store: &Store) -> Html {
     let files = &state.workspace.contents.files;
-    let first = Some(state.place().table(FILES).first_row).filter(|&first| first < files.len()).unwrap_or(0);
+    let first = Some(state.table(FILES).first_row).filter(|&first| first < files.len()).unwrap_or(0);
     let row = |file: &FileEntry| {
         let remove = store.once(Event::RemoveFile(file.id));
         vec![

@@ -27,15 +27,14 @@ pub fn view(state: &State, store: &Store) -> Html {
                     if count > 1 {
                         {symbol_chooser("Symbol", state, store)}
                     } else {
-                        <strong class="symbol">{&symbol.subject.name}</strong>
+                        <strong class="symbol" title={symbol.subject.name.clone()}>{&symbol.subject.name}</strong>
                     }
                     <button class="link" aria-label="Rename, join or remove" title="Rename, join or remove" onclick={store.on(show(Dialog::Files))}>{"Edit"}</button>
                     <span class="muted" id="summary">{state.shown().map(summary)}</span>
                     <button class="link" onclick={store.on(show(Dialog::Clock))}>{"Market and clock"}</button>
                     {choice_of_bars(state, store)}
                     {notes::menu(symbol, state, store)}
-                    <button class="link" hidden={count < 2 || state.view.tab == Tab::Symbols}
-                        onclick={store.on(Event::ShowTab(Tab::Symbols))}>{format!("See all {}", grouped(count))}</button>
+                    <button class="link" hidden={count < 2} onclick={store.on(Event::ShowTab(Tab::Symbols))}>{format!("See all {}", grouped(count))}</button>
                     {state.analysis_progress().map(|share| analysing(share, state, store)).unwrap_or_default()}
                 }
             </div>
@@ -46,6 +45,7 @@ pub fn view(state: &State, store: &Store) -> Html {
                 {open_menu(state, store)}
                 <button hidden={count == 0} onclick={store.on(show(Dialog::Share))}>{"Share"}</button>
                 <span hidden={count == 0}>{export_menu(store)}</span>
+                <button class="quiet" aria-label="A short lesson on patterns and their scores" title="A short lesson" onclick={store.on(Event::ShowLesson(true))}>{"?"}</button>
                 <button class="quiet" aria-label="Switch between light and dark" title="Light or dark" onclick={store.with(|_| Event::Recolour(theme::switch()))}>{"◐"}</button>
             </nav>
         </header>
@@ -69,7 +69,7 @@ pub fn summary(Shown { bars, .. }: &Shown) -> String {
     }
 }
 
-/// A sign that the bars are not all of the file's own, which takes that back when clicked.
+/// A sign that the bars or their letters are not simply the file's own, which takes that back when clicked.
 fn choice_of_bars(state: &State, store: &Store) -> Html {
     let settings = &state.settings;
     let sign = |text: String, title: &'static str, undo: Event| {
@@ -79,6 +79,9 @@ fn choice_of_bars(state: &State, store: &Store) -> Html {
         <>
             if settings.timeframe != Timeframe::File {
                 {sign(format!("Resampled to {}", settings.timeframe.label()), "Use the file's own bars", Event::set(Setting::Timeframe, Timeframe::File.spell()))}
+            }
+            if settings.tolerance > 0.0 {
+                {sign(format!("Tolerance {}", settings.tolerance), "Count every wick and body again, as the paper does", Event::set(Setting::Tolerance, "0"))}
             }
             if settings.from.is_some() || settings.to.is_some() {
                 {sign("Limited to some dates".into(), "Use all of the file's dates", messages::all_dates())}

@@ -9,7 +9,10 @@ use yew::prelude::*;
 use super::grades::GradesPanel;
 use super::question::QuestionPanel;
 use super::store::Store;
-use super::{browser, chart, files, header, library, messages, opening, printed, share, side, tabs, theme, welcome};
+use super::{
+    browser, chart, divider, files, header, lesson, library, messages, opening, printed, share, side, tabs, theme,
+    welcome,
+};
 use crate::app::jobs::Table;
 use crate::app::{Dialog, Event, Mark};
 
@@ -68,12 +71,13 @@ fn layout(store: &Store) -> Html {
             if state.open.symbols.is_empty() || (state.awaits_first_chart() && state.shown().is_none()) {
                 {welcome::view(&state, store)}
             } else {
-                <main class="workspace">
+                <main class="workspace" style={format!("--chart-height: {}%", state.view.chart_height)}>
                     {chart::view(&state, store)}
                     // The panels take longer to draw than the chart does, so it gets a frame to itself.
                     if !state.awaits_first_chart() {
-                        {side::view(&state, store)}
+                        {divider::view(&state, store)}
                         {tabs::view(&state, store)}
+                        {side::view(&state, store)}
                     }
                 </main>
             }
@@ -90,6 +94,8 @@ fn layout(store: &Store) -> Html {
                     Dialog::Files => files::dialog(&state, store),
                     Dialog::ForgetEverything => library::confirmation(&state, store),
                 }}
+            } else if state.screen.has_lesson && !state.is_loading() {
+                {lesson::view(&state, store)}
             }
             if state.requests.prints && state.is_complete() {
                 <printed::Printed store={store.clone()} />

@@ -66,7 +66,10 @@ fn Part(PartProps { number, palette, store }: &PartProps) -> Html {
     let Some(shown) = state.shown() else { return Html::default() };
     let setting = |&setting: &Setting| {
         let declared = setting.declaration();
-        (format!("{} ({})", declared.label, declared.name).into(), state.settings.get(setting).into())
+        (
+            html! { <>{declared.label}{" "}<code class="muted">{declared.name}</code></> },
+            state.settings.get(setting).into(),
+        )
     };
     match number.checked_sub(1).map(|place| order().nth(place)) {
         None => html! {
@@ -77,12 +80,11 @@ fn Part(PartProps { number, palette, store }: &PartProps) -> Html {
             </>
         },
         Some(Some(tab)) if !(tabs::of(tab).is_printed)(state) => Html::default(),
-        Some(Some(tab)) => html! { <section><h2>{tab.label()}</h2>{(tabs::of(tab).view)(state, store)}</section> },
+        Some(Some(tab)) => html! { <section><h2>{tabs::title(tab)}</h2>{(tabs::of(tab).view)(state, store)}</section> },
         Some(None) => html! {
             <>
-                if state.selection().is_some() {
-                    {selected::view(state, store)}
-                }
+                {tabs::forecaster::view(state, store)}
+                { for state.selection().map(|selection| selected::view(&selection, state, store)) }
                 <div class="split">
                     {section("Settings", facts(Setting::ALL.iter().map(setting).collect()))}
                     {section("Notes on the file", shown.notes.iter().map(|note| remark(note.text.clone())).collect())}

@@ -55,7 +55,7 @@ impl ChartData {
             pyramid: pyramid::levels(series).into_iter().map(level).collect(),
             letters: analysis.encoded().letters.to_vec().into(),
             moves: Octets::of_directions(analysis.encoded().moves),
-            facts: Facts::of(series),
+            facts: Facts::of(series, analysis.encoded().letters),
             notes: analysis.notes.clone(),
             noted,
             has_breaks: !analysis.breaks.0.is_empty(),

@@ -3,7 +3,7 @@
 use super::prelude::*;
 use crate::analysis::lines::Indicator;
 use crate::analysis::params::CallParams;
-use crate::app::transport::{Floats, Octets};
+use crate::app::transport::{Floats, as_octets};
 use crate::forecast::ForecasterId;
 use crate::series::Direction;
 
@@ -46,20 +46,5 @@ impl Job for Calls {
             (indicator, analysis.lines(indicator).into_iter().chain([predicted]).map(Floats::from).collect())
         });
         Ok(ChartCalls { directions: tested.run.directions.clone(), predicted })
-    }
-}
-
-/// Decoding millions of directions one by one would hold up the page.
-mod as_octets {
-    use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-    use super::{Direction, Octets};
-
-    pub fn serialize<S: Serializer>(directions: &[Direction], serializer: S) -> Result<S::Ok, S::Error> {
-        Octets::of_directions(directions).serialize(serializer)
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Direction>, D::Error> {
-        Ok(Octets::deserialize(deserializer)?.to_directions())
     }
 }

@@ -20,11 +20,7 @@ impl Job for Detail {
     const ROLE: Role = Role::Extra;
 
     fn wanted(state: &State, _: usize) -> Option<Self> {
-        Some(Self {
-            subject: state.subject()?,
-            selection: state.selection()?.clone(),
-            params: (&state.settings).into(),
-        })
+        Some(Self { subject: state.subject()?, selection: state.selection()?, params: (&state.settings).into() })
     }
 
     async fn run(self, context: &Context) -> Result<Self::Output, JobError> {

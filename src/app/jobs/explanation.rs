@@ -1,34 +1,38 @@
-//! The reasons for the call that is being pointed at.
+//! The reasons for the calls that are being pointed at.
 
 use super::prelude::*;
 use crate::analysis::params::CallParams;
+use crate::chart::overlays::Hit;
 use crate::evaluate::walk::Explained;
 use crate::forecast::ForecasterId;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Explanation {
     inputs: ForecastInputs,
-    forecaster: ForecasterId,
+    forecasters: Vec<ForecasterId>,
     bar: usize,
     params: CallParams,
 }
 
 impl Job for Explanation {
-    type Output = Option<Explained>;
+    /// For each forecaster that can give its reasons.
+    type Output = Vec<(ForecasterId, Explained)>;
 
     const ROLE: Role = Role::Extra;
 
     fn wanted(state: &State, _: usize) -> Option<Self> {
-        let bar = state.screen.pointed_call.filter(|_| state.has_calls_to_show())?;
-        Some(Self {
-            inputs: state.forecast_inputs()?,
-            forecaster: state.forecaster(),
-            bar,
-            params: (&state.settings).into(),
-        })
+        let (forecasters, bar) = match state.screen.pointed? {
+            Hit::Call { bar } => (state.has_calls_to_show().then(|| vec![state.forecaster()])?, bar),
+            Hit::Ribbons { bar } => (ForecasterId::RIVALS.into(), bar),
+        };
+        Some(Self { inputs: state.forecast_inputs()?, forecasters, bar, params: (&state.settings).into() })
     }
 
     async fn run(self, context: &Context) -> Result<Self::Output, JobError> {
-        Ok(self.inputs.analysis(context)?.explain_call(self.forecaster, self.bar, &self.params).await)
+        let (analysis, mut explained) = (self.inputs.analysis(context)?, Vec::new());
+        for id in self.forecasters {
+            explained.extend(analysis.explain_call(id, self.bar, &self.params).await.map(|reasons| (id, reasons)));
+        }
+        Ok(explained)
     }
 }

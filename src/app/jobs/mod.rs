@@ -8,6 +8,7 @@ super::registry::register_jobs! {
     lines::Lines,
     column::Column,
     detail::Detail,
+    ribbons::Ribbons,
     explanation::Explanation,
     comparison::Comparison,
     joins::FindJoins,
@@ -22,6 +23,7 @@ super::registry::register_jobs! {
     scans::Scans,
     together::Together,
     study::Study,
+    steadiness::Steadiness,
     warm_up::WarmUp,
 }
 

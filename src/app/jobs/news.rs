@@ -18,7 +18,8 @@ impl Job for News {
 
     fn wanted(state: &State, _: usize) -> Option<Self> {
         let inputs = state.forecast_inputs().filter(|_| !state.open.articles.is_empty())?;
-        Some(Self { inputs, start: state.place().headlines, params: (&state.settings).into() })
+        let start = if state.requests.prints { Start::AfterNewest(0) } else { state.place().headlines };
+        Some(Self { inputs, start, params: (&state.settings).into() })
     }
 
     async fn run(self, context: &Context) -> Result<Self::Output, JobError> {

@@ -134,3 +134,18 @@ impl<T> PartialEq for Packed<T> {
         self.0 == other.0
     }
 }
+
+/// Sends directions as bytes, since decoding millions of them one by one would hold up the page.
+pub mod as_octets {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use super::{Direction, Octets};
+
+    pub fn serialize<S: Serializer>(directions: &[Direction], serializer: S) -> Result<S::Ok, S::Error> {
+        Octets::of_directions(directions).serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Direction>, D::Error> {
+        Ok(Octets::deserialize(deserializer)?.to_directions())
+    }
+}

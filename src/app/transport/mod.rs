@@ -8,7 +8,7 @@ mod message;
 mod protocol;
 
 pub use blob::{Blob, BlobData, LocalFuture, NativeBlob};
-pub use buffers::{ByteData, Floats, Octets, Packed};
+pub use buffers::{ByteData, Floats, Octets, Packed, as_octets};
 pub use held::{Held, HeldId, HeldRef, HeldValue};
 pub use message::{Attachment, Message};
 pub use protocol::{Reply, Request, SlotId, WorkerFault};

@@ -16,8 +16,10 @@ use crate::forecast::ForecasterId;
 pub struct Place {
     /// None for the first.
     pub symbol: Option<SymbolId>,
+    /// None for the best record, unless the user has cleared the selection.
     #[serde(with = "as_text")]
     pub selection: Option<Selection>,
+    pub is_selection_cleared: bool,
     /// The bar at which the selection's current match ends.
     pub current_match: Option<usize>,
     /// None for the latest bars.
@@ -30,6 +32,20 @@ pub struct Place {
     /// By the name that each table gives itself.
     pub tables: FxHashMap<String, TableState>,
     pub tuning: FxHashMap<SymbolId, Tuning>,
+    pub sandbox: Sandbox,
+}
+
+/// A pattern, and two runs of letters to weigh it in, as they were typed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sandbox {
+    pub pattern: String,
+    pub segments: [String; 2],
+}
+
+impl Default for Sandbox {
+    fn default() -> Self {
+        Self { pattern: "ab".into(), segments: ["cdab".into(), "cafffffbd".into()] }
+    }
 }
 
 /// The bars in view.

@@ -34,15 +34,17 @@ pub fn paint(painter: &dyn Painter, frame: &Frame, strips: Vec<Strip<'_>>) {
     }
 }
 
-fn paint_strip(painter: &dyn Painter, frame: &Frame, area: Area, Strip { colours, value, .. }: &Strip<'_>) {
+/// The bars in view, cut into cells that are wide enough to see.
+pub fn cells(frame: &Frame) -> impl Iterator<Item = Range<usize>> {
     let per_cell = (f64::from(frame.size.px(CELL_WIDTH)) / frame.pixels_per_bar()).ceil() as usize;
-    let (Some(first), Some(last)) = (frame.visible_bars.first(), frame.visible_bars.last()) else { return };
+    let visible = frame.viewport.visible(frame.bar_count);
     // Cells are fixed to the bars, not to the screen, so that they do not flicker while panning.
-    let starts = (first.bars.start / per_cell * per_cell..last.bars.end).step_by(per_cell);
-    let cells: Vec<(Range<usize>, f64)> = starts
-        .map(|start| start..last.bars.end.min(start + per_cell))
-        .map(|bars| (bars.clone(), value(bars)))
-        .collect();
+    let starts = (visible.start / per_cell * per_cell..visible.end).step_by(per_cell);
+    starts.map(move |start| start..visible.end.min(start + per_cell))
+}
+
+fn paint_strip(painter: &dyn Painter, frame: &Frame, area: Area, Strip { colours, value, .. }: &Strip<'_>) {
+    let cells: Vec<(Range<usize>, f64)> = cells(frame).map(|bars| (bars.clone(), value(bars))).collect();
     let largest = cells.iter().map(|(_, value)| value.abs()).fold(0.0, f64::max);
     for (bars, value) in cells.into_iter().filter(|(_, value)| *value != 0.0) {
         let cell = frame.band(bars.start, bars.end - 1).rows(area.top, area.height());

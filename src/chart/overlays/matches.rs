@@ -1,11 +1,11 @@
-//! The selected pattern's matches: a band for each, stronger for a larger weight. Under it, a dot is a matched candle,
-//! a ring is a gap, and a line is the tail.
+//! The selected pattern's matches: an outline around each, stronger for a larger weight, and the name over one. Under
+//! them, a dot is a matched candle, a ring a stray one, and a line the candles after the match.
 
 use std::ops::Range;
 
 use super::{Overlay, Strip, mark_row_y, sampled_mean};
-use crate::chart::frame::Frame;
-use crate::chart::painter::{Painter, faded};
+use crate::chart::frame::{Frame, MARK_ROW_HEIGHT};
+use crate::chart::painter::{Align, Painter, faded};
 use crate::chart::scene::Scene;
 use crate::patterns::matches::Match;
 use crate::patterns::placement::matched_positions;
@@ -31,12 +31,17 @@ impl Overlay for Matches {
             .take_while(|(_, found)| (found.first as usize) < visible.end)
         {
             let (first, last, end) = (found.first as usize, found.last as usize, found.end as usize);
-            if highlight.current == Some(index) {
-                painter.outline(frame.band(first, end), accent, size.hairline());
+            let is_current = highlight.current == Some(index);
+            if is_current {
+                painter.fill(frame.band(first, end), faded(accent, 0.08));
             }
-            // Unbroken sightings can overlap, and must not darken each other.
+            if let Some(area) = frame.around(first, last) {
+                let width = if is_current { size.px(2.0) } else { size.hairline() };
+                painter.fill(area, faded(accent, 0.08));
+                painter.outline(area, faded(accent, 0.45 + 0.55 * f64::from(found.weight)), width);
+            }
+            // Unbroken sightings can overlap, and each candle gets one mark.
             let fresh = first.max(std::mem::replace(&mut marked_to, last + 1));
-            painter.fill(frame.band(fresh, last), faded(accent, 0.06 + 0.16 * f64::from(found.weight)));
             if end > last {
                 painter.fill(frame.band(last + 1, end).rows(y, size.hairline()), accent);
             }
@@ -49,6 +54,25 @@ impl Overlay for Matches {
                 painter.circle((frame.centre(bar), y), radius, accent, if is_matched { 0 } else { size.hairline() });
             }
         }
+    }
+
+    fn paint_in_front(&self, painter: &dyn Painter, scene: &Scene<'_>, frame: &Frame) {
+        let Some(highlight) = scene.highlight else { return };
+        let in_view = ending_within(highlight.matches, frame.viewport.visible(frame.bar_count));
+        let current = highlight.current.map(|index| &highlight.matches[index]).filter(|found| in_view.contains(found));
+        let Some(found) = current.or(in_view.last()) else { return };
+        let Some(area) = frame.around(found.first as usize, found.last as usize) else { return };
+        let (size, pane) = (frame.size, frame.price.area);
+        let (reach, height) = (size.text_width(highlight.name) / 2 + size.px(2.0), size.px(MARK_ROW_HEIGHT));
+        let x = ((area.left + area.right) / 2).min(pane.right - reach).max(reach);
+        // The top row belongs to the names of the two parts.
+        let top = if area.top > 2 * height + size.px(4.0) {
+            area.top - height - size.px(2.0)
+        } else {
+            area.bottom + size.px(2.0)
+        };
+        painter.fill(pane.between(x - reach, x + reach).rows(top, height), scene.palette.accent);
+        painter.text(highlight.name, (x, top + height / 2), Align::Center, scene.palette.background, size.ratio);
     }
 
     fn density_strip<'a>(&self, scene: &'a Scene<'_>) -> Option<Strip<'a>> {

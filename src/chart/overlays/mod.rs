@@ -7,14 +7,16 @@ mod letters;
 mod matches;
 mod news;
 mod notes;
+mod ribbons;
 mod segments;
 mod test_part;
 
-use density::{Strip, sampled_mean};
+use density::{Strip, cells, sampled_mean};
 
 use super::frame::{Frame, MARK_ROW_HEIGHT};
-use super::painter::Painter;
+use super::painter::{Colour, Painter, Point, faded};
 use super::scene::Scene;
+use crate::series::Direction;
 
 /// From the back to the front.
 const OVERLAYS: &[&dyn Overlay] = &[
@@ -22,6 +24,7 @@ const OVERLAYS: &[&dyn Overlay] = &[
     &segments::Segments,
     &matches::Matches,
     &change_points::ChangePoints,
+    &ribbons::Ribbons,
     &calls::Calls,
     &news::News,
     &notes::Notes,
@@ -50,8 +53,8 @@ trait Overlay {
         None
     }
 
-    /// What it has at the bar that the pointer or the keyboard is on.
-    fn hit(&self, _scene: &Scene<'_>, _bar: usize) -> Option<Hit> {
+    /// What it has at a bar, at this height.
+    fn hit(&self, _scene: &Scene<'_>, _frame: &Frame, _at: (usize, i32)) -> Option<Hit> {
         None
     }
 }
@@ -61,6 +64,8 @@ trait Overlay {
 pub enum Hit {
     /// The forecaster's call at this bar's close.
     Call { bar: usize },
+    /// The calls of PACC and weighted PACC at this bar's close.
+    Ribbons { bar: usize },
 }
 
 fn shown(scene: &Scene<'_>) -> impl DoubleEndedIterator<Item = &'static dyn Overlay> {
@@ -82,12 +87,30 @@ pub(super) fn paint_in_front(painter: &dyn Painter, scene: &Scene<'_>, frame: &F
     }
 }
 
-/// What the frontmost overlay that has anything at this bar has there.
-pub fn hit(scene: &Scene<'_>, bar: usize) -> Option<Hit> {
-    shown(scene).rev().find_map(|overlay| overlay.hit(scene, bar))
+/// What the frontmost overlay that has anything at this bar and height has there.
+pub fn hit(scene: &Scene<'_>, frame: &Frame, at: (usize, i32)) -> Option<Hit> {
+    shown(scene).rev().find_map(|overlay| overlay.hit(scene, frame, at))
 }
 
 /// The y of the middle of a row of marks. Row 0 is at the bottom of the price pane.
 fn mark_row_y(frame: &Frame, row: u8) -> i32 {
     frame.price.area.bottom - frame.size.px(MARK_ROW_HEIGHT * (f64::from(row) + 0.5))
+}
+
+/// A call as a triangle: filled for a hit, hollow for a miss, faint where there is no move to judge it by.
+fn paint_call(
+    painter: &dyn Painter,
+    scene: &Scene<'_>,
+    frame: &Frame,
+    at: Point,
+    (call, outcome): (Direction, Direction),
+) {
+    let (size, palette) = (frame.size, scene.palette);
+    let radius = size.px(3.5).min((frame.pixels_per_bar() * 0.45) as i32);
+    let (colour, stroke): (Colour, i32) = match call.agreement(outcome) {
+        1 => (palette.accent, 0),
+        -1 => (palette.muted, size.hairline()),
+        _ => (faded(palette.muted, 0.4), 0),
+    };
+    painter.triangle(at, radius, call, colour, stroke);
 }

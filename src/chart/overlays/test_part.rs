@@ -1,4 +1,4 @@
-//! Shading over the bars that were not mined.
+//! Shading over the bars that were not mined, and the name of each part.
 
 use super::Overlay;
 use crate::chart::frame::{Frame, MARK_ROW_HEIGHT};
@@ -19,17 +19,12 @@ impl Overlay for TestPart {
         if start >= 0 && area.width() > 0 {
             painter.fill(area.between(start, start + size.hairline()), faded(scene.palette.muted, 0.6));
         }
-        let label = "Test part: not mined";
-        if area.width() > size.text_width(label) {
-            // Under the readout, which takes two lines on a narrow chart.
-            let rows = if size.width < size.px(640.0) { 2.8 } else { 1.9 };
-            painter.text(
-                label,
-                (area.right - size.px(6.0), size.px(rows * MARK_ROW_HEIGHT)),
-                Align::Right,
-                scene.palette.muted,
-                size.ratio,
-            );
+        let hindsight = frame.plot().between(0, start.min(frame.plot().right));
+        for (area, label) in [(hindsight, "Training part: hindsight"), (area, "Test part: unseen bars")] {
+            if area.width() > size.text_width(label) {
+                let at = (area.right - size.px(6.0), size.px(0.6 * MARK_ROW_HEIGHT));
+                painter.text(label, at, Align::Right, scene.palette.muted, size.ratio);
+            }
         }
     }
 

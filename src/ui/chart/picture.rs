@@ -6,16 +6,21 @@ use crate::analysis::detail::{Detail, Selection};
 use crate::analysis::lines::Indicator;
 use crate::analysis::news::NewsPage;
 use crate::app::jobs::calls::ChartCalls;
+use crate::app::jobs::ribbons::RivalCalls;
 use crate::app::transport::Floats;
 use crate::app::{Shared, Shown, State, jobs};
 use crate::chart::painter::Palette;
 use crate::chart::scene::{Highlight, Lines, Scene};
 use crate::settings::View;
+use crate::ui::parts::glyph::{MOST_CANDLES, direction_word};
+use crate::words::shortened;
 
 #[derive(Clone, PartialEq)]
 pub struct Picture {
     pub shown: Shared<Shown>,
+    /// The user's own choice.
     pub selection: Option<Selection>,
+    selection_name: String,
     pub detail: Option<Shared<Detail>>,
     view: View,
     pub palette: Palette,
@@ -23,8 +28,23 @@ pub struct Picture {
     pattern: Option<Rc<str>>,
     step: Option<usize>,
     calls: Option<Shared<ChartCalls>>,
+    ribbons: Option<Shared<RivalCalls>>,
     lines: Vec<Lines>,
     news: Option<Shared<NewsPage>>,
+}
+
+pub fn selection_name(state: &State) -> String {
+    match state.selection() {
+        Some(Selection::Letters { pattern, trend, .. }) => {
+            format!("{} → {}", shortened(&pattern, MOST_CANDLES), direction_word(trend))
+        }
+        Some(Selection::Classic { id, signal }) => {
+            let rows = state.jobs.output::<jobs::Classic>();
+            let row = rows.as_ref().and_then(|rows| rows.iter().find(|row| row.id == id));
+            row.map_or(id.to_string(), |row| format!("{}, {}", row.name, signal.name()))
+        }
+        None => String::new(),
+    }
 }
 
 impl Picture {
@@ -46,7 +66,8 @@ impl Picture {
         };
         Some(Self {
             shown: state.screen.shown.clone()?,
-            selection: state.selection().cloned(),
+            selection: state.place().selection.clone(),
+            selection_name: selection_name(state),
             detail: state.jobs.output::<jobs::Detail>(),
             view: state.view,
             palette: state.screen.palette,
@@ -55,6 +76,7 @@ impl Picture {
             step: state.step(),
             lines: all_lines.map(lines).chain(column.clone()).collect(),
             calls,
+            ribbons: state.jobs.output::<jobs::Ribbons>().filter(|calls| calls.pacc.len() == state.bar_count()),
             news: state.jobs.output::<jobs::News>().filter(|_| state.view.news),
         })
     }
@@ -69,8 +91,10 @@ impl Picture {
                 matches: &detail.matches,
                 pattern: self.pattern.as_deref().filter(|_| !detail.are_unbroken).unwrap_or_default().as_bytes(),
                 current: self.step,
+                name: &self.selection_name,
             }),
             calls: self.calls.as_ref().map_or(&[], |calls| &calls.directions),
+            ribbons: self.ribbons.as_ref().map_or([&[]; 2], |calls| [&calls.pacc, &calls.weighted]),
             lines: &self.lines,
             news: self.news.as_ref().map_or(&[], |news| &news.marks),
             noted: &self.shown.noted,

@@ -5,9 +5,9 @@ use std::ops::Range;
 use yew::prelude::*;
 
 use crate::app::Shown;
+use crate::chart::bars::Bars;
 use crate::chart::crosshair::line_colour;
 use crate::chart::scene::{Lines, Scene};
-use crate::note::Note;
 use crate::patterns::letters::Shape;
 use crate::series::time;
 use crate::stats::ratio;
@@ -19,14 +19,20 @@ pub fn description(Shown { name, bars, .. }: &Shown, visible: Range<usize>) -> S
     let [first, last] =
         [visible.start, visible.end.max(1) - 1].map(|bar| time::label(bars.time(bar), bars.facts.spacing));
     format!(
-        "Candles of {name} from {first} to {last}. Left and right arrows read each bar, Enter selects its pattern, plus and minus zoom."
+        "Candles of {name} from {first} to {last}. Left and right arrows read each bar, Enter selects its pattern, W says why the ribbons call as they do, plus and minus zoom."
     )
 }
 
-/// The figures of the bar that is pointed at, or else of the last.
-pub fn view(scene: &Scene<'_>, pointed: Option<usize>, is_announced: bool) -> Html {
+/// A bar's time and prices, for a saved picture.
+pub fn line(bars: &Bars, index: usize) -> String {
+    let bar = bars.bar(index);
+    let [open, high, low, close] =
+        [bar.open, bar.high, bar.low, bar.close].map(|value| price(value, bars.facts.decimals));
+    format!("{}  O {open}  H {high}  L {low}  C {close}", time::label(bar.time, bars.facts.spacing))
+}
+
+pub fn view(scene: &Scene<'_>, index: usize, is_announced: bool) -> Html {
     let (bars, decimals) = (scene.bars, scene.bars.facts.decimals);
-    let index = pointed.unwrap_or(bars.count() - 1);
     let (bar, letter) = (bars.bar(index), bars.letters[index]);
     let figure =
         |label: &str, text: String| html! { <span><span class="muted">{label}</span>{format!(" {text} ")}</span> };
@@ -50,25 +56,8 @@ pub fn view(scene: &Scene<'_>, pointed: Option<usize>, is_announced: bool) -> Ht
             { for [("O", bar.open), ("H", bar.high), ("L", bar.low), ("C", bar.close)].map(|(label, value)| figure(label, price(value, decimals))) }
             {change}
             if bars.facts.has_volume { {figure("Vol", compact(bar.volume))} }
-            <span><code>{char::from(letter).to_string()}</code><span class="muted wide-only">{format!(" {} ", Shape::of(letter).describe())}</span></span>
-            { for scene.lines.iter().map(indicator) }
+            <span><code>{char::from(letter).to_string()}</code><span class="muted shape">{format!(" {} ", Shape::of(letter).describe())}</span></span>
+            if !scene.lines.is_empty() { <span class="lines">{ for scene.lines.iter().map(indicator) }</span> }
         </p>
-    }
-}
-
-/// The notes on a bar, and the call made at its close: how it came out, and why it was made.
-pub fn tip(scene: &Scene<'_>, notes: &[Note], bar: usize, reasons: Option<Html>, is_on_left: bool) -> Html {
-    let (call, noted) = (scene.call_at(bar), scene.noted_within(bar..bar + 1));
-    html! {
-        if call.is_some() || !noted.is_empty() {
-            <div id={if call.is_some() { "call" } else { "noted" }} class={classes!("tip", is_on_left.then_some("on-right"))}>
-                { for noted.iter().map(|&(_, note)| html! { <p>{&notes[note as usize].text}</p> }) }
-                if let Some((call, outcome)) = call {
-                    <p>{"Called "}{glyph::trend(call)}{" at this close: "}
-                        <strong>{["a miss", "no move to judge it by", "a hit"][(call.agreement(outcome) + 1) as usize]}</strong></p>
-                    {reasons}
-                }
-            </div>
-        }
     }
 }

@@ -33,7 +33,7 @@ pub fn bare(setting: impl Into<Control>, state: &State, store: &Store) -> Html {
 
 fn view(control: Control, look: Look, state: &State, store: &Store) -> Html {
     let value = control.get(&state.settings, &state.view);
-    html! { <Input {control} {value} {look} store={store.clone()} /> }
+    html! { <Input key={control.declaration().name} {control} {value} {look} store={store.clone()} /> }
 }
 
 #[derive(PartialEq, Properties)]

@@ -2,16 +2,20 @@
 
 use yew::prelude::*;
 
+use crate::analysis::study::Difference;
 use crate::stats::Rate;
-use crate::words::{fixed, grouped, percent};
+use crate::words::{fixed, grouped, ordinal, percent, signed};
 
-pub const PACC: &str = "Of the segments that contain the pattern, the share that ended in this trend. It is not a chance of winning: \
+pub const PACC: &str = "Pattern accuracy: of the segments that contain the pattern, the share that were followed by this trend. It is not a chance of winning: \
     a segment's end is known only afterwards, so even shuffled bars score high.";
-pub const WEIGHTED_PACC: &str = "PACC with three corrections: matches with gaps count less, so do matches far from the turn, and rare \
+pub const WEIGHTED_PACC: &str = "PACC with three corrections: matches with stray candles count less, so do matches far from the turn, and rare \
     records are pulled towards their trend's share of all segments.";
 pub const LIVE_RATE: &str = "How often the price then went this way when the pattern had just formed, unbroken, with a 95% interval. \
     This is what a trader could have acted on.";
-pub const ONUM: &str = "The segments that contain the pattern, in order, with or without other candles in between.";
+pub const ONUM: &str = "The segments (runs from one turn to the next) that contain the pattern, in order, with or without other candles in between.";
+pub const RANKS: &str = "Its place by PACC, and then by weighted PACC. Equal scores share a place.";
+pub const BRIER: &str =
+    "The mean squared error of the probabilities that it claims. Always claiming 50% scores 0.25; lower is better.";
 pub const Q_VALUE: &str = "How likely a finding this strong is to be luck, allowing for all the patterns tested. At 0.05 or less it \
     is a finding. A pattern needs 20 sightings to be tested.";
 pub const BASE_RATE: &str =
@@ -66,13 +70,22 @@ pub fn live_rate(rate: Rate, base: Option<f64>) -> Html {
     html! { <span class="gauge rate" {title}>{interval(rate, base, 0.5)}{rate_text(rate, 0)}</span> }
 }
 
-pub fn rank_change(places: i64) -> Html {
-    let size = grouped(places.unsigned_abs() as usize);
-    match places.signum() {
-        0 => html! { <span class="muted">{"="}</span> },
-        1 => html! { <span>{format!("▲ {size}")}</span> },
-        _ => html! { <span class="muted">{format!("▼ {size}")}</span> },
-    }
+/// `tied 1st → 6th`, from the rank by PACC and by weighted PACC, each with whether it is shared.
+pub fn rank_change(ranks: [(u32, bool); 2]) -> Html {
+    let [from, to] =
+        ranks.map(|(rank, is_tied)| format!("{}{}", if is_tied { "tied " } else { "" }, ordinal(rank as usize)));
+    html! { <span class="ranks"><span class="muted">{from}{" →"}</span>{" "}<span>{to}</span></span> }
+}
+
+/// Marks a finding, and says so if the price went against the pattern's own direction.
+pub fn finding(is_opposite: bool) -> Html {
+    html! { <span class={classes!("badge", is_opposite.then_some("opposite"))}>{if is_opposite { "opposite finding" } else { "finding" }}</span> }
+}
+
+/// A difference of two shares, in percentage points with its interval.
+pub fn points(Difference { value, interval }: Difference) -> String {
+    let interval = interval.map(|[low, high]| format!(" ({} to {})", signed(low * 100.0, 1), signed(high * 100.0, 1)));
+    value.map_or(fixed(None, 0), |value| signed(value * 100.0, 1) + &interval.unwrap_or_default())
 }
 
 /// Labels with their figures.

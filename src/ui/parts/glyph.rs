@@ -10,7 +10,7 @@ use crate::words::shortened;
 
 const PITCH: usize = 8;
 const HEIGHT: i32 = 22;
-pub const MOST_CANDLES: usize = 14;
+pub const MOST_CANDLES: usize = 10;
 
 /// Open, high, low and close, from 0 to 9.
 type Candle = [u8; 4];
@@ -46,13 +46,27 @@ pub fn candles(letters: &str) -> Html {
 
 /// A window of letters, with the candles that a pattern matched standing out.
 pub fn window(letters: &str, matched: Option<&[usize]>) -> Html {
-    let letter = |(index, letter): (usize, char)| html! { <span class={classes!(matched.is_some_and(|matched| matched.contains(&index)).then_some("matched"))}>{letter.to_string()}</span> };
     html! {
         <span class="pattern window">
             {drawing(&letters.bytes().map(of_letter).collect::<Vec<_>>(), matched)}
-            <code>{ for letters.chars().enumerate().map(letter) }</code>
+            {marked_letters(letters, matched)}
         </span>
     }
+}
+
+pub fn marked_letters(letters: &str, matched: Option<&[usize]>) -> Html {
+    let letter = |(index, letter): (usize, char)| html! { <span class={classes!(matched.is_some_and(|matched| matched.contains(&index)).then_some("matched"))}>{letter.to_string()}</span> };
+    html! { <code class="marked">{ for letters.chars().enumerate().map(letter) }</code> }
+}
+
+/// Every letter with its candle, each made into whatever `wrap` makes of it.
+pub fn alphabet(wrap: impl Fn(char, Html) -> Html) -> Html {
+    let letter = |letter: u8| {
+        let drawn =
+            html! { <span title={Shape::of(letter).describe()}>{pattern(&char::from(letter).to_string())}</span> };
+        wrap(letter.into(), drawn)
+    };
+    html! { <div class="alphabet">{ for (b'a'..=b'l').map(letter) }</div> }
 }
 
 pub fn pattern(letters: &str) -> Html {
@@ -69,7 +83,7 @@ pub fn trend(direction: Direction) -> Html {
         return html! { <span class="muted">{"no call"}</span> };
     }
     let word = direction_word(direction);
-    html! { <span class={classes!("trend", word)}><span aria-hidden="true">{if direction.is_down() { "↓ " } else { "↑ " }}</span>{word}</span> }
+    html! { <span class={classes!("trend", word)}><span aria-hidden="true">{if direction.is_down() { "↓ " } else { "↑ " }}</span><span class="word">{word}</span></span> }
 }
 
 pub fn record(letters: &str, direction: Direction) -> Html {

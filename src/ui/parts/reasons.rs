@@ -2,37 +2,68 @@
 
 use yew::prelude::*;
 
-use super::figures::{count, rate_text};
-use super::{glyph, remark, table};
+use super::figures::count;
+use super::glyph;
 use crate::evaluate::walk::Explained;
-use crate::forecast::Candidate;
-use crate::words::{fixed, percent};
+use crate::forecast::ForecasterId;
+use crate::patterns::placement::Slack;
+use crate::patterns::score::TIE;
+use crate::words::{counted, fixed, percent};
 
 /// The window with the winner's candles marked.
 pub fn window(explained: &Explained) -> Html {
     glyph::window(&explained.window, explained.candidates.first().map(|winner| &winner.matched[..]))
 }
 
-/// The winning record and the runners-up.
-pub fn candidates(explained: &Explained) -> Html {
-    let row = |(place, candidate): (usize, &Candidate)| {
-        let Candidate { pattern, trend, onum, score, live, .. } = candidate;
-        vec![
-            if place == 0 { "Winner" } else { "" }.into(),
-            glyph::record(pattern, *trend),
-            count(*onum).into(),
-            fixed(*score, 2).into(),
-            rate_text(*live, 0).into(),
-        ]
+/// Which record won, and why, in a sentence.
+pub fn why(id: ForecasterId, explained: &Explained) -> Html {
+    let [winner, others @ ..] = &explained.candidates[..] else {
+        return match explained.call.probability {
+            _ if ForecasterId::RIVALS.contains(&id) => {
+                "No record fits these candles, so it calls the commoner direction.".into()
+            }
+            Some(probability) => {
+                format!("It claimed {}, and rests on no record of the table.", percent(probability, 1)).into()
+            }
+            None => "This rule uses no patterns.".into(),
+        };
     };
-    match explained.candidates.len() {
-        0 => remark(explained.call.probability.map_or("This rule uses no patterns.".into(), |probability| {
-            format!("It claimed {}, and rests on no record of the table.", percent(probability, 1))
-        })),
-        _ => table(
-            "Candidates",
-            &["Place", "Record", "oNum", "Score", "Live rate"],
-            explained.candidates.iter().enumerate().map(row),
-        ),
+    let score = fixed(winner.score, 2);
+    let reason = match id {
+        ForecasterId::PlacementWeighted => {
+            let (first, last) = (winner.matched[0], winner.matched[winner.matched.len() - 1]);
+            let slack = Slack {
+                gaps: (last + 1 - first - winner.matched.len()) as u32,
+                tail: (explained.window.len() - 1 - last) as u32,
+            };
+            let how = if slack.gaps + slack.tail == 0 { "just formed, unbroken".into() } else { slack_text(slack) };
+            format!(
+                "score {score} × weight {} ({how}) = {}",
+                fixed(winner.merit / winner.score, 2),
+                fixed(winner.merit, 2)
+            )
+        }
+        ForecasterId::SimilarityPacc | ForecasterId::SimilarityWeighted => {
+            format!("score {score}, or {} with its likeness to these candles", fixed(winner.merit, 2))
+        }
+        _ => format!("the highest score, {score}, wherever in these candles it lies"),
+    };
+    let rival = others.first().map(|next| {
+        let outcome = if winner.merit - next.merit > TIE {
+            format!(" had {}.", fixed(next.merit, 2))
+        } else if winner.onum > next.onum {
+            " tied, but has fewer matches.".into()
+        } else {
+            " tied, and lost on length or the alphabet.".into()
+        };
+        html! { <>{" "}{glyph::record(&next.pattern, next.trend)}{outcome}</> }
+    });
+    html! {
+        <>{glyph::record(&winner.pattern, winner.trend)}{format!(" won with {reason}. Its live rate is {}.", percent(winner.live.share(), 0))}{rival}</>
     }
+}
+
+/// `1 stray candle, 2 after`.
+pub fn slack_text(Slack { gaps, tail }: Slack) -> String {
+    format!("{}, {} after", counted(gaps as usize, "stray candle"), count(tail))
 }

@@ -1,4 +1,4 @@
-//! The Classic tab: TA-Lib's 61 patterns, held to the same standard as the mined ones.
+//! The classic patterns: TA-Lib's 61 patterns, held to the same standard as the mined ones.
 
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -12,7 +12,6 @@ use crate::patterns::classic::{ClassicId, Signal, TREND_BARS};
 use crate::patterns::live::LEAST_TESTED;
 use crate::settings::Setting;
 use crate::ui::notes::missing_opens;
-use crate::ui::parts::control::control;
 use crate::ui::parts::{outcome, remark, select};
 use crate::ui::store::Store;
 use crate::words::{counted, listed};
@@ -20,7 +19,8 @@ use crate::words::{counted, listed};
 const CLASSIC: &str = "classic";
 const ORDERS: [&str; 3] = ["By q-value", "By count", "By name"];
 
-pub const TAB: super::TabView = super::TabView { view, is_printed: |_| true };
+pub const TAB: super::TabView =
+    super::TabView { view, is_printed: |_| true, settings: &[Setting::TrendFilter, Setting::Horizon] };
 
 fn view(state: &State, store: &Store) -> Html {
     let content = state.jobs.output::<jobs::Classic>().as_ref().map(|rows| {
@@ -28,10 +28,7 @@ fn view(state: &State, store: &Store) -> Html {
             <>
                 {missing_opens(state)}
                 {lead(rows)}
-                <ClassicRows rows={rows.clone()} selection={state.selection().cloned()} arrangement={state.place().table(CLASSIC)} store={store.clone()}>
-                    {control(Setting::TrendFilter, state, store)}
-                    {control(Setting::Horizon, state, store)}
-                </ClassicRows>
+                <ClassicRows rows={rows.clone()} selection={state.selection()} arrangement={state.table(CLASSIC)} store={store.clone()} />
                 {remark(format!(
                     "With the prior-trend filter, a reversal pattern counts only if the close moved against it over the {TREND_BARS} bars before. \
                      Counts cover all bars, and live rates the training part. For a neutral pattern the rate is that of rises."
@@ -56,10 +53,7 @@ fn lead(rows: &[ClassicRow]) -> Html {
         ),
         (_, 0) => (
             "No findings.".into(),
-            format!(
-                "Of {} seen often enough to test, none predicts the price better than chance explains.",
-                counted(tested, "signal")
-            ),
+            format!("Of {} seen often enough to test, none beats chance.", counted(tested, "signal")),
         ),
         (_, found) => (
             counted(found, "finding"),
@@ -88,11 +82,10 @@ struct Props {
     selection: Option<Selection>,
     arrangement: TableState,
     store: Store,
-    children: Html,
 }
 
 #[component]
-fn ClassicRows(Props { rows, selection, arrangement, store, children }: &Props) -> Html {
+fn ClassicRows(Props { rows, selection, arrangement, store }: &Props) -> Html {
     let order = arrangement.order.filter(|&order| order < ORDERS.len()).unwrap_or(0);
     let (chosen, typed) = (arrangement.clone(), arrangement.clone());
     let oninput = store.with(move |event: InputEvent| {
@@ -104,7 +97,6 @@ fn ClassicRows(Props { rows, selection, arrangement, store, children }: &Props) 
     html! {
         <>
             <div class="controls">
-                {children.clone()}
                 <input type="search" aria-label="Filter by name" placeholder="Filter by name" value={arrangement.search.clone()} {oninput} />
                 {select("Order", ORDERS.map(String::from).into(), order, reorder)}
             </div>

@@ -1,5 +1,7 @@
 //! The table of classic patterns.
 
+use std::cmp::Ordering;
+
 use gloo::render::request_animation_frame;
 use itertools::Itertools;
 use yew::prelude::*;
@@ -10,9 +12,9 @@ use crate::app::{Event, Shared};
 use crate::patterns::classic::Signal;
 use crate::ui::parts::figures::{self, count, live_rate};
 use crate::ui::parts::plot::Printing;
-use crate::ui::parts::{self, glyph, table_of, term};
+use crate::ui::parts::{self, glyph, remark, table_of, term};
 use crate::ui::store::Store;
-use crate::words::{percent, probability};
+use crate::words::{percent, probability, shortened};
 
 /// Laying out all hundred rows in one frame would hold up the page.
 const ROWS_AT_ONCE: usize = 10;
@@ -29,10 +31,15 @@ pub struct TableProps {
 #[component]
 pub fn ClassicTable(TableProps { rows, selection, order, filter, store }: &TableProps) -> Html {
     let named = rows.iter().enumerate().filter(|(_, row)| row.name.to_ascii_lowercase().contains(filter));
-    let key = |side: &Side| [(side.q.unwrap_or(2.0), side.count), (0.0, side.count), (0.0, 0)][*order];
     let sides = named.flat_map(|(index, row)| row.sides.iter().map(move |side| (index, row, side)));
-    let sides = sides.enumerate().sorted_unstable_by(|(first, a), (second, b)| {
-        key(a.2).0.total_cmp(&key(b.2).0).then(key(b.2).1.cmp(&key(a.2).1)).then(first.cmp(second))
+    let sides = sides.enumerate().sorted_unstable_by(|(first, (_, row, side)), (second, (_, other_row, other))| {
+        let by_count = other.count.cmp(&side.count);
+        let chosen = match *order {
+            0 => side.q.unwrap_or(2.0).total_cmp(&other.q.unwrap_or(2.0)).then(by_count),
+            1 => by_count,
+            _ => Ordering::Equal,
+        };
+        chosen.then(row.name.cmp(&other_row.name)).then(first.cmp(second))
     });
     let sides = sides.map(|(_, side)| side);
 
@@ -43,6 +50,9 @@ pub fn ClassicTable(TableProps { rows, selection, order, filter, store }: &Table
         move || drop(more)
     });
 
+    if sides.len() == 0 {
+        return remark(format!("No classic pattern has “{}” in its name.", shortened(filter, 40)));
+    }
     let line = |(index, row, side): (usize, &ClassicRow, &Side)| {
         let is_selected = *selection == Some(Selection::Classic { id: row.id, signal: side.signal });
         // With keys, the rows that are there already are left alone.
@@ -86,17 +96,12 @@ fn cells(row: &ClassicRow, side: &Side) -> Vec<Html> {
         },
         live_rate(live, base),
         percent(base, 0).into(),
-        html! { <>{probability(side.q)} if side.is_finding() { <span class="badge">{if side.is_contrary() { "contrary finding" } else { "finding" }}</span> }</> },
+        html! { <>{probability(side.q)} if side.is_finding() { {figures::finding(side.is_contrary())} }</> },
     ]
 }
 
-/// The catalogue draws a pattern with two sides as bullish.
 pub fn drawing(row: &ClassicRow, signal: Signal) -> Html {
-    let is_mirrored = signal.direction.is_down() && row.sides.len() > 1;
-    let mirrored = |&[open, high, low, close]: &[u8; 4]| {
-        if is_mirrored { [9 - open, 9 - low, 9 - high, 9 - close] } else { [open, high, low, close] }
-    };
-    glyph::drawing(&row.drawing.iter().map(mirrored).collect::<Vec<_>>(), None)
+    glyph::drawing(row.bearish_drawing.as_ref().filter(|_| signal.direction.is_down()).unwrap_or(&row.drawing), None)
 }
 
 pub fn signal_name(signal: Signal) -> Html {

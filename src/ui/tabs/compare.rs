@@ -1,75 +1,99 @@
-//! The Compare tab: what weighting changes, and whether its ranking lasts.
+//! The Compare tab: whether weighting is steadier and more accurate, and what it changes.
 
 use yew::prelude::*;
 
 use super::scatter::Scatter;
-use crate::analysis::compare::{Comparison, Leader, RANKINGS};
+use super::{answers, duel};
+use crate::analysis::compare::{Comparison, Leader, RANKINGS, Steadiness};
 use crate::analysis::table::{PatternTable, Row};
 use crate::app::{Event, State, jobs};
 use crate::evaluate::walk::RARE_ONUM;
+use crate::settings::{Setting, Spelled, ViewSetting};
 use crate::ui::parts::figures::{self, count, facts, meter, rate_text, share_style};
-use crate::ui::parts::{ROW_HEIGHT, Selectable, glyph, outcome, remark, section, selectable_table, term};
+use crate::ui::parts::{Fold, ROW_HEIGHT, Selectable, glyph, heading, option, remark, section, selectable_table, term};
 use crate::ui::store::Store;
-use crate::words::{counted, fixed, grouped, signed};
+use crate::words::{counted, fixed, grouped, percent, signed};
 
-const CORRECTIONS: [&str; 3] = ["Gap", "Tail", "Prior"];
+pub const TAB: super::TabView = super::TabView { view, is_printed: |_| true, settings: super::WEIGHTING };
 
-pub const TAB: super::TabView = super::TabView { view, is_printed: |_| true };
+/// The switch between this symbol and all.
+pub fn scope(state: &State, store: &Store) -> Html {
+    let symbols = state.open.symbols.len();
+    let choice = |label: String, is_all: bool| {
+        option(label, state.view.all_symbols == is_all, store.on(Event::set(ViewSetting::AllSymbols, is_all.spell())))
+    };
+    html! { if symbols > 1 { {choice("This symbol".into(), false)}{choice(format!("All {}", grouped(symbols)), true)} } }
+}
 
 fn view(state: &State, store: &Store) -> Html {
-    let comparison = state.jobs.output::<jobs::Comparison>();
-    let content = comparison.as_deref().zip(state.jobs.output::<jobs::Table>()).map(|(comparison, table)| {
-        if table.rows.is_empty() {
-            return remark("There are no records to compare. Mining needs a few turns of the price, and Min may hide the rest.");
-        }
-        html! {
-            <>
-                {lead(comparison)}
-                {example(&table, state, store)}
-                <div class="split">
-                    {section("Every record", html! { <Scatter {table} selected={state.selected_letters()} palette={state.screen.palette} store={store.clone()} /> })}
-                    {section("Which top ten lasts", survival(comparison))}
-                </div>
-                {section("The two top tens", top_tens(comparison, state, store))}
-                {section("What each correction did", corrections(comparison, state, store))}
-            </>
-        }
-    });
-    outcome::<jobs::Comparison>(state, "Comparing…", content)
+    let pooled = state.jobs.output::<jobs::Steadiness>().filter(|pooled| pooled.sum.contenders > 0);
+    html! {
+        <div class="outcome"><div class="result">
+            {answers::view(state)}
+            if state.is_over_all_symbols() {
+                { for pooled.map(|pooled| section("Which top ten lasts, over all symbols", survival(pooled.sum))) }
+            } else {
+                {ribbon_key(state)}
+                { for state.jobs.output::<jobs::Forecasts>().as_deref().map(duel::view) }
+                {records(state, store)}
+            }
+        </div></div>
+    }
+}
+
+fn ribbon_key(state: &State) -> Html {
+    html! {
+        <p class="muted key hint" hidden={!state.view.ribbons}>
+            {"The ribbons under the candles show each call: "}<b>{"▲"}</b>{" right, △ wrong, "}<mark class="differ">{"tinted"}</mark>
+            {" where the two disagree. Point at one for its reasons."}
+        </p>
+    }
+}
+
+fn records(state: &State, store: &Store) -> Html {
+    let (Some(comparison), Some(table)) = (state.jobs.output::<jobs::Comparison>(), state.jobs.output::<jobs::Table>())
+    else {
+        return Html::default();
+    };
+    if table.rows.is_empty() || comparison.top_by_pacc.is_empty() {
+        return remark(
+            "There are no records to compare. Mining needs a few turns of the price, and “Fewest matches” may hide the rest.",
+        );
+    }
+    html! {
+        <>
+            {section("What weighting changes", html! { <p id="example">{replaced(&comparison)}{example(&table, state, store)}</p> })}
+            <div class="split">
+                {section("Every record", html! { <Scatter {table} selected={state.selected_letters()} palette={state.screen.palette} store={store.clone()} /> })}
+                if comparison.contenders > 0 { {section("Which top ten lasts", survival(comparison.steadiness()))} }
+            </div>
+            {section("The best records by each score", top_tens(&comparison, state, store))}
+            <Fold summary="What each correction did">{corrections(&comparison, state, store)}</Fold>
+        </>
+    }
 }
 
 fn is_same(a: &Leader, b: &Leader) -> bool {
     (&a.pattern, a.trend) == (&b.pattern, b.trend)
 }
 
-fn lead(comparison: &Comparison) -> Html {
-    let Comparison { top_by_pacc, top_by_weighted, survivors, contenders, .. } = comparison;
-    let replaced =
-        top_by_pacc.iter().filter(|leader| !top_by_weighted.iter().any(|other| is_same(leader, other))).count();
-    html! {
-        <p class="lead">
-            <strong>{format!("Weighting replaces {replaced} of PACC's top {}.", top_by_pacc.len())}</strong>
-            {format!(
-                " Of the top {contenders} in the first half of the bars, {} are there again in the second half under PACC, and {} under \
-                weighted PACC. Neither score is a chance of winning.",
-                survivors[0], survivors[3],
-            )}
-        </p>
-    }
+fn replaced(Comparison { top_by_pacc, top_by_weighted, .. }: &Comparison) -> String {
+    let replaced = top_by_pacc.iter().filter(|leader| !top_by_weighted.iter().any(|other| is_same(leader, other)));
+    format!("Weighting replaces {} of PACC's top {}. ", replaced.count(), top_by_pacc.len())
 }
 
 /// Why there is weighting, shown by the record that it lowers most.
 fn example(table: &PatternTable, state: &State, store: &Store) -> Html {
     let fall = |row: &&Row| row.pacc - row.weighted_pacc;
     let Some(row) = table.rows.iter().max_by(|a, b| fall(a).total_cmp(&fall(b))).filter(|row| fall(row) >= 0.01) else {
-        return remark("With these settings, weighting lowers no score.");
+        return "With these settings, it lowers no score.".into();
     };
     let perfect = || table.rows.iter().filter(|row| row.same_trend_num == row.onum);
     let rare = perfect().filter(|row| row.onum <= RARE_ONUM).count();
     let (pattern, trend) = (row.pattern.clone(), row.trend);
     let is_selected = state.selected_letters() == Some((pattern.clone(), trend));
     html! {
-        <p id="example">
+        <>
             if rare > 0 {
                 {format!(
                     "PACC gives a perfect score to {}, though it found {} of them in {RARE_ONUM} segments or fewer. ",
@@ -80,25 +104,25 @@ fn example(table: &PatternTable, state: &State, store: &Store) -> Html {
             <button class="chip" aria-pressed={is_selected.to_string()} title="Show its arithmetic"
                 onclick={store.on(Event::select_letters(pattern, trend, false))}>{glyph::record(&row.pattern, trend)}</button>
             {format!(", found in {}: from {} to {}.", counted(row.onum as usize, "segment"), fixed(row.pacc, 2), fixed(row.weighted_pacc, 2))}
-        </p>
+        </>
     }
 }
 
-fn survival(comparison: &Comparison) -> Html {
+fn survival(steadiness: Steadiness) -> Html {
     let row = |(name, &survivors): (&str, &u32)| {
-        let share = f64::from(survivors) / f64::from(comparison.contenders.max(1));
+        let share = f64::from(survivors) / f64::from(steadiness.contenders.max(1));
         (
             name.into(),
             meter(
                 share,
-                format!("{survivors} of {}", comparison.contenders),
+                format!("{} of {}", count(survivors), count(steadiness.contenders)),
                 if name == RANKINGS[3] { "weighted-score" } else { "plain-score" },
             ),
         )
     };
     html! {
         <div id="survival">
-            {facts(RANKINGS.into_iter().zip(&comparison.survivors).map(row).collect())}
+            {facts(RANKINGS.into_iter().zip(&steadiness.survivors).map(row).collect())}
             {remark("The best records of the first half of the bars that are also among the best of the second. A ranking that lasts is robust, \
                 which is not the same as profitable: ranking by plain count tends to last too.")}
         </div>
@@ -116,20 +140,26 @@ fn selectable(leader: &Leader, state: &State, store: &Store) -> Selectable {
 fn top_tens(comparison: &Comparison, state: &State, store: &Store) -> Html {
     let list = |label: &str, meaning: &'static str, top: &[Leader], step: usize| {
         let row = |leader: &Leader| {
-            let ranks = format!("{} → {}", count(leader.pacc_rank), count(leader.weighted_rank));
-            let cells =
-                [count(leader.onum), fixed(leader.steps[step], 2), ranks, rate_text(leader.live, 0)].map(Html::from);
+            let ranks = figures::rank_change([
+                (leader.pacc_rank, leader.pacc_tied),
+                (leader.weighted_rank, leader.weighted_tied),
+            ]);
+            let cells = [
+                count(leader.onum).into(),
+                fixed(leader.steps[step], 2).into(),
+                ranks,
+                percent(leader.live.share(), 0).into(),
+            ];
             (
                 std::iter::once(glyph::record(&leader.pattern, leader.trend)).chain(cells).collect(),
                 selectable(leader, state, store),
             )
         };
-        let rank = term("Rank", "By PACC, and then by weighted PACC. Tied scores share a rank.");
         let headers = vec![
             format!("By {label}").into(),
-            term("oNum", figures::ONUM),
+            heading("Matches", "oNum", figures::ONUM),
             term("Score", meaning),
-            rank,
+            term("Rank", figures::RANKS),
             term("Live rate", figures::LIVE_RATE),
         ];
         selectable_table(&format!("Top ten by {label}"), headers, top.iter().map(row).collect())
@@ -172,16 +202,17 @@ fn corrections(comparison: &Comparison, state: &State, store: &Store) -> Html {
         cells.extend([fixed(leader.steps[3], 3).into(), rate_text(leader.live, 0).into()]);
         (cells, selectable(leader, state, store))
     };
+    let corrections = [Setting::Gap, Setting::Tail, Setting::Prior].map(|setting| setting.declaration().label);
     let headers = ["Record", "PACC"]
         .into_iter()
-        .chain(CORRECTIONS)
+        .chain(corrections)
         .chain(["Weighted PACC", "Live rate"])
         .map(Html::from)
         .collect();
     let [gap, tail, prior] = comparison.mean_changes.map(|change| fixed(change, 3));
     html! {
         <div id="corrections">
-            <p>{format!("From PACC, each is switched on in turn. Over all records, gap moves a score by {gap} on average, tail by {tail} and prior by {prior}.")}</p>
+            <p>{format!("From PACC, each is switched on in turn. On average they move a score by {gap}, {tail} and {prior}.")}</p>
             {selectable_table("Corrections", headers, leaders.into_iter().map(row).collect())}
         </div>
     }

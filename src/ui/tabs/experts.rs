@@ -1,4 +1,4 @@
-//! The Experts tab: each expert's record and weight, and whether weighing them helps.
+//! The experts: each expert's record and weight, and whether weighing them helps.
 
 use std::cmp::Reverse;
 
@@ -7,7 +7,7 @@ use yew::prelude::*;
 
 use super::forecaster::dates;
 use super::made_up::{self, MadeUp};
-use super::{forecast, news, verdict};
+use super::{leaderboard, news, verdict};
 use crate::analysis::experts::{Expert, Weighing};
 use crate::analysis::preferences::SavedWeights;
 use crate::app::workspace::PreferenceChange;
@@ -18,7 +18,6 @@ use crate::series::time;
 use crate::settings::Setting;
 use crate::ui::clock;
 use crate::ui::opening::pick;
-use crate::ui::parts::control::control;
 use crate::ui::parts::figures::{count, live_rate, rate_text};
 use crate::ui::parts::plot::PlotView;
 use crate::ui::parts::{glyph, outcome, pager, remark, section, table, turn_page};
@@ -32,7 +31,7 @@ const LINES_SHOWN: usize = 25;
 const LEADERS: [(Tone, &str); 3] =
     [(Tone::Accent, "--accent"), (Tone::Line(0), "--line-1"), (Tone::Line(1), "--line-2")];
 
-pub const TAB: super::TabView = super::TabView { view, is_printed: |state| !state.open.ratings.is_empty() };
+pub const TAB: super::TabView = super::TabView { view, is_printed: |_| true, settings: &[Setting::RatingHorizon] };
 
 fn view(state: &State, store: &Store) -> Html {
     let content = state.jobs.output::<jobs::Experts>().as_deref().map(|weighing| {
@@ -43,7 +42,7 @@ fn view(state: &State, store: &Store) -> Html {
             html! {
                 <>
                     {verdict::of_some(ours().collect(), if weighing.ratings > 0 { "The firms' vote" } else { "The forecasters' vote" }, state)}
-                    {forecast::leaderboard(board, ours(), state, store)}
+                    {leaderboard::view(board, ours().collect(), state, store)}
                     { for weighing.best_in_hindsight().map(hindsight) }
                 </>
             }
@@ -87,7 +86,6 @@ fn origin(weighing: &Weighing, state: &State, store: &Store) -> Html {
                 <div class="controls"><button onclick={pick("add-files")}>{"Choose a file"}</button>{made_up::button(MadeUp::Ratings, store)}</div>
             } else {
                 <div class="controls">
-                    {control(Setting::RatingHorizon, state, store)}
                     <button onclick={store.once(Event::ChangePreference(PreferenceChange::SavedWeights(Some(saved))))}>
                         {"Save as starting weights"}
                     </button>
@@ -159,7 +157,7 @@ fn records(ranked: &[(usize, &Expert)], weighing: &Weighing, state: &State, stor
     } else {
         String::new()
     };
-    let first = Some(state.place().table(EXPERTS).first_row).filter(|&first| first < ranked.len()).unwrap_or(0);
+    let first = Some(state.table(EXPERTS).first_row).filter(|&first| first < ranked.len()).unwrap_or(0);
     html! {
         <div id="experts">
             {table("Experts", &["Expert", "Calls judged", "Right", "Stars", "Doublings", "Standing call"], ranked.iter().skip(first).take(EXPERTS_AT_ONCE).map(row))}

@@ -2,36 +2,57 @@
 
 use yew::prelude::*;
 
-use crate::app::State;
+use super::learned;
+use crate::app::{State, jobs};
 use crate::chart::plot::{Axis, Dot, Mark, Plot, Tone, Unit};
 use crate::evaluate::backtest::Backtest;
 use crate::evaluate::leaderboard::{Leaderboard, Standing};
 use crate::evaluate::scores::Confusion;
 use crate::evaluate::walk::ProbabilityBin;
-use crate::forecast::BASELINE;
+use crate::forecast::{BASELINE, Family};
 use crate::series::{Direction, time};
 use crate::settings::Setting;
 use crate::stats::Rate;
 use crate::ui::parts::control::control;
 use crate::ui::parts::figures::{count, gain};
 use crate::ui::parts::plot::PlotView;
-use crate::ui::parts::{remark, section, table};
+use crate::ui::parts::{glyph, outcome, reasons, remark, section, table};
 use crate::ui::store::Store;
-use crate::words::{fixed, percent};
+use crate::words::{fixed, left_out, percent};
 
-pub fn view(standing: &Standing, board: &Leaderboard, state: &State, store: &Store) -> Html {
+/// The chosen one.
+pub fn view(state: &State, store: &Store) -> Html {
+    let content =
+        state.jobs.output::<jobs::Forecasts>().as_deref().map(|board| match board.standing(state.forecaster()) {
+            Some(standing) => details(standing, board, state, store),
+            None if state.forecaster().is_svm() => learned::status(board, state, store),
+            None if state.forecaster().family() == Family::News => {
+                remark("The news forecasters need headlines on these bars.")
+            }
+            None => remark("The selected forecaster could not be run on these bars."),
+        });
+    html! { <section class="block" id="forecaster">{outcome::<jobs::Forecasts>(state, "Testing the forecasters…", content)}</section> }
+}
+
+fn details(standing: &Standing, board: &Leaderboard, state: &State, store: &Store) -> Html {
+    let next = &standing.next;
     html! {
-        <div id="forecaster">
+        <>
             <h2>{&standing.name}</h2>
             {remark(standing.rule.clone())}
-            {super::learned::view(standing, state)}
-            <div class="split">
-                {section("Calibration", calibration(&standing.calibration, state))}
+            if standing.accuracy().seen > 0 {
+                {section("Hits and misses", confusion(standing))}
+                {section("Backtest", backtest(standing, board, state, store))}
                 {section("Accuracy over time", over_time(standing, board, state))}
-            </div>
-            {section("Confusion matrix", confusion(standing))}
-            {section("Backtest", backtest(standing, board, state, store))}
-        </div>
+            } else {
+                {remark("It made no call in the test part that a move followed.")}
+            }
+            if !standing.calibration.is_empty() { {section("Calibration", calibration(&standing.calibration, state))} }
+            if !next.candidates.is_empty() {
+                {section("Its next call", html! { <div class="call"><p>{glyph::trend(next.call.direction)}{reasons::window(next)}</p><p>{reasons::why(standing.id, next)}</p></div> })}
+            }
+            {learned::view(standing, state)}
+        </>
     }
 }
 
@@ -50,9 +71,6 @@ pub fn dates(first: usize, state: &State) -> Axis {
 
 fn calibration(bins: &[ProbabilityBin], state: &State) -> Html {
     let total = bins.iter().fold(Rate::default(), |total, bin| total + bin.right);
-    if total.seen == 0 {
-        return remark("It claims no probability, so there is nothing to calibrate.");
-    }
     let dot = |bin: &ProbabilityBin| {
         let (seen, share) = (f64::from(bin.right.seen), bin.right.share().unwrap_or(0.0));
         Dot {
@@ -94,7 +112,12 @@ fn over_time(standing: &Standing, board: &Leaderboard, state: &State) -> Html {
     marks.extend(board.standing(BASELINE).map(|baseline| Mark::Guide(line(baseline))));
     marks.push(Mark::Line(line(standing), Tone::Accent));
     let folds: Vec<String> = standing.by_fold.iter().map(|rate| percent(rate.share(), 0)).collect();
-    let caption = format!("With its 95% interval; the grey line is the baseline. By fold: {}.", folds.join(", "));
+    let spread = standing.fold_spread.map(|spread| format!(", which vary by {} points", fixed(spread * 100.0, 1)));
+    let caption = format!(
+        "With its 95% interval; the grey line is the baseline. By fold: {}{}.",
+        folds.join(", "),
+        spread.unwrap_or_default()
+    );
     figure(
         Plot { x: dates(state.train_bars(), state), y: Axis::new("Accuracy", Unit::Percent, &[0.5]), marks },
         "Accuracy over time",
@@ -105,8 +128,11 @@ fn over_time(standing: &Standing, board: &Leaderboard, state: &State) -> Html {
 
 fn confusion(standing: &Standing) -> Html {
     let Confusion { called_up, called_down } = standing.confusion;
-    let error =
-        remark(format!("The RMSE of its calls, with up as 1 and down as 0, is {}.", fixed(standing.call_rmse, 3)));
+    let others = left_out(&[(standing.flat, "with no move"), (standing.abstained, "with no call")]);
+    let error = remark(format!(
+        "The RMSE of its calls, with up as 1 and down as 0, is {}.{others}",
+        fixed(standing.call_rmse, 3)
+    ));
     let row = |label: &str, rate: Rate, direction: Direction| {
         let rises = rate.towards(direction);
         vec![
@@ -148,11 +174,11 @@ fn backtest(standing: &Standing, board: &Leaderboard, state: &State, store: &Sto
     );
     html! {
         <div id="backtest">
-            <div class="controls">{control(Setting::Cost, state, store)}{"basis points"}{control(Setting::Trading, state, store)}</div>
             <div class="split">
-                <div>{figure(plot, "Equity curve", caption, state)}</div>
                 {table("Backtest", &["After costs", "Its calls", "Buy and hold"], rows.into_iter())}
+                <div>{figure(plot, "Equity curve", caption, state)}</div>
             </div>
+            <div class="controls">{control(Setting::Cost, state, store)}{control(Setting::Trading, state, store)}</div>
         </div>
     }
 }

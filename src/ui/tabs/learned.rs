@@ -4,10 +4,10 @@ use yew::prelude::*;
 
 use super::forecaster::figure;
 use crate::app::job::Job;
-use crate::app::jobs::Svm;
+use crate::app::jobs::{Forecasts, Svm};
 use crate::app::{Event, JobStatus, State};
 use crate::chart::plot::{Axis, Mark, Plot, Tone, Unit};
-use crate::evaluate::leaderboard::Standing;
+use crate::evaluate::leaderboard::{Leaderboard, Standing};
 use crate::evaluate::regression::Regression;
 use crate::forecast::{Curve, ModelSummary};
 use crate::settings::Setting;
@@ -17,32 +17,54 @@ use crate::ui::parts::{remark, section};
 use crate::ui::store::Store;
 use crate::words::{fixed, percent, price, significant};
 
-pub fn controls(state: &State, store: &Store) -> Html {
+pub fn controls(board: &Leaderboard, state: &State, store: &Store) -> Html {
+    html! {
+        <div class="block" id="models">
+            {status(board, state, store)}
+            {remark("Shah reports 60.2% for an SVM, and 64.3% with boosting. Those figures came with no baseline, so they do not show an edge.")}
+            <div class="controls">{ for [Setting::ModelRows, Setting::SvmC, Setting::EmaPeriod].map(|setting| control(setting, state, store)) }</div>
+        </div>
+    }
+}
+
+/// The SVMs' results, or else the way to get them.
+pub fn status(board: &Leaderboard, state: &State, store: &Store) -> Html {
     let statuses = || (0..Svm::SLOTS).map(|slot| state.jobs.status_at::<Svm>(slot));
-    let is_running = state.jobs.is_running::<Svm>();
+    let is_done = statuses().all(|status| *status == JobStatus::Done);
     let share = statuses().map(|status| status.progress().unwrap_or(1.0)).sum::<f64>() / Svm::SLOTS as f64;
-    let action = match statuses().find_map(JobStatus::error) {
-        _ if is_running => html! {
+    let ran: Vec<&Standing> = board.standings.iter().filter(|standing| standing.id.is_svm()).collect();
+    let result = |standing: &&Standing| {
+        let onclick = store.on(Event::ChooseForecaster(standing.id));
+        html! { <button class="chip" aria-pressed={(state.forecaster() == standing.id).to_string()} {onclick}>{format!("{}: {}", standing.name, percent(standing.accuracy().share(), 1))}</button> }
+    };
+    // The second click of a double click would land on Stop.
+    let content = match statuses().find_map(JobStatus::error) {
+        _ if state.jobs.is_running::<Svm>() => html! {
             <>
-                <button onclick={store.on(Event::RunSvms(false))}>{"Stop the SVMs"}</button>
+                <button onclick={store.once(Event::RunSvms(false))}>{"Stop the SVMs"}</button>
                 <progress aria-label="Fitting the SVMs" value={share.to_string()} />
             </>
         },
         Some(error) => {
-            html! { <><button onclick={store.on(Event::TryAgain)}>{"Run the SVMs again"}</button><span role="alert">{error.to_string()}</span></> }
+            html! { <><button onclick={store.once(Event::TryAgain)}>{"Run the SVMs again"}</button><span role="alert">{error.to_string()}</span></> }
         }
-        None if statuses().all(|status| *status == JobStatus::Done) => {
-            html! { <span class="muted">{"The SVMs are on the leaderboard."}</span> }
-        }
-        None => html! { <button onclick={store.on(Event::RunSvms(true))}>{"Run the SVMs"}</button> },
+        None if !is_done => html! { <button onclick={store.once(Event::RunSvms(true))}>{"Run the SVMs"}</button> },
+        None if state.jobs.is_running::<Forecasts>() => html! { <progress aria-label="Judging the SVMs" /> },
+        None if ran.is_empty() => "The SVMs cannot be run on these bars.".into(),
+        None => html! {
+            <>
+                { for ran.iter().map(result) }
+                <span>{format!("The SVMs are on the leaderboard. The baseline has {}.", percent(ran[0].baseline.share(), 1))}</span>
+            </>
+        },
     };
-    html! { <div class="controls" id="models"><span class="field">{action}</span>{ for [Setting::ModelRows, Setting::SvmC, Setting::EmaPeriod].map(|setting| control(setting, state, store)) }</div> }
+    html! { <div class="controls svm-status">{content}</div> }
 }
 
 pub fn view(standing: &Standing, state: &State) -> Html {
     html! {
         if standing.model_summary.is_some() || standing.regression.is_some() {
-            <div class="split" id="lesson">
+            <div class="split" id="learned">
                 { for standing.model_summary.iter().map(|model_summary| section("What it learned, from all bars", learned(model_summary))) }
                 { for standing.model_summary.iter().flat_map(|model_summary| &model_summary.curve).map(|curve| html! { <div>{plot(curve, state)}</div> }) }
                 { for standing.regression.iter().map(|regression| section("Its predictions of the EMA", errors(regression))) }

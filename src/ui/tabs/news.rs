@@ -1,11 +1,11 @@
-//! The News tab: whether the articles' votes predict anything, and each article with its terms and effect.
+//! The news: whether the articles' votes predict anything, and each article with its terms and effect.
 
 use yew::prelude::*;
 
 use super::made_up::{self, MadeUp};
-use super::{forecast, learned, term_list, verdict};
+use super::{leaderboard, term_list, verdict};
 use crate::analysis::news::{Listed, Marked, NewsPage, PAGE, Start};
-use crate::forecast::{Family, ForecasterId};
+use crate::forecast::Family;
 use crate::settings::Setting;
 
 use crate::app::{Event, ReadRows, RowsKind, State, jobs};
@@ -13,13 +13,16 @@ use crate::series::time;
 use crate::ui::clock;
 use crate::ui::notes::review_button;
 use crate::ui::opening::pick;
-use crate::ui::parts::control::control;
 use crate::ui::parts::figures::count;
 use crate::ui::parts::{glyph, hint, outcome, pager, remark, section};
 use crate::ui::store::Store;
 use crate::words::{counted, left_out, significant};
 
-pub const TAB: super::TabView = super::TabView { view, is_printed: |state| !state.open.articles.is_empty() };
+pub const TAB: super::TabView = super::TabView {
+    view,
+    is_printed: |state| !state.open.articles.is_empty(),
+    settings: &[Setting::NewsLookback, Setting::NewsHorizon, Setting::NewsThreshold],
+};
 
 fn view(state: &State, store: &Store) -> Html {
     let articles = &state.open.articles;
@@ -40,23 +43,20 @@ fn view(state: &State, store: &Store) -> Html {
             html! {
                 <>
                     {verdict::of_some(ours().collect(), "The news", state)}
-                    {forecast::leaderboard(board, ours(), state, store)}
+                    {leaderboard::view(board, ours().collect(), state, store)}
                 </>
             }
         });
-        let learned = forecasts.as_deref().and_then(|board| board.standing(ForecasterId::NewsLearned));
         let close = store.once(Event::RemoveRows(RowsKind::Headlines));
         html! {
             <>
                 {clock::caveat(page.summary.timing.as_ref(), store)}
                 if page.summary.stories > 0 { {outcome::<jobs::Forecasts>(state, "Testing the votes…", board)} }
                 {files(articles, placement(page), close, store)}
-                <div class="controls">{ for [Setting::NewsLookback, Setting::NewsHorizon, Setting::NewsThreshold].map(|setting| control(setting, state, store)) }</div>
                 if !page.listed.is_empty() {
                     {section("Headlines", list(page, store))}
                     {section("Sources", super::sources::view(&page.summary.sources, state, store))}
                 }
-                { for learned.map(|standing| learned::view(standing, state)) }
                 <div id="terms">{section("Term list", term_list::view( state, store))}</div>
             </>
         }

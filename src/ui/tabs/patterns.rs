@@ -1,4 +1,4 @@
-//! The Patterns tab: the findings, what was mined, and every record.
+//! The mined patterns: the findings, what was mined, and every record.
 
 use yew::prelude::*;
 
@@ -6,6 +6,7 @@ use super::pattern_rows::PatternRows;
 use crate::analysis::table::{Finding, PatternTable};
 use crate::app::{Event, State, jobs};
 use crate::patterns::live::LEAST_TESTED;
+use crate::settings::Setting;
 use crate::ui::notes::missing_opens;
 use crate::ui::parts::figures::count;
 use crate::ui::parts::{Fold, glyph, outcome};
@@ -15,8 +16,9 @@ use crate::words::{counted, grouped, percent, probability};
 const RECORDS: &str = "records";
 const FINDINGS_UNFOLDED: usize = 4;
 const FINDINGS_SHOWN: usize = 60;
+const OFFERED_TOLERANCE: &str = "0.1";
 
-pub const TAB: super::TabView = super::TabView { view, is_printed: |_| true };
+pub const TAB: super::TabView = super::TabView { view, is_printed: |_| true, settings: super::WEIGHTING };
 
 fn view(state: &State, store: &Store) -> Html {
     let content = state.jobs.output::<jobs::Table>().as_ref().map(|table| {
@@ -24,8 +26,8 @@ fn view(state: &State, store: &Store) -> Html {
             <>
                 {missing_opens(state)}
                 {findings(table, store)}
-                <PatternRows name={RECORDS} arrangement={state.place().table(RECORDS)} table={table.clone()} selected={state.selected_letters()} store={store.clone()}>
-                    <span id="mined">{mined(table, state)}</span>
+                <PatternRows name={RECORDS} arrangement={state.table(RECORDS)} table={table.clone()} selected={state.selected_letters()} store={store.clone()}>
+                    <span id="mined">{mined(table, state)}{offer_of_tolerance(state, store)}</span>
                 </PatternRows>
             </>
         }
@@ -59,9 +61,7 @@ fn findings(table: &PatternTable, store: &Store) -> Html {
         ),
         (_, 0) => (
             "No findings.".into(),
-            format!(
-                "Of {tested} seen often enough to test, none predicts the price better than chance explains, whatever its score."
-            ),
+            format!("None of the {tested} seen often enough to test beats chance, whatever its score."),
         ),
         _ => (
             format!("{}.", counted(found, "finding")),
@@ -89,13 +89,28 @@ fn findings(table: &PatternTable, store: &Store) -> Html {
 }
 
 fn mined(table: &PatternTable, state: &State) -> String {
-    let hidden = if table.hidden > 0 { format!(", and {} below Min,", count(table.hidden)) } else { String::new() };
+    let hidden =
+        if table.hidden > 0 { format!(", and {} with too few matches,", count(table.hidden)) } else { String::new() };
     let horizon = Some(state.settings.horizon as usize).filter(|&bars| bars > 1);
     format!(
-        "{}{hidden} mined from the first {} of {}.{}",
+        "{}{hidden} from the first {} of {}.{}",
         counted(table.rows.len(), "record"),
         grouped(state.train_bars()),
         counted(state.bar_count(), "bar"),
         horizon.map_or(String::new(), |bars| format!(" Live rates look {bars} bars ahead."))
     )
+}
+
+fn offer_of_tolerance(state: &State, store: &Store) -> Html {
+    let share = state.shown().map(|shown| shown.bars.facts.plain_share);
+    let Some(share) = share.filter(|&share| share > 0.5 && state.settings.tolerance == 0.0) else {
+        return Html::default();
+    };
+    html! {
+        <span class="hint" id="tolerance-offer">
+            {format!(" {} of the candles are a or e. ", percent(share, 0))}
+            <button class="link" title="Those two letters say nothing but the colour. This counts a tenth of a candle's range as nothing."
+                onclick={store.on(Event::set(Setting::Tolerance, OFFERED_TOLERANCE))}>{"Ignore tiny wicks and bodies"}</button>
+        </span>
+    }
 }

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use web_sys::Element;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
 use super::record_order::{Arrangement, COLUMNS, Column};
@@ -11,9 +12,9 @@ use crate::app::{Event, Shared};
 use crate::series::Direction;
 use crate::stats::SIGNIFICANCE;
 use crate::ui::browser::SizeWatch;
-use crate::ui::parts::figures::{count, live_rate, rank_change, score};
+use crate::ui::parts::figures::{count, finding, live_rate, rank_change, score};
 use crate::ui::parts::plot::Printing;
-use crate::ui::parts::{ROW_HEIGHT, glyph, remark, row};
+use crate::ui::parts::{ROW_HEIGHT, glyph, remark, row_with_stop};
 use crate::ui::store::Store;
 
 const SPARE_ROWS: usize = 2;
@@ -41,9 +42,24 @@ pub fn RecordList(Props { table, selected, arrangement, on_sort, store }: &Props
     let place =
         selected.as_ref().and_then(|_| order.iter().position(|&index| is_selected(&table.rows[index as usize])));
 
-    let [revealed, rewound] = [(); 2].map(|()| scroller.clone());
+    let [revealed, rewound, focused] = [(); 3].map(|()| scroller.clone());
+    // An arrow key takes the focus to the row that it selects, once that row is drawn.
+    let wants_focus = use_mut_ref(|| false);
+    let is_focus_due = wants_focus.clone();
+    use_effect(move || {
+        let button = focused
+            .cast::<Element>()
+            .filter(|_| *is_focus_due.borrow())
+            .and_then(|rows| rows.query_selector(".selected button").ok()?);
+        if let Some(button) = button {
+            is_focus_due.replace(false);
+            button.unchecked_into::<HtmlElement>().focus().ok();
+        }
+    });
+    // The first row of an unscrolled list is in view, and asking would make the browser lay out the page.
+    let to_reveal = place.filter(|&place| place > 0 || *top_row > 0);
     use_effect_with(selected.clone(), move |_| {
-        revealed.cast::<Element>().zip(place).into_iter().for_each(|(scroller, place)| reveal(&scroller, place))
+        revealed.cast::<Element>().zip(to_reveal).into_iter().for_each(|(scroller, place)| reveal(&scroller, place))
     });
     let is_scrolled = *top_row > 0;
     use_effect_with(arrangement.clone(), move |_| {
@@ -58,13 +74,14 @@ pub fn RecordList(Props { table, selected, arrangement, on_sort, store }: &Props
         move || drop(watch)
     });
 
-    let heading = |(column, Column { label, meaning, .. }): (usize, &Column)| {
+    let heading = |(column, Column { label, papers_term, meaning, .. }): (usize, &Column)| {
         let is_current = arrangement.column == column;
         let is_reversed = is_current && !arrangement.is_reversed;
         let onclick = on_sort.reform(move |_| (column, is_reversed));
         html! {
             <th scope="col" aria-sort={is_current.then_some(if arrangement.is_ascending() { "ascending" } else { "descending" })}>
                 <button class="plain term" data-meaning={*meaning} {onclick}>{*label}</button>
+                <small>{*papers_term}</small>
             </th>
         }
     };
@@ -80,26 +97,32 @@ pub fn RecordList(Props { table, selected, arrangement, on_sort, store }: &Props
     let onkeydown = store.with(move |event: KeyboardEvent| {
         let (pattern, trend) = neighbours.iter().find(|(key, _)| *key == event.key())?.1.clone()?;
         event.prevent_default();
+        wants_focus.replace(true);
         Some(Event::select_letters(pattern, trend, false))
     });
     let start = top_row.saturating_sub(SPARE_ROWS).min(order.len());
     let end = order.len().min(*top_row + rows_in_view + SPARE_ROWS);
+    // Tab stops at one row only, which is in view.
+    let stop = place
+        .filter(|place| (*top_row..*top_row + rows_in_view).contains(place))
+        .unwrap_or(*top_row + usize::from(*top_row > 0));
     let onscroll = move |event: web_sys::Event| {
         top_row.set(event.target_unchecked_into::<Element>().scroll_top().max(0) as usize / ROW_HEIGHT)
     };
     let spacer = |rows: usize| html! { <tr class="spacer" aria-hidden="true" style={format!("height: {}px", rows * ROW_HEIGHT)} /> };
-    let record = |&index: &u32| {
-        let record = &table.rows[index as usize];
-        row(cells(record, table), Some((is_selected(record), choose(record))))
+    // By their keys, rows keep their elements and so the focus while the list scrolls.
+    let record = |place: usize| {
+        let record = &table.rows[order[place] as usize];
+        html! { <key={place}>{row_with_stop(cells(record, table), Some((is_selected(record), choose(record))), place == stop)}</> }
     };
     html! {
         <div class="rows" id="records" ref={scroller} tabindex="0" role="group" aria-label="Records. Up and down arrows select." {onscroll} {onkeydown}>
             <table>
                 <thead><tr>{ for COLUMNS.iter().enumerate().map(heading) }</tr></thead>
-                <tbody>{spacer(start)}{ for order[start..end].iter().map(record) }{spacer(order.len() - end)}</tbody>
+                <tbody>{spacer(start)}<>{ for (start..end).map(record) }</>{spacer(order.len() - end)}</tbody>
             </table>
             if table.rows.is_empty() {
-                {remark("There are no records. Mining needs a few turns of the price, and Min may hide the rest.")}
+                {remark("There are no records. Mining needs a few turns of the price, and “Fewest matches” may hide the rest.")}
             } else if order.is_empty() {
                 {remark("No record passes the filter. Letters run from a to l.")}
             }
@@ -109,6 +132,7 @@ pub fn RecordList(Props { table, selected, arrangement, on_sort, store }: &Props
 
 fn cells(record: &Row, table: &PatternTable) -> Vec<Html> {
     let is_finding = record.live_q.is_some_and(|q| q <= SIGNIFICANCE);
+    let base = table.base.towards(record.trend).train.share();
     vec![
         glyph::pattern(&record.pattern),
         glyph::trend(record.trend),
@@ -116,11 +140,11 @@ fn cells(record: &Row, table: &PatternTable) -> Vec<Html> {
         count(record.onum).into(),
         score(record.pacc, "plain-score"),
         score(record.weighted_pacc, "weighted-score"),
-        rank_change(record.rank_change()),
+        rank_change([(record.pacc_rank, record.pacc_tied), (record.weighted_rank, record.weighted_tied)]),
         html! {
             <>
-                {live_rate(record.live(), table.base.towards(record.trend).train.share())}
-                if is_finding { <span class="badge">{"finding"}</span> }
+                {live_rate(record.live(), base)}
+                if is_finding { {finding(record.live().share() < base)} }
             </>
         },
     ]

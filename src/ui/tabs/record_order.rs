@@ -8,6 +8,8 @@ use crate::ui::parts::glyph::MOST_CANDLES;
 
 pub struct Column {
     pub label: &'static str,
+    /// The paper's word for it, if that is another.
+    pub papers_term: &'static str,
     pub meaning: &'static str,
     /// Larger comes first.
     key: fn(&Row) -> f64,
@@ -16,24 +18,37 @@ pub struct Column {
 pub const COLUMNS: [Column; 8] = [
     Column {
         label: "Pattern",
+        papers_term: "",
         meaning: "A segment's candles, each with its letter.",
         key: |row| -alphabetical(&row.pattern),
     },
-    Column { label: "Trend", meaning: "Where the price turned after the segment.", key: |row| row.trend.into() },
     Column {
-        label: "Count",
+        label: "Then",
+        papers_term: "trend",
+        meaning: "Where the price turned after the segment.",
+        key: |row| row.trend.into(),
+    },
+    Column {
+        label: "Exact",
+        papers_term: "count",
         meaning: "The segments that are exactly this pattern and had this trend.",
         key: |row| row.count.into(),
     },
-    Column { label: "oNum", meaning: figures::ONUM, key: |row| row.onum.into() },
-    Column { label: "PACC", meaning: figures::PACC, key: |row| -f64::from(row.pacc_rank) },
-    Column { label: "Weighted PACC", meaning: figures::WEIGHTED_PACC, key: |row| -f64::from(row.weighted_rank) },
+    Column { label: "Matches", papers_term: "oNum", meaning: figures::ONUM, key: |row| row.onum.into() },
+    Column { label: "PACC", papers_term: "", meaning: figures::PACC, key: |row| -f64::from(row.pacc_rank) },
     Column {
-        label: "Rank change",
-        meaning: "The places that weighting moved it up or down.",
-        key: |row| row.rank_change() as f64,
+        label: "Weighted PACC",
+        papers_term: "",
+        meaning: figures::WEIGHTED_PACC,
+        key: |row| -f64::from(row.weighted_rank),
     },
-    Column { label: "Live rate", meaning: figures::LIVE_RATE, key: |row| row.live().share().unwrap_or(-1.0) },
+    Column { label: "Rank change", papers_term: "", meaning: figures::RANKS, key: |row| row.rank_change() as f64 },
+    Column {
+        label: "Live rate",
+        papers_term: "",
+        meaning: figures::LIVE_RATE,
+        key: |row| row.live().share().unwrap_or(-1.0),
+    },
 ];
 /// The order in which the rows come.
 const BY_WEIGHTED_PACC: usize = 5;

@@ -73,9 +73,9 @@ pub fn Scatter(Props { table, selected, palette, store }: &Props) -> Html {
             <PlotView plot={(*plot).clone()} palette={*palette} description={description.clone()} {on_pick} on_point={move |index| point.set(index)} />
             if let Some(row) = pointed.and_then(|index| table.rows.get(index)) {
                 <p>{glyph::record(&row.pattern, row.trend)}
-                    {format!(" oNum {}, {} → {}, live rate {}", count(row.onum), fixed(row.pacc, 2), fixed(row.weighted_pacc, 2), rate_text(row.live(), 0))}</p>
+                    {format!(" {} matches, {} → {}, live rate {}", count(row.onum), fixed(row.pacc, 2), fixed(row.weighted_pacc, 2), rate_text(row.live(), 0))}</p>
             } else {
-                {remark(format!("{description}: those under the line. A larger dot has a larger oNum; rings are up and discs down."))}
+                {remark(format!("{description}: those under the line. A larger dot has more matches; rings are up and discs down."))}
             }
         </div>
     }

@@ -19,13 +19,13 @@ pub fn view(sources: &[NewsSource], state: &State, store: &Store) -> Html {
         let input = html! { <Weight source={source.clone()} {weight} store={store.clone()} /> };
         vec![label(source).into(), count(source.stories).into(), rate_text(source.agreement, 0).into(), input]
     };
-    let first = Some(state.place().table(SOURCES).first_row).filter(|&first| first < sources.len()).unwrap_or(0);
+    let first = Some(state.table(SOURCES).first_row).filter(|&first| first < sources.len()).unwrap_or(0);
     let headers = ["Source", "Headlines", "Large moves that went its way", "Weight"];
     html! {
-        <>
+        <div id="sources">
             {table("Sources", &headers, sources.iter().skip(first).take(SOURCES_AT_ONCE).map(row))}
             {pager(first, SOURCES_AT_ONCE, sources.len(), turn_page(SOURCES, store))}
-        </>
+        </div>
     }
 }
 

@@ -2,20 +2,30 @@
 
 use yew::prelude::*;
 
-use crate::analysis::study::{Difference, LEAST_DATES, Pooled, Study};
-use crate::stats::Rate;
-use crate::ui::parts::figures::count;
-use crate::ui::parts::{remark, table};
-use crate::words::{counted, fixed, listed, percent, signed};
+use crate::analysis::study::{LEAST_DATES, Pooled, Study};
+use crate::app::{State, jobs};
+use crate::settings::Setting;
+use crate::ui::parts::figures::{count, points};
+use crate::ui::parts::{outcome, pending, remark, table};
+use crate::ui::store::Store;
+use crate::words::{counted, fixed, listed, percent};
 
-/// In percentage points.
-fn difference(Difference { value, interval }: Difference) -> String {
-    let interval = interval.map(|[low, high]| format!(" ({} to {})", signed(low * 100.0, 1), signed(high * 100.0, 1)));
-    value.map_or(fixed(None, 0), |value| signed(value * 100.0, 1) + &interval.unwrap_or_default())
+pub const TAB: super::TabView = super::TabView {
+    view,
+    is_printed: |state| state.open.symbols.len() > 1,
+    settings: &[Setting::Train, Setting::Folds],
+};
+
+fn view(state: &State, _: &Store) -> Html {
+    match state.jobs.output::<jobs::Study>() {
+        None if state.open.symbols.len() < 2 => super::symbols::invitation(),
+        None if state.jobs.is_running::<jobs::Scans>() => pending("Testing every symbol…", 0.0, false),
+        study => outcome::<jobs::Study>(state, "Resampling dates…", study.as_deref().map(results)),
+    }
 }
 
-pub fn view(study: &Study) -> Html {
-    let accuracy = |pooled: &Pooled| Rate { hits: pooled.hits, seen: pooled.hits + pooled.misses }.share();
+fn results(study: &Study) -> Html {
+    let accuracy = |pooled: &Pooled| pooled.accuracy().share();
     let mut forecasters: Vec<&Pooled> = study.forecasters.iter().collect();
     forecasters.sort_unstable_by(|a, b| {
         accuracy(b).unwrap_or(0.0).total_cmp(&accuracy(a).unwrap_or(0.0)).then(a.id.cmp(&b.id))
@@ -26,7 +36,7 @@ pub fn view(study: &Study) -> Html {
         let spread = pooled.spread.map(|spread| spread.map(|share| percent(share, 0)).join(" · "));
         let figures = [
             percent(accuracy(pooled), 1) + &interval.unwrap_or_default(),
-            difference(pooled.lead),
+            points(pooled.lead),
             spread.unwrap_or_default(),
         ];
         std::iter::once(pooled.name.clone())
@@ -53,7 +63,7 @@ pub fn view(study: &Study) -> Html {
         ),
     };
     let weighting: Vec<String> =
-        study.weighting.iter().map(|(rule, change)| format!("{} by {rule}", difference(*change))).collect();
+        study.weighting.iter().map(|(rule, change)| format!("{} by {rule}", points(*change))).collect();
     let headers =
         ["Forecaster", "Accuracy", "Points over the baseline", "Symbols: 10% · median · 90%", "Hits", "Misses", "Flat"];
     html! {

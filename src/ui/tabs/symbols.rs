@@ -1,4 +1,4 @@
-//! The Symbols tab: a scanner over every open symbol, the study, and one table mined over all.
+//! A scanner over every open symbol, and one table mined over all.
 
 use std::cmp::Ordering;
 
@@ -6,7 +6,6 @@ use rustc_hash::FxHashMap;
 use yew::prelude::*;
 
 use super::pattern_rows::PatternRows;
-use super::study;
 use crate::analysis::scan::{Scan, q_values_across_symbols};
 use crate::app::job::{Job, JobError};
 use crate::app::jobs::Scans;
@@ -14,12 +13,12 @@ use crate::app::jobs::together::JointTable;
 use crate::app::workspace::{SymbolId, TableState};
 use crate::app::{Event, OpenSymbol, State, jobs};
 use crate::series::time;
-use crate::settings::ViewSetting;
+use crate::settings::{Setting, ViewSetting};
 use crate::stats::SIGNIFICANCE;
 use crate::ui::messages;
 use crate::ui::opening::pick;
 use crate::ui::parts::control::control;
-use crate::ui::parts::figures::rate_text;
+use crate::ui::parts::figures::{finding, rate_text};
 use crate::ui::parts::{glyph, outcome, pager, remark, section, select, selectable_table, term};
 use crate::ui::store::Store;
 use crate::words::{counted, grouped, percent, probability};
@@ -32,17 +31,23 @@ const FAILURES_SHOWN: usize = 100;
 const EVIDENCE: &str = "The smaller q-value of its best forecaster and its just-formed patterns, corrected over every test of every \
     symbol. At 0.05 or less, luck is an unlikely explanation.";
 
-pub const TAB: super::TabView = super::TabView { view, is_printed: |state| state.open.symbols.len() > 1 };
+pub const TAB: super::TabView =
+    super::TabView { view, is_printed: |state| state.open.symbols.len() > 1, settings: &[Setting::Horizon] };
+
+/// What the Market tab shows with only one symbol open.
+pub fn invitation() -> Html {
+    html! {
+        <div class="result">
+            <p class="lead"><strong>{"One symbol's test bars prove little."}</strong>
+                {" Drop many files, a folder, a zip or one file with many symbols, to scan them all and test every forecaster across them."}</p>
+            <div class="controls"><button onclick={pick("add-files")}>{"Add files"}</button><button onclick={pick("open-folder")}>{"Open a folder"}</button></div>
+        </div>
+    }
+}
 
 fn view(state: &State, store: &Store) -> Html {
     if state.open.symbols.len() < 2 {
-        return html! {
-            <div class="result">
-                <p class="lead"><strong>{"One symbol's test bars prove little."}</strong>
-                    {" Drop many files, a folder, a zip or one file with many symbols, to scan them all and test every forecaster across them."}</p>
-                <div class="controls"><button onclick={pick("add-files")}>{"Add files"}</button><button onclick={pick("open-folder")}>{"Open a folder"}</button></div>
-            </div>
-        };
+        return invitation();
     }
     let joint = state.jobs.output::<jobs::Together>();
     let together = joint.as_deref().map(|JointTable { cut, table }| {
@@ -50,7 +55,7 @@ fn view(state: &State, store: &Store) -> Html {
         html! {
             <div class="together">
                 {remark(format!("{}. {cut} Symbols move together, so these intervals are too narrow, and no pattern is called a finding here.", counted(table.rows.len(), "record")))}
-                <PatternRows name={TOGETHER} arrangement={state.place().table(TOGETHER)} table={table.clone()} selected={state.selected_letters()} store={store.clone()}>{Html::default()}</PatternRows>
+                <PatternRows name={TOGETHER} arrangement={state.table(TOGETHER)} table={table.clone()} selected={state.selected_letters()} store={store.clone()}>{Html::default()}</PatternRows>
             </div>
         }
     });
@@ -65,7 +70,6 @@ fn view(state: &State, store: &Store) -> Html {
             if state.failures().next().is_some() {
                 {section("Not opened", state.failures().take(FAILURES_SHOWN).map(|failure| html! { <p>{messages::failure(failure, store)}</p> }).collect())}
             }
-            {section("The study", outcome::<jobs::Study>(state, "Resampling dates…", state.jobs.output::<jobs::Study>().as_deref().map(study::view)))}
             <div class="controls">{control(ViewSetting::Together, state, store)}</div>
             if state.view.together { {outcome::<jobs::Together>(state, "Mining all symbols…", together)} }
         </div></div>
@@ -77,7 +81,7 @@ type AllScans<'a> = FxHashMap<SymbolId, &'a Result<Scan, JobError>>;
 fn scanner(all: &AllScans<'_>, state: &State, store: &Store) -> Html {
     let scanned = state.open.symbols.iter().filter_map(|symbol| Some((symbol, all.get(&symbol.id)?.as_ref().ok()?)));
     let (symbols, scans): (Vec<&OpenSymbol>, Vec<&Scan>) = scanned.unzip();
-    let arrangement = state.place().table(SCANNER);
+    let arrangement = state.table(SCANNER);
     let chosen_order = arrangement.order.filter(|&order| order < ORDERS.len()).unwrap_or(0);
     let q_values = q_values_across_symbols(&scans);
     let least = |place: usize| q_values[place].into_iter().flatten().reduce(f64::min);
@@ -159,11 +163,11 @@ fn cells(name: &str, scan: &Scan, [call_q, pattern_q]: [Option<f64>; 2]) -> Vec<
     };
     let q = call_q.into_iter().chain(pattern_q).reduce(f64::min);
     vec![
-        name.into(),
+        html! { <span class="name" title={name.to_owned()}>{name}</span> },
         html! { <>{time::label(scan.time, scan.spacing)} if scan.is_stale { <span class="badge stale">{"stale"}</span> }</> },
         glyph::pattern(&scan.latest),
         formed.unwrap_or_else(|| faint("none seen often enough")),
         call,
-        html! { <>{probability(q)} if q.is_some_and(|q| q <= SIGNIFICANCE) { <span class="badge">{"finding"}</span> }</> },
+        html! { <>{probability(q)} if q.is_some_and(|q| q <= SIGNIFICANCE) { {finding(false)} }</> },
     ]
 }

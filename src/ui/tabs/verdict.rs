@@ -39,7 +39,7 @@ pub fn view(board: &Leaderboard, state: &State) -> Html {
             )
         }
         Verdict::NoEdge => (
-            format!("No edge was found, so there is no call for {next_bar}.").into(),
+            format!("No edge was found: no forecaster's call for {next_bar} deserves trust.").into(),
             format!(
                 "None of the {} forecasters beats the baseline on {moves}. The price rose on {} of all {}. {sensitivity}",
                 board.standings.len(),
@@ -72,7 +72,7 @@ pub fn view(board: &Leaderboard, state: &State) -> Html {
     html! { <div id="verdict" class="verdict"><h2>{headline}</h2><p>{body}</p>{caution(state)}</div> }
 }
 
-fn caution(state: &State) -> Html {
+pub fn caution(state: &State) -> Html {
     let changed = state.tried();
     html! {
         <>

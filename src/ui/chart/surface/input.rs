@@ -5,6 +5,7 @@ use web_sys::{Element, WheelEvent};
 use super::{Message, Props, Surface};
 use crate::app::Event;
 use crate::chart::gestures::Finish;
+use crate::chart::overlays::Hit;
 use crate::chart::painter::Size;
 use crate::chart::viewport::Viewport;
 use crate::patterns::letters;
@@ -20,6 +21,7 @@ impl Surface {
         match message {
             Message::Down(event) if event.button() == 0 => {
                 stage.set_pointer_capture(event.pointer_id()).ok();
+                self.pressed = None;
                 (self.pointer, self.cursor) = (Some(point_of(&event, &stage)), None);
                 return Some(self.gestures.down(
                     event.pointer_id(),
@@ -35,7 +37,21 @@ impl Surface {
             }
             Message::Up(event) => {
                 let finish = self.gestures.up(event.pointer_id(), frame).filter(|_| event.type_() == "pointerup")?;
-                self.finish(finish, props);
+                match finish {
+                    // Only the click event that follows says whether it is the second of two.
+                    Finish::Click(bar) => self.pressed = Some(bar),
+                    finish => self.finish(finish, props),
+                }
+            }
+            Message::Clicked(event) if event.detail() < 2 => {
+                self.has_clicked = self.pressed.is_some();
+                self.finish(Finish::Click(self.pressed?), props);
+            }
+            Message::DoubleClicked => {
+                if std::mem::take(&mut self.has_clicked) {
+                    props.store.send(Event::TakeBackClick);
+                }
+                return Some(Viewport::all(count));
             }
             // A finger that lifts leaves the crosshair, or there would be no way to read it.
             Message::Left(event) if event.pointer_type() != "touch" => self.pointer = None,
@@ -62,7 +78,7 @@ impl Surface {
                 ));
             }
             Message::GoTo(time) => {
-                let bar = bars.index_at(time);
+                let bar = bars.index_of_day(time);
                 self.cursor = Some((bar, None));
                 return Some(viewport.showing(bar..bar + 1, self.readable_bars(), count));
             }
@@ -79,6 +95,10 @@ impl Surface {
     pub(super) fn finish(&mut self, finish: Finish, Props { picture, store, .. }: &Props) {
         self.is_selecting = false;
         store.send(match finish {
+            // A tap on the ribbons is for reading them.
+            Finish::Click(_) if self.cursor.is_none() && matches!(self.hit(picture), Some(Hit::Ribbons { .. })) => {
+                return self.has_clicked = false;
+            }
             Finish::Click(bar) => Event::ClickBar(bar),
             Finish::Select(first, last) => {
                 Event::SelectOwn(letters::text(&picture.shown.bars.letters[first..=last]).into(), Some(last))

@@ -23,6 +23,8 @@ pub fn own_key(event: KeyboardEvent) -> Option<Message> {
         "=",
         "-",
         "0",
+        "w",
+        "W",
         "Enter",
         "Escape",
     ];
@@ -36,8 +38,7 @@ pub fn own_key(event: KeyboardEvent) -> Option<Message> {
 impl Surface {
     pub(super) fn press(&mut self, event: &KeyboardEvent, viewport: Viewport, props: &Props) -> Option<Viewport> {
         let count = props.picture.shown.bars.count();
-        let last_visible = viewport.visible(count).end.max(1) - 1;
-        let anchor = self.cursor.map_or(last_visible, |(bar, _)| bar);
+        let anchor = self.cursor.map_or(viewport.last_visible(count), |(bar, _)| bar);
         let zoom = |factor: f64| {
             viewport.zoomed(factor, ((anchor as f64 + 0.5 - viewport.first) / viewport.span).clamp(0.0, 1.0), count)
         };
@@ -62,6 +63,10 @@ impl Surface {
             "Escape" => {
                 self.cursor = None;
                 return None;
+            }
+            "w" | "W" => {
+                self.explains_ribbons ^= true;
+                anchor
             }
             "Home" => 0,
             "End" => count - 1,

@@ -15,15 +15,17 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use super::picture::Picture;
-use super::{readout, toolbar};
-use crate::app::{Event, Focus, Mark};
-use crate::chart::crosshair::{brush, crosshair};
+use super::{readout, tip, toolbar};
+use crate::app::{Event, Focus, Mark, Shared};
+use crate::chart::crosshair::{self, brush};
 use crate::chart::frame::Frame;
 use crate::chart::gestures::Gestures;
 use crate::chart::overlays::{self, Hit};
 use crate::chart::paint::paint;
 use crate::chart::painter::Point;
 use crate::chart::viewport::Viewport;
+use crate::evaluate::walk::Explained;
+use crate::forecast::ForecasterId;
 use crate::ui::browser::{self, SizeWatch};
 use crate::ui::canvas::{draw_on, size_of};
 use crate::ui::store::Store;
@@ -39,8 +41,8 @@ pub struct Props {
     pub is_mark_due: bool,
     /// The toolbar's controls for settings.
     pub settings: Html,
-    /// The reasons for the call that is being pointed at.
-    pub reasons: Option<Html>,
+    /// The reasons for the calls that are being pointed at.
+    pub explained: Option<Shared<Vec<(ForecasterId, Explained)>>>,
     pub store: Store,
 }
 
@@ -51,6 +53,8 @@ pub enum Message {
     Moved(PointerEvent),
     Up(PointerEvent),
     Left(PointerEvent),
+    Clicked(MouseEvent),
+    DoubleClicked,
     Wheel(WheelEvent),
     Key(KeyboardEvent),
     Fit,
@@ -77,7 +81,12 @@ pub struct Surface {
     pointer: Option<Point>,
     /// The bar that the keyboard is on, and where its selection began.
     cursor: Option<(usize, Option<usize>)>,
+    /// Whether the keyboard's bar gets the ribbons' reasons.
+    explains_ribbons: bool,
     gestures: Gestures,
+    /// The bar on which the pointer last went down and up, and whether the latest single click was on a bar.
+    pressed: Option<usize>,
+    has_clicked: bool,
     is_selecting: bool,
     /// The selection that the view was last moved for.
     revealed: Option<crate::analysis::detail::Selection>,
@@ -115,9 +124,10 @@ impl Component for Surface {
             self.are_candles_stale = true;
             self.request_paint(context);
         }
-        // A new selection with no match in view would look like none at all.
+        // A new choice with no match in view would look like none at all.
         if let (Some(detail), Some(viewport)) = (&picture.detail, self.viewport)
             && std::mem::replace(&mut self.revealed, picture.selection.clone()) != picture.selection
+            && picture.selection.is_some()
         {
             let visible = viewport.visible(picture.shown.bars.count());
             let before_end = detail.matches.partition_point(|found| (found.first as usize) < visible.end);
@@ -150,22 +160,24 @@ impl Component for Surface {
     }
 
     fn view(&self, context: &Context<Self>) -> Html {
-        let (Props { picture, settings, reasons, .. }, link) = (context.props(), context.link());
+        let (Props { picture, settings, explained, .. }, link) = (context.props(), context.link());
         let (scene, bar) = (picture.scene(), self.pointed_bar());
         let visible = self.viewport.map(|viewport| viewport.visible(scene.bars.count())).unwrap_or_default();
+        let last = self.viewport.map_or(scene.bars.count() - 1, |viewport| viewport.last_visible(scene.bars.count()));
+        let explained = explained.as_deref().map_or(&[][..], Vec::as_slice);
         let is_on_left = self.frame.as_ref().zip(bar).is_some_and(|(frame, bar)| frame.share(frame.centre(bar)) < 0.5);
         html! {
             <>
                 <div class="toolbar">{settings.clone()}{toolbar::view(scene.bars, self.is_selecting, link)}</div>
+                {readout::view(&scene, bar.unwrap_or(last), self.cursor.is_some())}
                 <div id="chart" ref={self.stage.clone()} class={classes!("stage", self.is_selecting.then_some("selecting"))} tabindex="0" role="application"
                     aria-label={readout::description(&picture.shown, visible.clone())} data-first={visible.start.to_string()} data-end={visible.end.to_string()}
                     onpointerdown={link.callback(Message::Down)} onpointermove={link.callback(Message::Moved)}
                     onpointerup={link.callback(Message::Up)} onpointercancel={link.callback(Message::Up)} onpointerleave={link.callback(Message::Left)}
-                    ondblclick={link.callback(|_| Message::Fit)} onkeydown={link.batch_callback(keyboard::own_key)}>
+                    onclick={link.callback(Message::Clicked)} ondblclick={link.callback(|_| Message::DoubleClicked)} onkeydown={link.batch_callback(keyboard::own_key)}>
                     <canvas ref={self.candles.clone()} />
                     <canvas ref={self.overlay.clone()} />
-                    {readout::view(&scene, bar, self.cursor.is_some())}
-                    {bar.map(|bar| readout::tip(&scene, &picture.shown.notes, bar, reasons.clone(), is_on_left)).unwrap_or_default()}
+                    {bar.map(|bar| tip::view(&scene, &picture.shown.notes, (bar, self.hit(picture)), explained, is_on_left))}
                 </div>
             </>
         }
@@ -216,6 +228,16 @@ impl Surface {
         self.cursor.map(|(bar, _)| bar).or_else(|| self.frame.as_ref()?.bar_at(self.pointer?))
     }
 
+    fn hit(&self, picture: &Picture) -> Option<Hit> {
+        let (frame, bar) = (self.frame.as_ref()?, self.pointed_bar().filter(|_| !self.gestures.is_active())?);
+        let y = match self.cursor {
+            Some(_) if self.explains_ribbons => frame.ribbons?.top,
+            Some(_) => frame.price.area.top,
+            None => self.pointer?.1,
+        };
+        overlays::hit(&picture.scene(), frame, (bar, y))
+    }
+
     /// Tells the app what has been painted. What that sets off must wait until the first frame has been shown.
     fn report(&mut self, bars: Range<usize>, Props { is_mark_due, store, .. }: &Props) {
         let viewed = Event::Viewed { bars, has_moved: self.has_moved };
@@ -245,20 +267,21 @@ impl Surface {
             self.report(viewport.visible(scene.bars.count()), props);
         }
         let Some(frame) = &self.frame else { return };
-        let at_cursor =
-            self.cursor.map(|(bar, _)| (frame.centre(bar), frame.price.scale.pixel(scene.bars.bar(bar).close)));
         let selected = self.gestures.brush(frame).or(self.cursor.and_then(|(bar, start)| Some((start?, bar))));
-        let pointed = at_cursor.or(self.pointer);
-        if std::mem::replace(&mut self.is_overlay_used, pointed.is_some()) || pointed.is_some() {
+        let is_pointed = self.cursor.is_some() || self.pointer.is_some();
+        if std::mem::replace(&mut self.is_overlay_used, is_pointed) || is_pointed {
             draw_on(&overlay, frame.size, |painter| {
                 selected.into_iter().for_each(|bars| brush(painter, &scene, frame, bars));
-                pointed.into_iter().for_each(|point| crosshair(painter, &scene, frame, point));
+                match (self.cursor, self.pointer) {
+                    (Some((bar, _)), _) => crosshair::on_close(painter, &scene, frame, bar),
+                    (None, Some(point)) => crosshair::at_pointer(painter, &scene, frame, point),
+                    (None, None) => {}
+                }
             });
         }
-        let hit = self.pointed_bar().filter(|_| !self.gestures.is_active()).and_then(|bar| overlays::hit(&scene, bar));
-        let call = hit.map(|Hit::Call { bar }| bar);
-        if store.state().screen.pointed_call != call {
-            store.send(Event::PointAtCall(call));
+        let hit = self.hit(picture);
+        if store.state().screen.pointed != hit {
+            store.send(Event::PointAt(hit));
         }
     }
 }

@@ -1,0 +1,40 @@
+//! What PACC and weighted PACC call at every close, for the ribbons under the chart.
+
+use super::prelude::*;
+use crate::analysis::params::CallParams;
+use crate::app::transport::as_octets;
+use crate::series::Direction;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Ribbons {
+    subject: Rc<Subject>,
+    params: CallParams,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct RivalCalls {
+    #[serde(with = "as_octets")]
+    pub pacc: Vec<Direction>,
+    #[serde(with = "as_octets")]
+    pub weighted: Vec<Direction>,
+}
+
+impl Job for Ribbons {
+    type Output = RivalCalls;
+
+    const ROLE: Role = Role::Report;
+
+    fn wanted(state: &State, _: usize) -> Option<Self> {
+        let subject = state.subject_after(Mark::PatternsRanked).filter(|_| state.view.ribbons)?;
+        Some(Self { subject, params: (&state.settings).into() })
+    }
+
+    async fn run(self, context: &Context) -> Result<RivalCalls, JobError> {
+        let [pacc, weighted] = context.analysis(&self.subject)?.ribbons(&self.params, &context.progress).await;
+        Ok(RivalCalls { pacc, weighted })
+    }
+
+    fn has_topic_of(&self, older: &Self) -> bool {
+        self.subject == older.subject
+    }
+}

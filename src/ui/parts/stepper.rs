@@ -1,0 +1,27 @@
+//! Stepping through the selected pattern's matches.
+
+use yew::prelude::*;
+
+use crate::app::{Event, State, jobs};
+use crate::ui::store::Store;
+use crate::words::grouped;
+
+/// `id` is that of the count.
+pub fn view(id: &'static str, state: &State, store: &Store) -> Html {
+    let Some(detail) = state.jobs.output::<jobs::Detail>().filter(|detail| !detail.matches.is_empty()) else {
+        return Html::default();
+    };
+    let (total, step) = (detail.matches.len(), state.step());
+    let go = |step: usize| store.on(Event::StepTo(step % total));
+    let place = step.map_or_else(
+        || format!("{} found", grouped(total)),
+        |step| format!("{} of {}", grouped(step + 1), grouped(total)),
+    );
+    html! {
+        <span class="steps">
+            <button aria-label="Previous match" onclick={go(step.unwrap_or(0) + total - 1)}>{"‹"}</button>
+            <span {id} role="status">{place}</span>
+            <button aria-label="Next match" onclick={go(step.map_or(0, |step| step + 1))}>{"›"}</button>
+        </span>
+    }
+}

@@ -1,0 +1,68 @@
+//! The selected pattern: its live rate, its arithmetic, its matches, its chance level and what followed it.
+
+mod matches;
+mod paths;
+mod scores;
+
+use yew::prelude::*;
+
+use super::parts::figures::{self, count, facts, live_rate};
+use super::parts::{focus, glyph, live, outcome, remark, section, term};
+use super::store::Store;
+use super::tabs::classic;
+use crate::analysis::detail::{Detail, Selection};
+use crate::app::{Event, State, jobs};
+use crate::series::Direction;
+use crate::words::probability;
+
+pub fn view(selection: &Selection, state: &State, store: &Store) -> Html {
+    let (title, direction) = match selection {
+        Selection::Letters { pattern, trend, unbroken } => {
+            let flip = store.on(Event::select_letters(pattern.clone(), -*trend, *unbroken));
+            let other = format!("See {}", glyph::direction_word(-*trend));
+            (
+                html! { <>{glyph::record(pattern, *trend)}<button class="link" onclick={flip}>{other}</button></> },
+                *trend,
+            )
+        }
+        Selection::Classic { id, signal } => (classic::title(state, *id, *signal), signal.direction),
+    };
+    let content = state.jobs.output::<jobs::Detail>().as_deref().map(|detail| {
+        if detail.matches.is_empty() {
+            return remark("It occurs nowhere in these bars, so it has no score and no live rate.");
+        }
+        let arithmetic = detail.arithmetic.as_ref();
+        html! {
+            <>
+                {matches::current(detail, state, store)}
+                {section("Live rate", live_rates(detail, direction, state))}
+                { for arithmetic.map(|arithmetic| section("Scores", scores::arithmetic(arithmetic, direction, state))) }
+                {matches::list(detail, state, store)}
+                { for arithmetic.filter(|sums| sums.containing.seen > 0).map(|sums| section("Chance level", scores::chance(sums, state))) }
+                {paths::view(detail, state)}
+            </>
+        }
+    });
+    // The button goes with the selection, and would take the focus with it.
+    let clear = store.with(|_| {
+        focus("side");
+        Event::Select(None)
+    });
+    html! {
+        <section class="block selection" id="selection">
+            <h2>{title}<button class="quiet" aria-label="Clear the selection" onclick={clear}>{"×"}</button></h2>
+            if state.place().selection.is_none() { {remark("The best record by weighted PACC.")} }
+            {outcome::<jobs::Detail>(state, "Finding its matches…", content)}
+        </section>
+    }
+}
+
+fn live_rates(detail: &Detail, direction: Direction, state: &State) -> Html {
+    let (rates, base) = (detail.live.towards(direction), detail.base.towards(direction));
+    let parts = [("Training", rates.train, base.train), ("Test", rates.test, base.test)].into_iter();
+    let seen = parts.filter(|(_, rate, _)| rate.seen > 0);
+    let rows =
+        seen.map(|(part, rate, base)| (format!("{part}, {}", count(rate.seen)).into(), live_rate(rate, base.share())));
+    let q = detail.q.map(|q| (term("Could be luck (q-value)", figures::Q_VALUE), probability(q).into()));
+    html! { <>{live::verdict(detail, direction, state)}{facts(rows.chain(q).collect())}</> }
+}

@@ -1,0 +1,37 @@
+//! The Setups tab: testing a sequence of candles of the user's own.
+
+use yew::prelude::*;
+
+use crate::analysis::detail::Selection;
+use crate::app::{Event, State, jobs};
+use crate::settings::Setting;
+use crate::ui::parts::{glyph, live, outcome};
+use crate::ui::store::Store;
+
+pub const TAB: super::TabView =
+    super::TabView { view, is_printed: |_| false, settings: &[Setting::Horizon, Setting::Tolerance] };
+
+fn view(state: &State, store: &Store) -> Html {
+    let own = match &state.place().selection {
+        Some(Selection::Letters { pattern, trend, unbroken: true }) => Some((&**pattern, *trend)),
+        _ => None,
+    };
+    let letters = own.map_or("", |(pattern, _)| pattern);
+    let select = |letters: &str| {
+        store.on(if letters.is_empty() { Event::Select(None) } else { Event::SelectOwn(letters.into(), None) })
+    };
+    let verdict = own.map(|(pattern, trend)| {
+        let content = state.jobs.output::<jobs::Detail>().map(|detail| live::verdict(&detail, trend, state));
+        html! { <div class="verdict" id="own-verdict"><h2>{glyph::record(pattern, trend)}</h2>{outcome::<jobs::Detail>(state, "Testing…", content)}</div> }
+    });
+    html! {
+        <div class="outcome"><div class="result">
+            <p class="lead"><strong>{"Does a pattern of your own beat chance?"}</strong>{" Press its candles in order, or Shift-drag over some on the chart."}</p>
+            <div class="controls">
+                {glyph::alphabet(|letter, drawn| html! { <button class="chip" onclick={select(&format!("{letters}{letter}"))}>{drawn}</button> })}
+                <button disabled={letters.is_empty()} onclick={select(&letters[..letters.len().max(1) - 1])}>{"Take back the last"}</button>
+            </div>
+            {verdict}
+        </div></div>
+    }
+}
