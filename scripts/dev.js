@@ -21,6 +21,7 @@ const DENY = ["--", "-D", "warnings"];
 
 /** @returns {void} */
 function build() {
+  installPackages(".");
   installBuildTools();
   run("trunk", ["build", "--release", "--locked"]);
 }
@@ -35,7 +36,7 @@ function rustfmt(options) {
   const filesIn = (folder) =>
     readdirSync(folder, { recursive: true, encoding: "utf8" }).map((file) => join(folder, file));
   const files = ["src", "tests/native", "examples"].flatMap(filesIn).filter((file) => file.endsWith(".rs"));
-  run("rustfmt", ["--edition", "2024", ...options, ...files, "fuzz/import.rs", "tests/bench/svm.rs"]);
+  run("rustfmt", ["--edition", "2024", ...options, ...files, "fuzz/import.rs", "scripts/xz/main.rs", "tests/bench/svm.rs"]);
 }
 
 /** @type {Record<string, (options: string[]) => void | Promise<void>>} */
@@ -48,7 +49,6 @@ const commands = {
     run("npx", ["biome", "format", "--write"]);
   },
   async serve([port = "8080"]) {
-    installPackages(".");
     build();
     const { serve } = await import("./server.js");
     console.log(`Wickwise is at ${(await serve("dist", { port: Number(port) })).url}`);
@@ -73,7 +73,6 @@ const commands = {
     run("npx", ["playwright", "test"]);
   },
   bench(options) {
-    installPackages(".");
     installPackages("tests/bench");
     build();
     buildForSpeed(["--example", "svm_bench"]);

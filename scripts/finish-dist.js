@@ -4,8 +4,10 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { packPage } from "./pack-page.js";
 import { makeRelease } from "./release.js";
+import { run } from "./run.js";
 
 const folder = process.env.TRUNK_STAGING_DIR ?? "dist";
 const pageWasm = join(folder, readdirSync(folder).find((file) => /^app-.*_bg\.wasm$/.test(file)) ?? "");
 packPage(pageWasm, pageWasm.replace(/_bg\.wasm$/, ".js"));
+run("cargo", ["run", "--locked", "--package", "xz", "--", pageWasm]);
 makeRelease(folder);

@@ -1,4 +1,4 @@
-// Makes the page's wasm compress better, and changes nothing that it does. gzip finds a repeat only within 32 KB, so
+// Makes the page's wasm compress better, and changes nothing that it does. A near repeat costs less than a far one, so
 // similar functions are put next to each other. The names of imports and exports are shortened.
 
 import { readFileSync, writeFileSync } from "node:fs";

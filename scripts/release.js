@@ -41,6 +41,15 @@ export function makeRelease(folder) {
   let page = readFileSync(path("index.html"), "utf8");
   page = rewrite(page, /<meta [^>]*name="?worker"?[^>]*>/, () => `<meta name="worker" content="${worker}">`);
 
+  // Hosts compress with gzip at best, so the page's wasm comes as xz and is unpacked as it arrives.
+  page = rewrite(page, /(?<=href="?\.\/app-\w+\.wasm)([^>]*) type="?application\/wasm"?/, (_, rest) => `.xz${rest}`);
+  page = rewrite(
+    page,
+    /'(\.\/app-\w+\.wasm)'/,
+    (_, wasm) => `fetch("${wasm}.xz").then(({ body }) =>
+      new Response(new self["xz-decompress"].XzReadableStream(body), { headers: { "Content-Type": "application/wasm" } }))`,
+  );
+
   // The policy forbids inline scripts.
   page = rewrite(page, /<script type="?module"?[^>]*>([\s\S]*?)<\/script>/, (_, start) => {
     // In a quiet moment, so that storing the app for offline use competes with neither loading it nor its work.

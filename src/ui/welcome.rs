@@ -81,7 +81,7 @@ fn example(Example { best, finding, base, candles, letters, matches }: &Example)
             {facts(vec![
                 (html! { <>{glyph::record(&best.pattern, best.trend)}{" has PACC"}</> }, score(best.pacc, "plain-score")),
                 ("Weighted PACC".into(), score(best.weighted_pacc, "weighted-score")),
-                ("Came true, when traded".into(), percent(best.live().share(), 0).into()),
+                ("Came true once it had formed".into(), percent(best.live().share(), 0).into()),
             ])}
             <p>{glyph::record(&finding.pattern, finding.direction)}{format!(
                 " is a real finding: it came true {} of the time, against {} after any bar.",

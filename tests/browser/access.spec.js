@@ -1,6 +1,6 @@
 import AxeBuilder from "@axe-core/playwright";
 import { priceFile } from "../bench/prices.js";
-import { expect, file, HEADER, SAMPLE, test } from "./app.js";
+import { expect, file, HEADER, SAMPLE, test, VIEWS } from "./app.js";
 
 for (const colorScheme of ["light", "dark"]) {
   test(`axe finds no serious violation in the ${colorScheme} theme, and every plot has a caption`, async ({
@@ -20,8 +20,8 @@ for (const colorScheme of ["light", "dark"]) {
     await check();
     await app.start("", [SAMPLE, priceFile(2500)]);
     await page.locator("#records tr.selectable").first().click();
-    for (const tab of await page.getByRole("tab").all()) {
-      await tab.click();
+    for (const view of VIEWS) {
+      await app.show(...view);
       await check();
       const sample = app.button(/Try made-up/);
       if (!(await sample.count())) continue;
@@ -29,6 +29,9 @@ for (const colorScheme of ["light", "dark"]) {
       await page.locator("#files").waitFor();
       await check();
     }
+    await app.button(/A short lesson/).click();
+    await check();
+    await page.keyboard.press("Escape");
     await app.button("Share").click();
     await check();
     await page.keyboard.press("Escape");
@@ -58,12 +61,11 @@ test("the main job works by keyboard alone", async ({ app, page }) => {
   await tabTo(page.locator("input[name=gap]"));
   await page.keyboard.press("ArrowRight");
   await expect(page).toHaveURL(/gap=0.51/);
-  await tabTo(page.locator("#records"));
+  await tabTo(page.locator("#records"), "Shift+Tab");
   await page.keyboard.press("ArrowDown");
-  await expect(page.locator("#chance")).toContainText("200 of 200 shuffles");
+  await expect(page.locator("#chance")).toContainText("shuffled 200 times");
   await tabTo(page.locator("#tab-patterns"), "Shift+Tab");
-  await page.keyboard.press("ArrowRight");
-  await page.keyboard.press("ArrowRight");
+  for (let tab = 0; tab < 3; tab++) await page.keyboard.press("ArrowRight");
   await expect(page.locator("#verdict")).toContainText("No edge was found");
 
   await tabTo(page.locator("summary", { hasText: "Export" }), "Shift+Tab");
@@ -86,9 +88,10 @@ test.describe("on a 390 px touch screen", () => {
     await app.is("ready");
     await page.locator("#records tr.selectable").nth(3).tap();
     await app.button("Its figures").tap();
-    await expect(page.getByText("Chance explains that.")).toBeInViewport();
+    await expect(page.getByText("That is no more than chance explains.")).toBeInViewport();
     await app.button("On the chart").tap();
     await expect(page.locator("#chart")).toBeInViewport({ ratio: 0.9 });
+    await expect(app.button("Next match")).toBeInViewport();
     await page.getByRole("tab", { name: "Forecast" }).tap();
     await expect(page.locator("#verdict")).toContainText("No edge was found");
     await app.button("Share").tap();

@@ -9,6 +9,20 @@ export { expect };
 export const SAMPLE = "static/samples/sp500.csv";
 export const HEADER = "Date,Open,High,Low,Close\n";
 
+/** Each view, as `show` takes it. */
+export const VIEWS = [
+  ["Patterns", "Mined"],
+  ["Patterns", "Classic"],
+  ["Patterns", "Working"],
+  ["Compare"],
+  ["Setups"],
+  ["Forecast", "All"],
+  ["Forecast", "News"],
+  ["Forecast", "Experts"],
+  ["Market", "Today"],
+  ["Market", "Study"],
+];
+
 export function corpus(path) {
   test.skip(!process.env.WICKWISE_CORPUS, "needs WICKWISE_CORPUS");
   return join(process.env.WICKWISE_CORPUS, path);
@@ -116,6 +130,18 @@ export class App {
 
   button(name) {
     return this.page.getByRole("button", { name, exact: typeof name === "string" });
+  }
+
+  /** Opens a tab, and one of its views. */
+  async show(tab, view) {
+    await this.page.getByRole("tab", { name: tab }).click();
+    if (view) await this.page.locator("#views").getByRole("button", { name: view }).click();
+  }
+
+  /** Until nothing on the page is being worked out. */
+  async settled() {
+    await this.is("ready");
+    await expect(this.page.locator("[aria-busy=true], .pending")).toHaveCount(0, { timeout: PATIENCE });
   }
 
   menu(name) {

@@ -179,3 +179,33 @@ test("the chart saves as PNG and as SVG, with the file's name as text", async ({
   );
   expect(texts).toEqual(expect.arrayContaining(["<b>&", "0.00000912", "13 May 2024"]));
 });
+
+test("going to a date finds the month that holds it, and another timeframe keeps the dates in view", async ({
+  app,
+  page,
+}) => {
+  await app.start();
+  await page.getByLabel("Go to date").fill("2003-06-02");
+  await expect(page.locator("#readout")).toContainText("2003-06-02");
+  await app.after(() => page.getByLabel("Timeframe").selectOption("1 week"));
+  await expect(page.locator("#chart")).toHaveAttribute("aria-label", /from 2003-.* to 2003-/);
+  await app.after(() => page.getByLabel("Timeframe").selectOption("1 month"));
+  await page.getByLabel("Go to date").fill("2020-03-10");
+  await expect(page.locator("#readout")).toContainText(/^2020-03-0.*C 2,584.59/);
+});
+
+test("hammers stay marked through a double click, and a saved picture names them and their year", async ({
+  app,
+  page,
+}) => {
+  await app.start("#select=CDLHAMMER.up");
+  await expect(page.locator("#selection h2")).toContainText("Hammer");
+  await page.locator("#chart").dblclick({ position: { x: 300, y: 100 } });
+  await expect(page.locator("#chart")).toHaveAttribute("data-first", "0");
+  await expect(page.locator("#selection h2")).toContainText("Hammer");
+  await app.button("Next match").click();
+  await page.mouse.move(0, 0);
+  await expect(page.locator("#readout")).toContainText(/^2000-/);
+  const picture = (await app.download("#export-svg")).toString();
+  expect(picture).toMatch(/Hammer, bullish.*[A-Z][a-z]{2} 2000\n.*2000-\d\d-\d\d +O /s);
+});

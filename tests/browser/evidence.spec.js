@@ -8,8 +8,9 @@ test("the quick models run unasked, and the SVMs on a click, with progress and a
 }) => {
   await app.start("#tab=forecast");
   expect(await ids(app)).toEqual(expect.arrayContaining(["ema", "stump", "linear", "boosted_stumps", "experts"]));
-  await app.button("Linear regression").click();
-  await expect(page.locator("#lesson")).toContainText(
+  await app.button(/^All \d+$/).click();
+  await app.button(/^Linear regression/).click();
+  await expect(page.locator("#learned")).toContainText(
     /Close 2 bars before.*Correlation.*a correlation of 0.99 means nothing/,
   );
   await expect(page.locator("#readout")).toContainText(/EMA 9, actual and predicted [\d,.]+ [\d,.]+/);
@@ -25,11 +26,10 @@ test("the quick models run unasked, and the SVMs on a click, with progress and a
   await page.getByRole("spinbutton", { name: "Row cap" }).fill("300");
   await page.keyboard.press("Enter");
   await app.button("Run the SVMs").click();
-  // The rows are sorted again as each SVM arrives.
   await expect(page.locator("#models")).toContainText("The SVMs are on the leaderboard");
   await app.is("ready");
-  await app.button("SVM").click();
-  await expect(page.locator("#lesson")).toContainText(/of its 29\d rows as support vectors.*C 512: \d/);
+  await app.button(/^SVM: /).click();
+  await expect(page.locator("#learned")).toContainText(/of its 29\d rows as support vectors.*C 512: \d/);
 
   expect(await ids(app)).toEqual(expect.arrayContaining(["svm", "boosted_svm"]));
   expect((await app.download("#export-features")).toString()).toMatch(/^time,return_1,.*next_move\n(.*\n){5105}$/);
@@ -40,7 +40,7 @@ test("each empty tab says what it wants and offers a made-up sample", async ({ a
   await expect(page.getByRole("tabpanel")).toContainText("fetches no news itself");
   await app.button("Try made-up headlines").click();
   await expect(page.locator("#files")).toContainText("From Made-up headlines: 400 headlines");
-  await page.getByRole("tab", { name: "Experts" }).click();
+  await app.show("Forecast", "Experts");
   await expect(page.locator("#experts")).toContainText("Boosted stumps");
   await app.button("Try made-up ratings").click();
   await expect(page.locator("#experts")).toContainText("Made-up firm A");
@@ -89,7 +89,7 @@ test("real headlines and ratings open with their prices in one drop", async ({ a
   await app.start("#tab=news", [corpus("news/SPX-headlines.csv"), corpus("news/SPX-prices.csv")]);
   await expect(page.locator(".articles li")).toHaveCount(20);
   await app.open([corpus("experts/AAPL-prices.csv"), corpus("experts/ratings-all.csv")]);
-  await page.getByRole("tab", { name: "Experts" }).click();
+  await app.show("Forecast", "Experts");
   await expect(page.locator("#experts tbody tr")).toHaveCount(25);
   const heaviest = await page.locator("#experts td").first().textContent();
   await page.locator("#experts").getByRole("button", { name: "Next" }).click();

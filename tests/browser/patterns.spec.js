@@ -42,7 +42,7 @@ test("the table sorts, filters, and exports as CSV", async ({ app, page }) => {
   await app.start();
   const { patterns } = (await app.report()).symbols[0];
   await expect(rows(page).first().locator("code")).toHaveText(patterns[0].pattern);
-  await app.button("oNum").click();
+  await app.button("Matches").click();
   await expect(rows(page).first().locator("td").nth(3)).toHaveText(
     Math.max(...patterns.map((row) => row.onum)).toLocaleString("en"),
   );
@@ -65,7 +65,7 @@ test("a selected pattern shows its arithmetic and chance level, and steps throug
     `${record.same_trend_num} ÷ ${record.onum} = ${record.pacc.toFixed(3)}`,
   );
   await expect(page.locator(".formula")).toContainText(`= ${record.weighted_pacc.toFixed(3)}`);
-  await expect(page.locator("#chance")).toContainText("200 of 200 shuffles");
+  await expect(page.locator("#chance")).toContainText("shuffled 200 times, and 200 of those");
   await app.button("Next match").click();
   await app.button("Next match").click();
   await expect(page.locator("#step")).toHaveText(/^2 of \d+$/);
@@ -87,7 +87,7 @@ test("a slider rescores as it moves, and an export clicked meanwhile waits", asy
   expect(patterns.filter((row) => row.pacc !== row.weighted_pacc)).toEqual([]);
   await expect(page).toHaveURL(/#gap=1&tail=1&prior=0$/);
   await page.getByRole("tab", { name: "Compare" }).click();
-  await expect(page.locator(".lead")).toContainText("Weighting replaces 0 of PACC's top 10");
+  await expect(page.locator("#example")).toContainText("Weighting replaces 0 of PACC's top 10");
 });
 
 test("the Compare tab shows the report's comparison, and its rows select", async ({ app, page }) => {
@@ -115,7 +115,7 @@ test("settings come from the link, else from the last visit; a bad value is name
 test("a million bars open, and the table keeps only the rows in view", async ({ app, page }) => {
   await app.start("", priceFile(1_000_000));
   await expect(page.locator("#mined")).toContainText(
-    /\d\d,\d\d\d records mined from the first 800,000 of 1,000,000 bars/,
+    /\d\d,\d\d\d records from the first 800,000 of 1,000,000 bars/,
   );
   await page.locator("#records").evaluate((box) => box.scrollTo(0, box.scrollHeight));
   await expect(rows(page).last()).toBeInViewport();

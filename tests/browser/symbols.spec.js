@@ -5,13 +5,14 @@ test("200 stocks under the paper's protocol give the reference hits, on the page
   app,
   page,
 }) => {
-  await app.visit("#train=0.96&folds=1&tab=symbols");
+  await app.visit("#train=0.96&folds=1&tab=study");
   await app.open(corpus("csi-200.zip"));
   const hits = {
     subsequence_pacc: 1897,
     subsequence_weighted: 1935,
     similarity_pacc: 1984,
     similarity_weighted: 1969,
+    placement_weighted: 1940,
     majority: 2042,
   };
   const { study, symbols } = await app.report();

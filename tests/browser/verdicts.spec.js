@@ -6,7 +6,7 @@ test("the synthetic sample has findings and an edge, and tuning is called a sear
   await app.button(/Synthetic sample Made-up/).click();
   await page.locator(".chip", { hasText: "aea↑" }).first().click();
   await expect(page.locator("#selection")).toContainText(
-    "That is a finding: more than chance explains. The test part confirms it.",
+    "That is a finding: more often than chance explains. The test part confirms it.",
   );
   await page.locator("input[name=tail]").fill("0.4");
   await page.getByRole("tab", { name: "Forecast" }).click();
@@ -20,9 +20,9 @@ test("the synthetic sample has findings and an edge, and tuning is called a sear
   await page.getByRole("spinbutton", { name: "Cost" }).fill("0");
   await page.keyboard.press("Enter");
   await expect(total).not.toHaveText(costly);
-  await page.locator("input[name=gap]").fill("0.1");
+  await page.locator("input[name=window]").fill("4");
   await expect(page.locator(".caution")).toContainText(
-    /The settings \(.*gap.*\) have been changed since the test results were first shown/,
+    /The settings \(.*window.*\) have been changed since the test results were first shown/,
   );
 });
 
@@ -30,8 +30,8 @@ test("noise has no edge, a call explains itself, and forecasts export", async ({
   await app.start("#tab=forecast", priceFile(2500));
   await expect(page.locator("#verdict")).toContainText(/No edge was found.*The price rose on \d\d\.\d%/);
   const box = await page.locator("#chart").boundingBox();
-  await page.mouse.move(box.x + 300, box.y + 150);
-  await expect(page.locator("#call")).toContainText(/Called .* at this close.*The latest candles.*Winner/);
+  await page.mouse.move(box.x + 300, box.y + 100);
+  await expect(page.locator("#call")).toContainText(/It called .*: (right|wrong).* won with score/);
   const { hits } = (await app.report()).symbols[0].forecasters[0];
   const rows = (await app.download("#export-forecasts"))
     .toString()
@@ -50,7 +50,7 @@ test("too little data gives counts and no figure that looks sound", async ({ app
   await app.start("#tab=forecast", priceFile(12));
   await expect(page.locator("#verdict")).toContainText(/Too few bars to tell.*about \d+ bars; there are 12/);
   await expect(page.locator("#leaderboard")).not.toContainText("%");
-  await page.getByRole("tab", { name: "Classic" }).click();
+  await app.show("Patterns", "Classic");
   await expect(page.locator("#classic tr", { hasText: "Mat hold" })).toContainText("too few bars");
   await expect(page.locator("#classic tr", { hasText: "Hanging man" })).toContainText("none found");
 });

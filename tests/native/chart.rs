@@ -9,26 +9,29 @@ use wickwise::chart::overlays::{self, Hit};
 use wickwise::chart::paint::paint;
 use wickwise::chart::painter::{Palette, Size, svg};
 use wickwise::chart::scale::{Scale, extent};
-use wickwise::chart::scene::Scene;
+use wickwise::chart::scene::{Highlight, Scene};
 use wickwise::chart::time_ticks::time_ticks;
 use wickwise::chart::viewport::Viewport;
 use wickwise::patterns::letters;
+use wickwise::patterns::matches::matches;
+use wickwise::patterns::placement::Decay;
 use wickwise::series::time::{DAY, HOUR, SECOND, WEEK};
-use wickwise::series::{Direction, Series, pyramid};
+use wickwise::series::{Bar, Direction, Series, pyramid};
 use wickwise::settings::View;
 
-use crate::support::{coarse_walk, daily};
+use crate::support::{at, coarse_walk, daily};
 
 const SIZE: Size = Size { width: 1600, height: 800, ratio: 2.0 };
 
 fn bars(series: &Series) -> Bars {
     let levels = std::iter::once((**series).clone()).chain(pyramid::levels(series));
     let levels = levels.map(|level| level.map(|column| Rc::new(column.clone()) as Rc<dyn Column>)).collect();
+    let letters = letters::letters(series, 0.0);
     Bars {
         levels,
-        letters: letters::letters(series),
+        facts: Facts::of(series, &letters),
+        letters,
         moves: wickwise::series::Breaks::default().moves(&series.close, 1),
-        facts: Facts::of(series),
     }
 }
 
@@ -42,6 +45,7 @@ fn with_scene<T>(prices: Vec<[f64; 4]>, view: &str, look: impl FnOnce(&Scene<'_>
         train_bars: bars.count() / 2,
         highlight: None,
         calls: &[],
+        ribbons: [&[]; 2],
         lines: &[],
         news: &[],
         noted: &[],
@@ -88,8 +92,73 @@ fn each_candle_is_hit_where_it_is_drawn() {
 fn a_call_is_hit_only_at_the_bar_that_made_it() {
     with_scene(coarse_walk(1, 10), "", |scene| {
         let scene = Scene { calls: &[Direction::Up, Direction::Flat], ..*scene };
-        assert_eq!([4, 5, 6].map(|bar| overlays::hit(&scene, bar)), [None, Some(Hit::Call { bar: 5 }), None]);
+        let frame = Frame::new(&scene, Viewport::all(10), SIZE);
+        let hits = [4, 5, 6].map(|bar| overlays::hit(&scene, &frame, (bar, 100)));
+        assert_eq!(hits, [None, Some(Hit::Call { bar: 5 }), None]);
     });
+}
+
+#[test]
+fn the_ribbons_are_hit_on_their_own_rows_and_tint_where_they_disagree() {
+    with_scene(coarse_walk(1, 10), "", |scene| {
+        let (pacc, mut weighted) = ([Direction::Up; 10], [Direction::Up; 10]);
+        weighted[7..9].fill(Direction::Down);
+        let scene = Scene { ribbons: [&pacc, &weighted], ..*scene };
+        let frame = Frame::new(&scene, Viewport::all(10), SIZE);
+        let hits = [100, frame.ribbons.unwrap().top].map(|y| overlays::hit(&scene, &frame, (3, y)));
+        assert_eq!(hits, [None, Some(Hit::Ribbons { bar: 3 })]);
+        assert_eq!(svg(SIZE, |painter| paint(painter, &scene, &frame)).matches(r#"opacity="0.26""#).count(), 2);
+    });
+}
+
+/// The text of each label in a drawing, with its left, right and middle.
+fn labels(drawing: &str) -> Vec<(String, f64, f64, f64)> {
+    let label = |element: &str| {
+        let value = |name: &str| element.split_once(&format!("{name}=\"")).unwrap().1.split('"').next().unwrap().to_owned();
+        let text = element.split(['>', '<']).nth(1).unwrap().trim().to_owned();
+        let (x, width) = (value("x").parse::<f64>().unwrap(), text.chars().count() as f64 * 6.4);
+        let left = x - width * ["start", "middle", "end"].iter().position(|own| *own == value("text-anchor")).unwrap() as f64 / 2.0;
+        (text, left, left + width, value(" y").parse().unwrap())
+    };
+    drawing.split("<text").skip(1).map(label).collect()
+}
+
+#[test]
+fn no_label_on_the_chart_is_cut_or_overprinted_and_one_gives_the_year() {
+    let mut random = fastrand::Rng::with_seed(1);
+    with_scene(coarse_walk(3, 3000), "", |scene| {
+        let found = matches(scene.bars.encoded(), b"e", Decay::NONE);
+        let highlight = Highlight { matches: &found, pattern: b"e", current: None, name: "Upside gap two crows, bearish" };
+        let scene = Scene { highlight: Some(highlight), ..*scene };
+        for _ in 0..600 {
+            let size = Size { width: [390, 694, 950][random.usize(..3)], height: random.i32(180..500), ratio: 1.0 };
+            let viewport = Viewport { first: random.f64() * 3000.0, span: 8.0 * 400_f64.powf(random.f64()) }.clamped(3000);
+            let labels = labels(&svg(size, |painter| paint(painter, &scene, &Frame::new(&scene, viewport, size))));
+            let words: Vec<_> = labels.iter().filter(|label| label.0.len() > 1).collect();
+            for (place, a) in words.iter().enumerate() {
+                assert!(a.1 >= -1.0 && a.2 <= f64::from(size.width), "{a:?} at {viewport:?}, {size:?}");
+                for b in &words[..place] {
+                    assert!(a.2 <= b.1 || b.2 <= a.1 || (a.3 - b.3).abs() >= 11.0, "{a:?} and {b:?} at {viewport:?}, {size:?}");
+                }
+            }
+            assert!(words.iter().any(|label| label.0.contains("202")), "no year at {viewport:?}, {size:?}");
+        }
+    });
+}
+
+#[test]
+fn a_day_is_found_in_the_week_or_month_that_holds_it() {
+    let found = |stamps: [&str; 3], day: &str| {
+        let stamped = stamps.map(|stamp| Bar { time: at(stamp), open: 1.0, high: 1.0, low: 1.0, close: 1.0, volume: 0.0 });
+        bars(&Series::new(stamped.into_iter().collect(), Default::default()).unwrap()).index_of_day(at(day))
+    };
+    for stamps in [["2020-02-01", "2020-03-01", "2020-04-01"], ["2020-02-28", "2020-03-31", "2020-04-30"]] {
+        assert_eq!(["2020-03-02", "2020-03-31"].map(|day| found(stamps, day)), [1, 1], "{stamps:?}");
+    }
+    for stamps in [["2020-02-24", "2020-03-02", "2020-03-09"], ["2020-02-28", "2020-03-06", "2020-03-13"]] {
+        assert_eq!(["2020-03-02", "2020-03-06"].map(|day| found(stamps, day)), [1, 1], "{stamps:?}");
+    }
+    assert_eq!(found(["2020-03-05", "2020-03-06", "2020-03-09"], "2020-03-07"), 2);
 }
 
 #[test]
@@ -140,9 +209,9 @@ fn time_ticks_fall_on_natural_boundaries() {
             (0..count).map(|index| (index * 600 / count, 19_720.0 * DAY + f64::from(index) * step)).collect();
         time_ticks(&bars, 60).into_iter().map(|tick| tick.label).collect::<Vec<_>>().join(", ")
     };
-    assert_eq!(labels(SECOND, 80), "00:00:15, 00:00:30, 00:00:45, 00:01, 00:01:15");
+    assert_eq!(labels(SECOND, 80), "00:00:15, 00:00:30, 00:00:45, 29 Dec 2023, 00:01, 00:01:15");
     assert_eq!(labels(HOUR, 100), "12:00, 30 Dec, 12:00, 31 Dec, 12:00, 2024, 12:00, 2 Jan");
-    assert_eq!(labels(DAY, 150), "2024, Feb, Mar, Apr, May");
+    assert_eq!(labels(DAY, 150), "Feb 2024, Mar, Apr, May");
     assert_eq!(labels(8.0 * WEEK, 400), "2030, 2040, 2050, 2060, 2070, 2080");
     assert_eq!(labels(DAY, 1), "29 Dec 2023");
 }

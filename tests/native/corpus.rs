@@ -54,6 +54,20 @@ fn the_reference_series_gives_every_letter_record_and_forecast_count() {
 
 #[test]
 #[ignore = "needs WICKWISE_CORPUS"]
+fn the_reference_series_gives_the_figures_of_placement_and_tolerance() {
+    let amazon = || source(bytes(corpus("amzn/yahoo-download-6dp.csv")));
+    let board = forecasts(amazon(), &Settings::default());
+    let placed = board.standing(ForecasterId::PlacementWeighted).unwrap();
+    assert_eq!((placed.hits, placed.misses), (54, 50));
+
+    let tolerant = settings("tolerance=0.1&train=0.96");
+    let report = report(analyse_source(amazon(), &tolerant), &tolerant);
+    assert!(report["letters"].as_str().unwrap().starts_with("hdeeaeeiifieabbfibch"));
+    assert_eq!(report["patterns"].as_array().unwrap().len(), 121);
+}
+
+#[test]
+#[ignore = "needs WICKWISE_CORPUS"]
 fn every_export_has_its_outcome_and_figures() {
     let settings = settings("adjust=off");
     for expected in json(corpus("exports/expected.json")).as_array().unwrap() {
@@ -111,9 +125,10 @@ fn the_papers_protocol_gives_the_reference_hits_on_200_stocks() {
         ForecasterId::SubsequenceWeighted,
         ForecasterId::SimilarityPacc,
         ForecasterId::SimilarityWeighted,
+        ForecasterId::PlacementWeighted,
         ForecasterId::Majority,
     ];
-    assert_eq!(ids.map(hits), [1897, 1935, 1984, 1969, 2042]);
+    assert_eq!(ids.map(hits), [1897, 1935, 1984, 1969, 1940, 2042]);
 }
 
 #[test]

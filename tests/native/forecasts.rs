@@ -24,14 +24,14 @@ fn pruned_and_cached_matching_equals_trying_every_record() {
         for fold in folds(400, 320, 2) {
             let fitted = encoded.slice(0..fold.start);
             let records = naive::records(fitted.letters, fitted.moves, &settings);
-            for (forecaster_run, bar) in forecaster_runs[..4]
+            for (forecaster_run, bar) in forecaster_runs[..5]
                 .iter()
                 .flat_map(|forecaster_run| fold.clone().map(move |bar| (forecaster_run, bar)))
             {
                 let (id, window) =
                     (forecaster_run.description.id, &encoded.letters[bar + 1 - settings.window as usize..=bar]);
                 let called = forecaster_run.outcome.as_ref().unwrap().run.directions[bar - 320];
-                assert_eq!(called, naive::call(id, &records, fitted.moves, window), "{id}, seed {seed}, bar {bar}");
+                assert_eq!(called, naive::call(id, &records, fitted.moves, window, &settings), "{id}, seed {seed}, bar {bar}");
             }
         }
     }

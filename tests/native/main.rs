@@ -21,5 +21,7 @@ mod naive;
 mod news;
 mod repairs;
 mod resampling;
+mod ribbons;
 mod serialisation;
 mod support;
+mod teaching;

@@ -76,6 +76,23 @@ fn a_selected_pattern_has_the_figures_of_its_row() {
 }
 
 #[test]
+fn the_matches_of_the_training_part_are_those_that_are_scored() {
+    let analysis = analyse(daily(coarse_walk(2, 200)));
+    // Among these cuts, some fall on a segment's last bar.
+    for percent in 50..70 {
+        let settings = Settings { train: f64::from(percent) / 100.0, ..Settings::default() };
+        for row in block_on(analysis.table(&params(&settings))).unwrap().rows {
+            let selection = Selection::Letters { pattern: row.pattern.clone(), trend: row.trend, unbroken: false };
+            let detail = block_on(analysis.detail(&selection, &params(&settings)));
+            let scored = &detail.matches[..detail.in_training as usize];
+            assert_eq!(scored.len(), row.onum as usize);
+            assert_close(scored.iter().map(|found| f64::from(found.weight)).sum(), row.weighted_onum, 1e-6, &row.pattern);
+            assert!(detail.formed >= row.live_seen);
+        }
+    }
+}
+
+#[test]
 fn with_every_correction_off_weighted_pacc_is_pacc() {
     for seed in 0..30 {
         let rows = table(coarse_walk(seed, 800), &settings("gap=1&tail=1&prior=0")).rows;

@@ -93,8 +93,8 @@ pub fn live(letters: &[u8], closes: &[f64], record: &Record, horizon: usize) -> 
     (hits, seen)
 }
 
-/// The call of one of the four matching forecasters.
-pub fn call(id: ForecasterId, records: &[Record], fitted_moves: &[Direction], window: &[u8]) -> Direction {
+/// The call of one of the five matching forecasters.
+pub fn call(id: ForecasterId, records: &[Record], fitted_moves: &[Direction], window: &[u8], settings: &Settings) -> Direction {
     let count = |trend: Direction| fitted_moves.iter().filter(|&&step| step == trend).count() as f64;
     let merit = |record: &Record| {
         let score = if matches!(id, ForecasterId::SubsequencePacc | ForecasterId::SimilarityPacc) {
@@ -104,6 +104,8 @@ pub fn call(id: ForecasterId, records: &[Record], fitted_moves: &[Direction], wi
         };
         if matches!(id, ForecasterId::SimilarityPacc | ForecasterId::SimilarityWeighted) {
             similarity(window, &record.pattern) * score * count(record.trend) / fitted_moves.len() as f64
+        } else if id == ForecasterId::PlacementWeighted {
+            score * weight(&record.pattern, window, settings).unwrap_or(0.0)
         } else {
             score * f64::from(!placements(&record.pattern, window, 0).is_empty())
         }

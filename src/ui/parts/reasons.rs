@@ -50,7 +50,8 @@ pub fn why(id: ForecasterId, explained: &Explained) -> Html {
     };
     let rival = others.first().map(|next| {
         let outcome = if winner.merit - next.merit > TIE {
-            format!(" had {}.", fixed(next.merit, 2))
+            let merit = fixed(next.merit, 2);
+            if merit == fixed(winner.merit, 2) { " was just behind.".into() } else { format!(" had {merit}.") }
         } else if winner.onum > next.onum {
             " tied, but has fewer matches.".into()
         } else {

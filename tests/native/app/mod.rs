@@ -10,6 +10,7 @@ mod keeping;
 mod merging;
 mod model;
 mod rows_and_clocks;
+mod selecting;
 mod settings;
 mod sharing;
 mod splits;

@@ -29,6 +29,9 @@ pub fn device() -> Rc<Device> {
 
 /// For tests that load thousands of pages. The chart and the pattern table are still made.
 pub fn skip_analysis(device: &Device) {
+    device.skip::<jobs::Detail>();
+    device.skip::<jobs::Chance>();
+    device.skip::<jobs::Ribbons>();
     device.skip::<jobs::Comparison>();
     device.skip::<jobs::Forecasts>();
     device.skip::<jobs::Classic>();
