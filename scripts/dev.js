@@ -36,7 +36,15 @@ function rustfmt(options) {
   const filesIn = (folder) =>
     readdirSync(folder, { recursive: true, encoding: "utf8" }).map((file) => join(folder, file));
   const files = ["src", "tests/native", "examples"].flatMap(filesIn).filter((file) => file.endsWith(".rs"));
-  run("rustfmt", ["--edition", "2024", ...options, ...files, "fuzz/import.rs", "scripts/xz/main.rs", "tests/bench/svm.rs"]);
+  run("rustfmt", [
+    "--edition",
+    "2024",
+    ...options,
+    ...files,
+    "fuzz/import.rs",
+    "scripts/xz/main.rs",
+    "tests/bench/svm.rs",
+  ]);
 }
 
 /** @type {Record<string, (options: string[]) => void | Promise<void>>} */

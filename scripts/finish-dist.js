@@ -2,12 +2,12 @@
 
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { compressPage } from "./compress-page.js";
 import { packPage } from "./pack-page.js";
 import { makeRelease } from "./release.js";
-import { run } from "./run.js";
 
 const folder = process.env.TRUNK_STAGING_DIR ?? "dist";
 const pageWasm = join(folder, readdirSync(folder).find((file) => /^app-.*_bg\.wasm$/.test(file)) ?? "");
 packPage(pageWasm, pageWasm.replace(/_bg\.wasm$/, ".js"));
-run("cargo", ["run", "--locked", "--package", "xz", "--", pageWasm]);
+compressPage(pageWasm, join(folder, "index.html"));
 makeRelease(folder);

@@ -21,7 +21,7 @@ function hash(contents) {
  * @param {(...groups: string[]) => string} replacement
  * @returns {string}
  */
-function rewrite(page, pattern, replacement) {
+export function rewrite(page, pattern, replacement) {
   if (!pattern.test(page)) throw new Error(`Trunk's page has no ${pattern}`);
   return page.replace(pattern, replacement);
 }
@@ -40,15 +40,6 @@ export function makeRelease(folder) {
   for (const ending of endings) renameSync(path(`worker${ending}`), path(`${worker}${ending}`));
   let page = readFileSync(path("index.html"), "utf8");
   page = rewrite(page, /<meta [^>]*name="?worker"?[^>]*>/, () => `<meta name="worker" content="${worker}">`);
-
-  // Hosts compress with gzip at best, so the page's wasm comes as xz and is unpacked as it arrives.
-  page = rewrite(page, /(?<=href="?\.\/app-\w+\.wasm)([^>]*) type="?application\/wasm"?/, (_, rest) => `.xz${rest}`);
-  page = rewrite(
-    page,
-    /'(\.\/app-\w+\.wasm)'/,
-    (_, wasm) => `fetch("${wasm}.xz").then(({ body }) =>
-      new Response(new self["xz-decompress"].XzReadableStream(body), { headers: { "Content-Type": "application/wasm" } }))`,
-  );
 
   // The policy forbids inline scripts.
   page = rewrite(page, /<script type="?module"?[^>]*>([\s\S]*?)<\/script>/, (_, start) => {

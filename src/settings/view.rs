@@ -13,7 +13,7 @@ macro_rules! for_all_tabs {
             Working = "working", "Patterns" / "Working", working;
             Compare = "compare", "Compare" / "Compare", compare;
             Setups = "setups", "Setups" / "Setups", setups;
-            Forecast = "forecast", "Forecast" / "All", forecast;
+            Forecast = "forecast", "Forecast" / "All forecasters", forecast;
             News = "news", "Forecast" / "News", news;
             Experts = "experts", "Forecast" / "Experts", experts;
             Symbols = "symbols", "Market" / "Today", symbols;

@@ -31,11 +31,11 @@ pub fn view(state: &State, store: &Store) -> Html {
         let whole = document().query_selector(".workspace").ok()?.filter(|_| is_held)?.get_bounding_client_rect();
         Some(resize(100.0 * (f64::from(event.client_y()) - whole.top()) / whole.height()))
     });
-    let onkeydown = store.with(move |event: KeyboardEvent| {
+    let onkeydown = store.reading(|event: KeyboardEvent, state| {
         let (_, step) =
             [("ArrowUp", -KEY_STEP), ("ArrowDown", KEY_STEP)].into_iter().find(|(key, _)| *key == event.key())?;
         event.prevent_default();
-        Some(resize(height + step))
+        Some(resize(state.view.chart_height + step))
     });
     html! {
         <div class="divider" role="separator" tabindex="0" aria-label="Height of the chart" title="Drag to resize; double-click to reset"

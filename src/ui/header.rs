@@ -35,13 +35,13 @@ pub fn view(state: &State, store: &Store) -> Html {
                     {choice_of_bars(state, store)}
                     {notes::menu(symbol, state, store)}
                     <button class="link" hidden={count < 2} onclick={store.on(Event::ShowTab(Tab::Symbols))}>{format!("See all {}", grouped(count))}</button>
+                    if let Some((label, reason)) = library::risk(state) {
+                        <button id="storage-risk" class="link muted" title={reason} onclick={store.on(show(Dialog::Stored))}>{label}</button>
+                    }
                     {state.analysis_progress().map(|share| analysing(share, state, store)).unwrap_or_default()}
                 }
             </div>
             <nav aria-label="Files">
-                if let Some((label, reason)) = library::risk(state).filter(|_| count > 0) {
-                    <button id="storage-risk" class="link muted" title={reason} onclick={store.on(show(Dialog::Stored))}>{label}</button>
-                }
                 {open_menu(state, store)}
                 <button hidden={count == 0} onclick={store.on(show(Dialog::Share))}>{"Share"}</button>
                 <span hidden={count == 0}>{export_menu(store)}</span>

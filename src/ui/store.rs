@@ -79,6 +79,13 @@ impl Store {
         Callback::from(move |argument| make(argument).into().into_iter().for_each(|event| store.send(event)))
     }
 
+    /// As [`Self::with`], for an event that builds on the state. Input can come faster than the views are drawn, so
+    /// what a view saw may be out of date by then.
+    pub fn reading<E: 'static, M: Into<Option<Event>>>(&self, make: impl Fn(E, &State) -> M + 'static) -> Callback<E> {
+        let store = self.clone();
+        self.with(move |argument| make(argument, &store.state()))
+    }
+
     fn take(&self, arrival: Arrival) {
         self.change(|state| match arrival {
             Arrival::Reply(worker, message) => state.receive(worker, message),

@@ -7,6 +7,8 @@ import { serve } from "../../scripts/server.js";
 
 export { expect };
 export const SAMPLE = "static/samples/sp500.csv";
+/** The rows of the table of classic patterns. */
+export const CLASSIC_SIGNALS = 89;
 export const HEADER = "Date,Open,High,Low,Close\n";
 
 /** Each view, as `show` takes it. */
@@ -16,7 +18,7 @@ export const VIEWS = [
   ["Patterns", "Working"],
   ["Compare"],
   ["Setups"],
-  ["Forecast", "All"],
+  ["Forecast", "All forecasters"],
   ["Forecast", "News"],
   ["Forecast", "Experts"],
   ["Market", "Today"],

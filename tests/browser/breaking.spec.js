@@ -2,7 +2,7 @@
 
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { priceFile } from "../bench/prices.js";
-import { expect, file, SAMPLE, test } from "./app.js";
+import { expect, file, SAMPLE, test, VIEWS } from "./app.js";
 
 const barCounts = async (app) => (await app.report()).symbols.map((symbol) => symbol.bars);
 const slider = (page) => page.locator("input[name=gap]");
@@ -139,7 +139,7 @@ test("whichever job a worker dies in, the page says so and can try again", async
   for (const [ask, result, text] of [
     [() => slider(page).fill("0.9"), "#mined", "records"],
     [() => page.evaluate(() => location.assign("#gap=0.9&sma=on")), "#readout", "SMA 50"],
-    [() => page.locator("#records tr.selectable").first().click(), "#chance", "random order"],
+    [() => page.locator("#records tr.selectable").nth(1).click(), "#chance", "shuffled"],
   ]) {
     await page.workers()[0].evaluate(() => {
       self.onmessage = () => {
@@ -190,12 +190,27 @@ test("a file that has gone from the disk fails alone", async ({ app, page }, inf
 
 /** Goes through every tab and export, and checks that none shows a value that is no figure. */
 async function tour(app, page) {
-  for (const tab of await page.getByRole("tab").all()) {
-    await tab.click();
+  const check = async () => {
     await expect(page.locator("[aria-busy=true]")).toHaveCount(0);
     expect(await page.locator("body").innerText()).not.toMatch(/NaN|\binf\b|undefined|hit a fault|worker stopped/);
-  }
-  for (const name of ["html", "patterns", "bars", "scores", "forecasts", "classic", "features", "experts"]) {
+  };
+  for (const view of VIEWS) await app.show(...view).then(check);
+  await app.button(/A short lesson/).click();
+  await page.getByRole("dialog").waitFor();
+  for (const step of await page.locator("dialog .chips button").all()) await step.click().then(check);
+  await page.keyboard.press("Escape");
+  for (const name of [
+    "html",
+    "patterns",
+    "bars",
+    "working",
+    "segments",
+    "scores",
+    "forecasts",
+    "classic",
+    "features",
+    "experts",
+  ]) {
     expect((await app.download(`#export-${name}`)).toString(), name).not.toMatch(/NaN/);
   }
 }
@@ -216,7 +231,7 @@ for (const bars of [1, 2, 10]) {
       ["News", "headlines"],
       ["Experts", "ratings"],
     ]) {
-      await page.getByRole("tab", { name: tab }).click();
+      await app.show("Forecast", tab);
       await app.button(`Try made-up ${kind}`).click();
       await page.locator("#files").waitFor();
     }

@@ -54,7 +54,7 @@ for (const deviceScaleFactor of [1, 2]) {
       await expect(page.locator("#readout")).toHaveText(pointed);
       await drag(page, await at(page, 0.3), await at(page, 0.8));
       expect(zoomed.first - (await visible(page)).first).toBeCloseTo(zoomed.span * 0.53, -1);
-      await expect(page.locator("#selection")).toHaveCount(0);
+      await expect(page.locator("#selection")).toContainText("The best record");
       await page.mouse.dblclick(...(await at(page, 0.5)));
       expect(await visible(page)).toMatchObject({ first: 0, end: 5105 });
     });
@@ -125,13 +125,15 @@ test("each overlay and indicator changes the picture, zoomed in and out, and the
   page,
 }) => {
   await app.start();
+  await app.settled();
+  await page.evaluate(() => new Promise(requestAnimationFrame));
   const [before, plain] = [
     await picture(page),
     await page.mouse.move(...(await at(page, 0.4))).then(() => picture(page)),
   ];
   expect(plain).toBe(before);
   const toggles = {
-    Overlays: ["Change points", "Segments", "Test part", "Calls", "Volume"],
+    Overlays: ["Ribbons", "Turns (change points)", "Runs (segments)", "Test part", "Calls", "Volume"],
     Indicators: ["EMA", "SMA", "Bollinger bands"],
   };
   for (const range of ["3M", "All"]) {

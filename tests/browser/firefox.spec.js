@@ -43,15 +43,15 @@ test("the main job works in Firefox, and gives the same report as in Chromium", 
     await page.keyboard.press("ArrowRight");
     await ready();
     await page.click("#records tr.selectable");
-    await expect.poll(() => text("#chance")).toContain("200 of 200 shuffles");
+    await expect.poll(() => text("#chance")).toContain("shuffled 200 times");
     await page.screenshot({ path: info.outputPath("firefox.png") });
     for (const [tab, selector, words] of [
       ["compare", "#example", "PACC gives a perfect score"],
       ["forecast", "#verdict", "No edge was found"],
       ["classic", "#classic", "Engulfing"],
-      ["symbols", "#study", "test dates"],
+      ["study", "#study", "test dates"],
     ]) {
-      await page.click(`#tab-${tab}`);
+      await page.evaluate((tab) => location.assign(`#tab=${tab}`), tab);
       await expect.poll(() => text(selector)).toContain(words);
     }
 

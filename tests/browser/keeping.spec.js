@@ -79,9 +79,10 @@ test("a reload brings back the symbol, selection, match, range, forecaster and s
   await app.start("", [history("A.csv", 0, 900), history("B.csv", 0, 900, { seed: 1 })]);
   await page.getByLabel("Symbol", { exact: true }).selectOption("B");
   await page.getByRole("tab", { name: "Forecast" }).click();
-  await app.button("Linear regression").click();
+  await app.button(/^All \d+$/).click();
+  await app.button(/^Linear regression/).click();
   await page.getByRole("tab", { name: "Patterns" }).click();
-  await app.button("oNum").click();
+  await app.button("Matches").click();
   await page.locator("#records tr.selectable").nth(2).click();
   await app.button("Next match").click();
   await expect(page.locator("#step")).toContainText("1 of");
@@ -156,7 +157,7 @@ test("resetting the settings and the term list can be undone, and a term is kept
   await app.start("#tab=news&gap=0.2", [history("A.csv", 400, 420), HEADLINES]);
   await app.button("Reset all settings").click();
   await app.button("Undo").click();
-  await expect(page.locator("input[name=gap]")).toHaveValue("0.2");
+  await expect(page).toHaveURL(/gap=0.2/);
   await page.getByLabel("Negative terms").fill("zebr");
   await page.keyboard.type("a");
   await app.reload();

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { priceFile } from "../bench/prices.js";
-import { expect, file, SAMPLE, test, VIEWS } from "./app.js";
+import { expect, file, SAMPLE, test, VIEWS, CLASSIC_SIGNALS } from "./app.js";
 import { textFaults } from "./text-faults.js";
 
 const LONG = "International_Consolidated_Airlines_Group_SA_ordinary_shares_daily_history";
@@ -12,7 +12,11 @@ function filesWithLongNames() {
     seed = (seed * 48_271) % 2_147_483_647;
     return seed / 2_147_483_647;
   };
-  const [bars, headlines, ratings] = [["Time,Open,High,Low,Close,Volume"], ["Time,Source,Headline"], ["Time,Firm,Grade"]];
+  const [bars, headlines, ratings] = [
+    ["Time,Open,High,Low,Close,Volume"],
+    ["Time,Source,Headline"],
+    ["Time,Firm,Grade"],
+  ];
   for (let bar = 0, step = 1; bar < 12_000; bar++) {
     const [time, open] = [new Date(1.6e12 + bar * 3.6e6).toISOString().slice(0, 16), close];
     if (random() < 0.3) step = -step;
@@ -38,7 +42,8 @@ for (const width of [390, 1024, 1280]) {
     const look = async (where) => {
       await expect(page.locator("[aria-busy=true], .pending")).toHaveCount(0, { timeout: 60_000 });
       faults.push(...(await page.evaluate(textFaults)).slice(0, 5).map((fault) => `${where}: ${fault}`));
-      if (process.env.SHOTS) await page.screenshot({ path: `${process.env.SHOTS}/${width}-${where}.png`, fullPage: true });
+      if (process.env.SHOTS)
+        await page.screenshot({ path: `${process.env.SHOTS}/${width}-${where}.png`, fullPage: true });
     };
     await page.setViewportSize({ width, height: 800 });
     await app.visit();
@@ -47,11 +52,12 @@ for (const width of [390, 1024, 1280]) {
     await app.start("#together=on&ema=on&bollinger=on", filesWithLongNames());
     for (const view of VIEWS) {
       await app.show(...view);
-      if (view[1] === "Classic") await expect(page.locator("#classic tbody tr")).toHaveCount(87);
+      if (view[1] === "Classic") await expect(page.locator("#classic tbody tr")).toHaveCount(CLASSIC_SIGNALS);
       if (view[0] === "Setups") for (const letter of "eeeeeeeeeeee") await app.button(letter).click();
       await app.settled();
       await page.evaluate(() => {
-        for (const summary of document.querySelectorAll(":is(#panel, .side) details:not([open]) > summary")) summary.click();
+        for (const summary of document.querySelectorAll(":is(#panel, .side) details:not([open]) > summary"))
+          summary.click();
       });
       await look(view.join(" "));
     }
@@ -124,7 +130,10 @@ test("the side panel shows what was just selected, and no row moves under the po
   await rows.nth(2).click();
   await expect(page.locator("#forecaster h2")).toHaveText(names[2].replace(" simple rule", ""));
   await expect(page.getByRole("group", { name: "Confusion matrix" })).toBeInViewport({ ratio: 1 });
-  expect([await rows.locator("td:first-child").allTextContents(), await rows.nth(2).boundingBox()]).toEqual([names, place]);
+  expect([await rows.locator("td:first-child").allTextContents(), await rows.nth(2).boundingBox()]).toEqual([
+    names,
+    place,
+  ]);
 
   await page.locator("#chart").click({ position: { x: 300, y: 100 } });
   await expect(page.locator("#step")).toBeInViewport();
@@ -133,7 +142,10 @@ test("the side panel shows what was just selected, and no row moves under the po
   await expect(page.locator("#side")).toBeFocused();
 });
 
-test("the focus follows the arrow keys through the table, and Tab enters it at a row in view", async ({ app, page }) => {
+test("the focus follows the arrow keys through the table, and Tab enters it at a row in view", async ({
+  app,
+  page,
+}) => {
   await app.start();
   const selected = page.locator("#records .selected button");
   await page.locator("#records tr.selectable").nth(1).click();

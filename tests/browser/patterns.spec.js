@@ -114,9 +114,7 @@ test("settings come from the link, else from the last visit; a bad value is name
 
 test("a million bars open, and the table keeps only the rows in view", async ({ app, page }) => {
   await app.start("", priceFile(1_000_000));
-  await expect(page.locator("#mined")).toContainText(
-    /\d\d,\d\d\d records from the first 800,000 of 1,000,000 bars/,
-  );
+  await expect(page.locator("#mined")).toContainText(/\d\d,\d\d\d records from the first 800,000 of 1,000,000 bars/);
   await page.locator("#records").evaluate((box) => box.scrollTo(0, box.scrollHeight));
   await expect(rows(page).last()).toBeInViewport();
   expect(await rows(page).count()).toBeLessThan(40);

@@ -72,10 +72,10 @@ test("the HTML report is one file with SVG charts, the verdict and the settings,
   await page.goto(`file://${info.outputPath("report.html")}`);
   await expect(page.locator("h1")).toHaveText("<script>alert(1)<");
   await expect(page.locator("body")).toContainText(
-    /No edge was found.*Leaderboard.*records mined.*two top tens.*Hammer.*Prior \(prior\)7/s,
+    /No edge was found.*Leaderboard.*records from.*Hammer.*steadier.*best records by each.*\(prior\) prior7/s,
   );
   expect([
     await page.locator(".drawing > svg").count(),
     await page.locator("canvas, script, link, img").count(),
-  ]).toEqual([5, 0]);
+  ]).toEqual([7, 0]);
 });

@@ -1,13 +1,21 @@
+import { readFileSync } from "node:fs";
 import { priceFile } from "../bench/prices.js";
-import { expect, file, HEADER, test } from "./app.js";
+import { CLASSIC_SIGNALS, expect, file, HEADER, test } from "./app.js";
 
 test("a finding against a record's trend is marked so", async ({ app, page }) => {
   await app.visit("#file=synthetic");
   await app.is("ready");
-  await page.getByRole("searchbox").fill("aea");
-  const badge = (trend) => page.locator("#records tr", { hasText: new RegExp(`^aea. ${trend}`) }).locator(".badge");
-  await expect(badge("up")).toHaveText("finding");
-  await expect(badge("down")).toHaveText("opposite finding");
+  const { patterns, findings } = (await app.report()).symbols[0];
+  for (const [sign, words] of [
+    [1, "finding"],
+    [-1, "opposite finding"],
+  ]) {
+    const { pattern, trend } = patterns.find((row) =>
+      findings.some((found) => found.pattern === row.pattern && found.direction === sign * row.trend),
+    );
+    await app.visit(`#select=${pattern}.${trend > 0 ? "up" : "down"}`);
+    await expect(page.locator("#records .selected .badge")).toHaveText(words);
+  }
 });
 
 test("sightings that a long horizon leaves out are accounted for", async ({ app, page }) => {
@@ -33,7 +41,7 @@ test("where there is nothing to show, a sentence says so", async ({ app, page })
 test("classic patterns sort by name", async ({ app, page }) => {
   await app.start("#tab=classic");
   await page.getByLabel("Order").selectOption("By name");
-  await expect(page.locator("#classic strong")).toHaveCount(87);
+  await expect(page.locator("#classic strong")).toHaveCount(CLASSIC_SIGNALS);
   const names = await page.locator("#classic strong").allTextContents();
   expect(names).toEqual(names.toSorted());
 });
@@ -59,7 +67,6 @@ test("the HTML report has each table in the screen's order from its first row, a
   app,
   page,
 }) => {
-  const { readFileSync } = await import("node:fs");
   const prices = (_, seed) => file(`S${10 + seed}.csv`, readFileSync(priceFile(300, { seed: seed + 1 })));
   await app.start("#tab=symbols", Array.from({ length: 15 }, prices));
   await page.getByLabel("Order").selectOption("By name");

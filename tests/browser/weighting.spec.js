@@ -13,7 +13,9 @@ test("a drop outlines the best record, over ribbons that follow the sliders and 
   const [best] = (await app.report()).symbols[0].patterns;
   await expect(page.locator("#selection h2 code")).toHaveText(best.pattern);
   await expect(page.locator("#records .selected")).toContainText(/(tied )?\d+(st|nd|rd|th) → 1st/);
-  expect((await app.download("#export-svg")).toString()).toContain(`${best.pattern} → ${best.trend > 0 ? "up" : "down"}`);
+  expect((await app.download("#export-svg")).toString()).toContain(
+    `${best.pattern} → ${best.trend > 0 ? "up" : "down"}`,
+  );
   expect(await tinted(app)).toBeGreaterThan(0);
 
   const { x, y, height } = await page.locator("#chart").boundingBox();
@@ -40,7 +42,9 @@ test("Compare opens with both answers, for this symbol and for all", async ({ ap
   const shown = await page.getByLabel("Symbol", { exact: true }).inputValue();
   const { comparison, forecasters } = symbols.find(({ symbol }) => symbol === shown);
   const figures = (list) =>
-    ["placement_weighted", "subsequence_pacc", "majority"].map((id) => percent(list.find((own) => own.id === id))).join(".*");
+    ["placement_weighted", "subsequence_pacc", "majority"]
+      .map((id) => percent(list.find((own) => own.id === id)))
+      .join(".*");
   const kept = ({ survivors }) => [survivors[3], survivors[0]];
   await expect(page.locator("#steadier")).toContainText(new RegExp(kept(comparison).join(" stay .* against ")));
   await expect(page.locator("#more-accurate")).toContainText(new RegExp(figures(forecasters)));

@@ -114,10 +114,13 @@ fn the_ribbons_are_hit_on_their_own_rows_and_tint_where_they_disagree() {
 /// The text of each label in a drawing, with its left, right and middle.
 fn labels(drawing: &str) -> Vec<(String, f64, f64, f64)> {
     let label = |element: &str| {
-        let value = |name: &str| element.split_once(&format!("{name}=\"")).unwrap().1.split('"').next().unwrap().to_owned();
+        let value =
+            |name: &str| element.split_once(&format!("{name}=\"")).unwrap().1.split('"').next().unwrap().to_owned();
         let text = element.split(['>', '<']).nth(1).unwrap().trim().to_owned();
         let (x, width) = (value("x").parse::<f64>().unwrap(), text.chars().count() as f64 * 6.4);
-        let left = x - width * ["start", "middle", "end"].iter().position(|own| *own == value("text-anchor")).unwrap() as f64 / 2.0;
+        let left = x - width
+            * ["start", "middle", "end"].iter().position(|own| *own == value("text-anchor")).unwrap() as f64
+            / 2.0;
         (text, left, left + width, value(" y").parse().unwrap())
     };
     drawing.split("<text").skip(1).map(label).collect()
@@ -128,17 +131,22 @@ fn no_label_on_the_chart_is_cut_or_overprinted_and_one_gives_the_year() {
     let mut random = fastrand::Rng::with_seed(1);
     with_scene(coarse_walk(3, 3000), "", |scene| {
         let found = matches(scene.bars.encoded(), b"e", Decay::NONE);
-        let highlight = Highlight { matches: &found, pattern: b"e", current: None, name: "Upside gap two crows, bearish" };
+        let highlight =
+            Highlight { matches: &found, pattern: b"e", current: None, name: "Upside gap two crows, bearish" };
         let scene = Scene { highlight: Some(highlight), ..*scene };
         for _ in 0..600 {
             let size = Size { width: [390, 694, 950][random.usize(..3)], height: random.i32(180..500), ratio: 1.0 };
-            let viewport = Viewport { first: random.f64() * 3000.0, span: 8.0 * 400_f64.powf(random.f64()) }.clamped(3000);
+            let viewport =
+                Viewport { first: random.f64() * 3000.0, span: 8.0 * 400_f64.powf(random.f64()) }.clamped(3000);
             let labels = labels(&svg(size, |painter| paint(painter, &scene, &Frame::new(&scene, viewport, size))));
             let words: Vec<_> = labels.iter().filter(|label| label.0.len() > 1).collect();
             for (place, a) in words.iter().enumerate() {
                 assert!(a.1 >= -1.0 && a.2 <= f64::from(size.width), "{a:?} at {viewport:?}, {size:?}");
                 for b in &words[..place] {
-                    assert!(a.2 <= b.1 || b.2 <= a.1 || (a.3 - b.3).abs() >= 11.0, "{a:?} and {b:?} at {viewport:?}, {size:?}");
+                    assert!(
+                        a.2 <= b.1 || b.2 <= a.1 || (a.3 - b.3).abs() >= 11.0,
+                        "{a:?} and {b:?} at {viewport:?}, {size:?}"
+                    );
                 }
             }
             assert!(words.iter().any(|label| label.0.contains("202")), "no year at {viewport:?}, {size:?}");
@@ -149,7 +157,8 @@ fn no_label_on_the_chart_is_cut_or_overprinted_and_one_gives_the_year() {
 #[test]
 fn a_day_is_found_in_the_week_or_month_that_holds_it() {
     let found = |stamps: [&str; 3], day: &str| {
-        let stamped = stamps.map(|stamp| Bar { time: at(stamp), open: 1.0, high: 1.0, low: 1.0, close: 1.0, volume: 0.0 });
+        let stamped =
+            stamps.map(|stamp| Bar { time: at(stamp), open: 1.0, high: 1.0, low: 1.0, close: 1.0, volume: 0.0 });
         bars(&Series::new(stamped.into_iter().collect(), Default::default()).unwrap()).index_of_day(at(day))
     };
     for stamps in [["2020-02-01", "2020-03-01", "2020-04-01"], ["2020-02-28", "2020-03-31", "2020-04-30"]] {

@@ -31,7 +31,11 @@ fn pruned_and_cached_matching_equals_trying_every_record() {
                 let (id, window) =
                     (forecaster_run.description.id, &encoded.letters[bar + 1 - settings.window as usize..=bar]);
                 let called = forecaster_run.outcome.as_ref().unwrap().run.directions[bar - 320];
-                assert_eq!(called, naive::call(id, &records, fitted.moves, window, &settings), "{id}, seed {seed}, bar {bar}");
+                assert_eq!(
+                    called,
+                    naive::call(id, &records, fitted.moves, window, &settings),
+                    "{id}, seed {seed}, bar {bar}"
+                );
             }
         }
     }

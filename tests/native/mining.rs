@@ -86,7 +86,12 @@ fn the_matches_of_the_training_part_are_those_that_are_scored() {
             let detail = block_on(analysis.detail(&selection, &params(&settings)));
             let scored = &detail.matches[..detail.in_training as usize];
             assert_eq!(scored.len(), row.onum as usize);
-            assert_close(scored.iter().map(|found| f64::from(found.weight)).sum(), row.weighted_onum, 1e-6, &row.pattern);
+            assert_close(
+                scored.iter().map(|found| f64::from(found.weight)).sum(),
+                row.weighted_onum,
+                1e-6,
+                &row.pattern,
+            );
             assert!(detail.formed >= row.live_seen);
         }
     }

@@ -94,7 +94,13 @@ pub fn live(letters: &[u8], closes: &[f64], record: &Record, horizon: usize) -> 
 }
 
 /// The call of one of the five matching forecasters.
-pub fn call(id: ForecasterId, records: &[Record], fitted_moves: &[Direction], window: &[u8], settings: &Settings) -> Direction {
+pub fn call(
+    id: ForecasterId,
+    records: &[Record],
+    fitted_moves: &[Direction],
+    window: &[u8],
+    settings: &Settings,
+) -> Direction {
     let count = |trend: Direction| fitted_moves.iter().filter(|&&step| step == trend).count() as f64;
     let merit = |record: &Record| {
         let score = if matches!(id, ForecasterId::SubsequencePacc | ForecasterId::SimilarityPacc) {

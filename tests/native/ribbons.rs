@@ -44,6 +44,7 @@ fn every_call_in_them_is_the_one_that_is_explained() {
 fn with_no_weights_the_two_agree_and_the_sliders_part_them() {
     let analysis = analyse(daily(coarse_walk(1, 1000)));
     let ribbons = |settings: Settings| block_on(analysis.ribbons(&params(&settings), &Progress::default()));
-    let ([pacc, unweighted], [same_pacc, weighted]) = (ribbons(settings("gap=1&tail=1&prior=0")), ribbons(Settings::default()));
+    let ([pacc, unweighted], [same_pacc, weighted]) =
+        (ribbons(settings("gap=1&tail=1&prior=0")), ribbons(Settings::default()));
     assert!(pacc == unweighted && pacc == same_pacc && pacc != weighted);
 }

@@ -20,7 +20,9 @@ fn the_lesson_scores_its_candles_as_the_method_would_score_them_alone() {
         assert_eq!(excerpt.bars.len(), bars.min(20));
         let own = analysis.encoded().slice(excerpt.bars.clone());
         let records = naive::records(own.letters, own.moves, &settings);
-        let record = records.iter().find(|record| (&record.pattern[..], record.trend) == (excerpt.pattern.as_bytes(), excerpt.trend));
+        let record = records
+            .iter()
+            .find(|record| (&record.pattern[..], record.trend) == (excerpt.pattern.as_bytes(), excerpt.trend));
         let scores = excerpt.scores(analysis.encoded(), Weighting::new(settings.gap, settings.tail, settings.prior));
         assert_eq!(scores.containing.share(), Some(record.unwrap().pacc));
         assert_close(scores.weighted_pacc.unwrap(), record.unwrap().weighted_pacc, 1e-9, &excerpt.pattern);
@@ -33,8 +35,13 @@ fn the_lesson_scores_its_candles_as_the_method_would_score_them_alone() {
 fn the_working_tables_show_each_step() {
     let closes = [10.0, 11.0, 12.0, 12.0, 11.0, 13.0, 14.0];
     let analysis = analyse(daily(closes.map(|close| [11.0, close + 5.0, close - 5.0, close])));
-    let sheet = |sheet| String::from_utf8(block_on(csv(sheet, &analysis, &settings("train=0.6"), &Progress::default())).unwrap()).unwrap();
-    let without_time = |line: &str| line.split(',').enumerate().filter(|cell| cell.0 != 1).map(|cell| cell.1).collect::<Vec<_>>().join(",");
+    let sheet = |sheet| {
+        String::from_utf8(block_on(csv(sheet, &analysis, &settings("train=0.6"), &Progress::default())).unwrap())
+            .unwrap()
+    };
+    let without_time = |line: &str| {
+        line.split(',').enumerate().filter(|cell| cell.0 != 1).map(|cell| cell.1).collect::<Vec<_>>().join(",")
+    };
     assert_eq!(
         sheet(Sheet::Working).lines().map(without_time).collect::<Vec<_>>(),
         [

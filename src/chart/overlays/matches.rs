@@ -63,14 +63,12 @@ impl Overlay for Matches {
         let Some(found) = current.or(in_view.last()) else { return };
         let Some(area) = frame.around(found.first as usize, found.last as usize) else { return };
         let (size, pane) = (frame.size, frame.price.area);
-        let (reach, height) = (size.text_width(highlight.name) / 2 + size.px(2.0), size.px(MARK_ROW_HEIGHT));
+        let (reach, height) = (size.text_width(highlight.name) / 2 + size.px(4.0), size.px(MARK_ROW_HEIGHT));
         let x = ((area.left + area.right) / 2).min(pane.right - reach).max(reach);
-        // The top row belongs to the names of the two parts.
-        let top = if area.top > 2 * height + size.px(4.0) {
-            area.top - height - size.px(2.0)
-        } else {
-            area.bottom + size.px(2.0)
-        };
+        // Above all candles, so that it hides none, and under the names of the two parts.
+        let (top, middle) = (height, (area.left + area.right) / 2);
+        let leader = pane.between(middle, middle + size.hairline()).rows(top + height, area.top - top - height);
+        painter.fill(leader, faded(scene.palette.accent, 0.5));
         painter.fill(pane.between(x - reach, x + reach).rows(top, height), scene.palette.accent);
         painter.text(highlight.name, (x, top + height / 2), Align::Center, scene.palette.background, size.ratio);
     }

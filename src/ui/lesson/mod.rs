@@ -92,7 +92,7 @@ fn Lesson(Props { shown, weighting, table, store }: &Props) -> Html {
             {drawing.view(&format!("{} candles of {}", material.candles.len(), shown.name))}
             <div class="block lesson-text" id="lesson-text" aria-live="polite">{text}</div>
             <footer>
-                <span hidden={is_last}>{close}</span>
+                if !is_last { {close} }
                 <button disabled={step == 0} onclick={go((step.saturating_sub(1), 0))}>{"Back"}</button>
                 <button class="primary" onclick={if is_last { store.once(Event::ShowLesson(false)) } else { go((step + 1, 0)) }}>{if is_last { "Done" } else { "Next" }}</button>
             </footer>

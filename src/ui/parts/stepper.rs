@@ -12,16 +12,17 @@ pub fn view(id: &'static str, state: &State, store: &Store) -> Html {
         return Html::default();
     };
     let (total, step) = (detail.matches.len(), state.step());
-    let go = |step: usize| store.on(Event::StepTo(step % total));
+    let back = store.reading(move |_, state| Event::StepTo((state.step().unwrap_or(0) + total - 1) % total));
+    let on = store.reading(move |_, state| Event::StepTo(state.step().map_or(0, |step| (step + 1) % total)));
     let place = step.map_or_else(
         || format!("{} found", grouped(total)),
         |step| format!("{} of {}", grouped(step + 1), grouped(total)),
     );
     html! {
         <span class="steps">
-            <button aria-label="Previous match" onclick={go(step.unwrap_or(0) + total - 1)}>{"‹"}</button>
+            <button aria-label="Previous match" onclick={back}>{"‹"}</button>
             <span {id} role="status">{place}</span>
-            <button aria-label="Next match" onclick={go(step.map_or(0, |step| step + 1))}>{"›"}</button>
+            <button aria-label="Next match" onclick={on}>{"›"}</button>
         </span>
     }
 }

@@ -30,9 +30,8 @@ pub fn button(kind: MadeUp, store: &Store) -> Html {
         MadeUp::Headlines => ("Made-up headlines", "Date,Source,Headline\n"),
         MadeUp::Ratings => ("Made-up ratings", "Date,Firm,Grade\n"),
     };
-    let reader = store.clone();
-    let onclick = store.with(move |_| {
-        let shown = reader.state().screen.shown.clone()?;
+    let onclick = store.reading(move |_, state| {
+        let shown = state.shown()?;
         let (mut random, count) = (fastrand::Rng::with_seed(1), shown.bars.count());
         let mut row = |number: usize| {
             let date = time::date_text(shown.bars.time(count * number / ROWS));

@@ -37,10 +37,7 @@ pub fn RecordList(Props { table, selected, arrangement, on_sort, store }: &Props
     let order = use_memo((table.clone(), arrangement.clone()), |(table, arrangement)| arrangement.order(&table.rows));
     let (scroller, top_row, measured) = (use_node_ref(), use_state_eq(|| 0_usize), use_state_eq(|| FIRST_ROWS));
     let rows_in_view = use_context::<Printing>().map_or(*measured, |_| PRINTED_ROWS);
-    let is_selected =
-        |row: &Row| selected.as_ref().is_some_and(|(pattern, trend)| (pattern, *trend) == (&row.pattern, row.trend));
-    let place =
-        selected.as_ref().and_then(|_| order.iter().position(|&index| is_selected(&table.rows[index as usize])));
+    let place = place_of(selected.as_ref(), &order, table);
 
     let [revealed, rewound, focused] = [(); 3].map(|()| scroller.clone());
     // An arrow key takes the focus to the row that it selects, once that row is drawn.
@@ -89,16 +86,15 @@ pub fn RecordList(Props { table, selected, arrangement, on_sort, store }: &Props
         let (pattern, trend) = (record.pattern.clone(), record.trend);
         store.on(Event::select_letters(pattern, trend, false))
     };
-    let neighbour = |step: isize| {
-        let index = order.get(place.map_or(Some(0), |place| place.checked_add_signed(step))?)?;
-        Some((table.rows[*index as usize].pattern.clone(), table.rows[*index as usize].trend))
-    };
-    let neighbours = [("ArrowUp", neighbour(-1)), ("ArrowDown", neighbour(1))];
-    let onkeydown = store.with(move |event: KeyboardEvent| {
-        let (pattern, trend) = neighbours.iter().find(|(key, _)| *key == event.key())?.1.clone()?;
+    let (ordered, records) = (order.clone(), table.clone());
+    let onkeydown = store.reading(move |event: KeyboardEvent, state| {
+        let (_, step) = [("ArrowUp", -1), ("ArrowDown", 1)].into_iter().find(|(key, _)| *key == event.key())?;
+        let place = place_of(state.selected_letters().as_ref(), &ordered, &records);
+        let next =
+            &records.rows[*ordered.get(place.map_or(Some(0), |place| place.checked_add_signed(step))?)? as usize];
         event.prevent_default();
         wants_focus.replace(true);
-        Some(Event::select_letters(pattern, trend, false))
+        Some(Event::select_letters(next.pattern.clone(), next.trend, false))
     });
     let start = top_row.saturating_sub(SPARE_ROWS).min(order.len());
     let end = order.len().min(*top_row + rows_in_view + SPARE_ROWS);
@@ -111,9 +107,9 @@ pub fn RecordList(Props { table, selected, arrangement, on_sort, store }: &Props
     };
     let spacer = |rows: usize| html! { <tr class="spacer" aria-hidden="true" style={format!("height: {}px", rows * ROW_HEIGHT)} /> };
     // By their keys, rows keep their elements and so the focus while the list scrolls.
-    let record = |place: usize| {
-        let record = &table.rows[order[place] as usize];
-        html! { <key={place}>{row_with_stop(cells(record, table), Some((is_selected(record), choose(record))), place == stop)}</> }
+    let record = |own: usize| {
+        let record = &table.rows[order[own] as usize];
+        html! { <key={own}>{row_with_stop(cells(record, table), Some((place == Some(own), choose(record))), own == stop)}</> }
     };
     html! {
         <div class="rows" id="records" ref={scroller} tabindex="0" role="group" aria-label="Records. Up and down arrows select." {onscroll} {onkeydown}>
@@ -128,6 +124,14 @@ pub fn RecordList(Props { table, selected, arrangement, on_sort, store }: &Props
             }
         </div>
     }
+}
+
+fn place_of(record: Option<&(Rc<str>, Direction)>, order: &[u32], table: &PatternTable) -> Option<usize> {
+    let (pattern, trend) = record?;
+    order
+        .iter()
+        .map(|&index| &table.rows[index as usize])
+        .position(|row| (&row.pattern, &row.trend) == (pattern, trend))
 }
 
 fn cells(record: &Row, table: &PatternTable) -> Vec<Html> {

@@ -4,6 +4,7 @@ use yew::prelude::*;
 
 use crate::analysis::detail::Selection;
 use crate::app::{Event, State, jobs};
+use crate::series::Direction;
 use crate::settings::Setting;
 use crate::ui::parts::{glyph, live, outcome};
 use crate::ui::store::Store;
@@ -11,14 +12,25 @@ use crate::ui::store::Store;
 pub const TAB: super::TabView =
     super::TabView { view, is_printed: |_| false, settings: &[Setting::Horizon, Setting::Tolerance] };
 
-fn view(state: &State, store: &Store) -> Html {
-    let own = match &state.place().selection {
-        Some(Selection::Letters { pattern, trend, unbroken: true }) => Some((&**pattern, *trend)),
+fn own_pattern(state: &State) -> Option<(&str, Direction)> {
+    match &state.place().selection {
+        Some(Selection::Letters { pattern, trend, unbroken: true }) => Some((pattern, *trend)),
         _ => None,
-    };
-    let letters = own.map_or("", |(pattern, _)| pattern);
-    let select = |letters: &str| {
-        store.on(if letters.is_empty() { Event::Select(None) } else { Event::SelectOwn(letters.into(), None) })
+    }
+}
+
+fn view(state: &State, store: &Store) -> Html {
+    let own = own_pattern(state);
+    // With no letter, it takes back the last.
+    let edit = |letter: Option<char>| {
+        store.reading(move |_, state| {
+            let mut letters = own_pattern(state).map_or("", |(pattern, _)| pattern).to_owned();
+            letters.extend(letter);
+            if letter.is_none() {
+                letters.pop();
+            }
+            if letters.is_empty() { Event::Select(None) } else { Event::SelectOwn(letters.into(), None) }
+        })
     };
     let verdict = own.map(|(pattern, trend)| {
         let content = state.jobs.output::<jobs::Detail>().map(|detail| live::verdict(&detail, trend, state));
@@ -28,8 +40,8 @@ fn view(state: &State, store: &Store) -> Html {
         <div class="outcome"><div class="result">
             <p class="lead"><strong>{"Does a pattern of your own beat chance?"}</strong>{" Press its candles in order, or Shift-drag over some on the chart."}</p>
             <div class="controls">
-                {glyph::alphabet(|letter, drawn| html! { <button class="chip" onclick={select(&format!("{letters}{letter}"))}>{drawn}</button> })}
-                <button disabled={letters.is_empty()} onclick={select(&letters[..letters.len().max(1) - 1])}>{"Take back the last"}</button>
+                {glyph::alphabet(|letter, drawn| html! { <button class="chip" onclick={edit(Some(letter))}>{drawn}</button> })}
+                <button disabled={own.is_none()} onclick={edit(None)}>{"Take back the last"}</button>
             </div>
             {verdict}
         </div></div>

@@ -6,6 +6,7 @@ use yew::prelude::*;
 
 use super::sandbox;
 use crate::app::jobs::export::ExportRequest;
+use crate::app::workspace::TableState;
 use crate::app::{Event, Shared, Shown, State};
 use crate::export::Sheet;
 use crate::patterns::letters;
@@ -29,15 +30,16 @@ fn view(state: &State, store: &Store) -> Html {
     let export = |sheet: Sheet, label: &str| {
         html! { <button onclick={store.on(Event::Export(ExportRequest { sheet: Some(sheet), runs_svms: false }))}>{label}</button> }
     };
-    let (reader, turn) = (store.clone(), turn_page(WORKING, store));
-    let to_chart = turn.reform(move |_| reader.state().screen.visible.start);
+    let to_chart = store.reading(|_, state| {
+        Event::Arrange(WORKING, TableState { first_row: state.screen.visible.start, ..TableState::default() })
+    });
     html! {
         <div class="outcome"><div class="result">
             {section("The weight of a match", sandbox::view(state, store))}
             {section("From bars to segments", html! {
                 <>
                     <div class="controls">
-                        {pager(first, BARS_AT_ONCE, count, turn)}
+                        {pager(first, BARS_AT_ONCE, count, turn_page(WORKING, store))}
                         <button onclick={to_chart}>{"Go to the chart's bars"}</button>
                         {export(Sheet::Working, "Export the bars")}
                         {export(Sheet::Segments, "Export the segments")}

@@ -102,7 +102,9 @@ fn steadiness_over_all_symbols_is_the_sum_of_their_own() {
     tab.act(set("tab", "compare"));
     tab.act(set("all_symbols", "on"));
     let (pooled, report) = (tab.state.jobs.output::<jobs::Steadiness>().unwrap(), tab.report());
-    let own = |symbol: usize, ranking: usize| report["symbols"][symbol]["comparison"]["survivors"][ranking].as_u64().unwrap() as u32;
+    let own = |symbol: usize, ranking: usize| {
+        report["symbols"][symbol]["comparison"]["survivors"][ranking].as_u64().unwrap() as u32
+    };
     assert_eq!(pooled.sum.survivors, [0, 1, 2, 3, 4].map(|ranking| own(0, ranking) + own(1, ranking)));
     assert_eq!((pooled.sum.contenders, pooled.symbols.iter().sum::<u32>()), (20, 2));
 }
