@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::EncodedBars;
-use super::letters::text;
+use super::letters::{Shape, text};
 use super::matches::{Match, matches};
 use super::mine::ByTrend;
 use super::placement::Decay;
@@ -43,12 +43,20 @@ impl Excerpt {
         candidates.max_by_key(|excerpt| excerpt.merit(encoded))
     }
 
-    /// A pattern of two candles shows most, if it has a match with a stray candle and one with a candle after it.
-    fn merit(&self, encoded: EncodedBars<'_>) -> (bool, usize) {
+    /// A pattern of two candles with a perfect PACC shows most, if it has a match with a stray candle and one with a
+    /// candle after it.
+    fn merit(&self, encoded: EncodedBars<'_>) -> (bool, bool, usize) {
         let found = self.matches(encoded, Decay { gap: 0.5, tail: 0.5 });
         let has_stray = found.iter().any(|found| found.slack(self.pattern.len()).gaps > 0);
         let has_tail = found.iter().any(|found| found.end > found.last);
-        (self.pattern.len() == 2, found.len().min(3) + usize::from(has_stray) + 2 * usize::from(has_tail))
+        let is_perfect = found.len() > 1 && found.iter().all(|found| found.trend == self.trend);
+        // Candles of one colour are what turns a high score into hindsight.
+        let is_one_way = self.pattern.bytes().all(|letter| Shape::of(letter).body == -self.trend);
+        (
+            self.pattern.len() == 2,
+            is_perfect && is_one_way,
+            found.len().min(3) + usize::from(has_stray) + 2 * usize::from(has_tail),
+        )
     }
 
     /// Their bars count from the excerpt's first.

@@ -19,6 +19,7 @@ fn show(dialog: Dialog) -> Event {
 
 pub fn view(state: &State, store: &Store) -> Html {
     let count = state.open.symbols.len();
+    let [bars, dates] = state.shown().map(summary).unwrap_or_default();
     html! {
         <header class="top">
             <h1><img src="icon.svg" alt="" width="20" height="20" />{"Wickwise"}</h1>
@@ -30,7 +31,7 @@ pub fn view(state: &State, store: &Store) -> Html {
                         <strong class="symbol" title={symbol.subject.name.clone()}>{&symbol.subject.name}</strong>
                     }
                     <button class="link" aria-label="Rename, join or remove" title="Rename, join or remove" onclick={store.on(show(Dialog::Files))}>{"Edit"}</button>
-                    <span class="muted" id="summary">{state.shown().map(summary)}</span>
+                    <span class="muted" id="summary" title={format!("{bars}{dates}")}>{&bars}<span class="dates">{&dates}</span></span>
                     <button class="link" onclick={store.on(show(Dialog::Clock))}>{"Market and clock"}</button>
                     {choice_of_bars(state, store)}
                     {notes::menu(symbol, state, store)}
@@ -61,11 +62,15 @@ fn analysing(share: f64, state: &State, store: &Store) -> Html {
     }
 }
 
-pub fn summary(Shown { bars, .. }: &Shown) -> String {
+/// How many bars there are, and their dates.
+pub fn summary(Shown { bars, .. }: &Shown) -> [String; 2] {
     let [first, last] = [0, bars.count() - 1].map(|bar| time::date_text(bars.time(bar)));
     match bars.count() {
-        1 => format!("1 bar, {first}"),
-        count => format!("{} {} bars, {first} to {last}", grouped(count), time::spacing_name(bars.facts.spacing)),
+        1 => ["1 bar".into(), format!(", {first}")],
+        count => [
+            format!("{} {} bars", grouped(count), time::spacing_name(bars.facts.spacing)),
+            format!(", {first} to {last}"),
+        ],
     }
 }
 

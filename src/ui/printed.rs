@@ -75,7 +75,7 @@ fn Part(PartProps { number, palette, store }: &PartProps) -> Html {
         None => html! {
             <>
                 <h1>{&shown.name}</h1>
-                {remark(format!("{}. A report by Wickwise. Long tables show their first rows.", header::summary(shown)))}
+                {remark(format!("{}. A report by Wickwise. Long tables show their first rows.", header::summary(shown).concat()))}
                 <div class="drawing">{chart::as_svg(state, *palette, CHART).map(svg)}</div>
             </>
         },

@@ -45,13 +45,14 @@ test("the main job works in Firefox, and gives the same report as in Chromium", 
     await page.click("#records tr.selectable");
     await expect.poll(() => text("#chance")).toContain("shuffled 200 times");
     await page.screenshot({ path: info.outputPath("firefox.png") });
-    for (const [tab, selector, words] of [
+    for (const [tab, selector, words, view] of [
       ["compare", "#example", "PACC gives a perfect score"],
       ["forecast", "#verdict", "No edge was found"],
-      ["classic", "#classic", "Engulfing"],
-      ["study", "#study", "test dates"],
+      ["patterns", "#classic", "Engulfing", 2],
+      ["symbols", "#study", "test dates", 2],
     ]) {
-      await page.evaluate((tab) => location.assign(`#tab=${tab}`), tab);
+      await page.click(`#tab-${tab}`);
+      if (view) await page.click(`#views button:nth-child(${view})`);
       await expect.poll(() => text(selector)).toContain(words);
     }
 

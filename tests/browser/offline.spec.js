@@ -124,7 +124,7 @@ test("after one visit it is installable and works offline; a new release never m
   const inline = `<script type="module">${readFileSync(`${folder}/${loader}`)}</script>`;
   writeFileSync(
     `${folder}/index.html`,
-    readFileSync(`${folder}/index.html`, "utf8").replace(/<script.*?<\/script>/, inline),
+    readFileSync(`${folder}/index.html`, "utf8").replace(/<script type="module".*?<\/script>/, inline),
   );
   rmSync(`${folder}/${loader}`);
   cpSync("static/service-worker.js", `${folder}/service-worker.js`);

@@ -48,7 +48,7 @@ test("Compare opens with both answers, for this symbol and for all", async ({ ap
   const kept = ({ survivors }) => [survivors[3], survivors[0]];
   await expect(page.locator("#steadier")).toContainText(new RegExp(kept(comparison).join(" stay .* against ")));
   await expect(page.locator("#more-accurate")).toContainText(new RegExp(figures(forecasters)));
-  await expect(page.locator("#duels")).toContainText("Right when the other was wrong");
+  await expect(page.locator("#duels")).toContainText("Right when they differed");
 
   await app.button("All 2").click();
   await app.stored();

@@ -67,7 +67,7 @@ pub fn current(detail: &Detail, state: &State, store: &Store) -> Html {
     });
     html! {
         <>
-            <div class="stepper">{stepper::view("step", state, store)}{kinds}</div>
+            <div class="stepper">{stepper::view("step", state, store)}{ for kinds }</div>
             {remark(text.unwrap_or_else(|| format!("{} in the training part, {later} after it.", count(detail.in_training))))}
             if !detail.are_unbroken { <p class="muted key"><b>{"●"}</b>{" matched "}<b>{"○"}</b>{" stray (gap) "}<b>{"―"}</b>{" after (tail)"}</p> }
         </>

@@ -92,7 +92,7 @@ fn steadiness_of_all(PooledSteadiness { sum, symbols: [fewer, level, more] }: &P
 
 fn lead(lead: Ordering, is_significant: bool) -> &'static str {
     match (lead, is_significant) {
-        (Ordering::Greater, true) => "Yes, than PACC.",
+        (Ordering::Greater, true) => "Yes.",
         (Ordering::Less, true) => "No, PACC is.",
         (Ordering::Greater, false) => "Ahead, but within chance.",
         (Ordering::Less, false) => "Behind, but within chance.",

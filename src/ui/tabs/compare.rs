@@ -121,7 +121,7 @@ fn survival(steadiness: Steadiness) -> Html {
         )
     };
     html! {
-        <div id="survival">
+        <div id="survival" class="narrow">
             {facts(RANKINGS.into_iter().zip(&steadiness.survivors).map(row).collect())}
             {remark("The best records of the first half of the bars that are also among the best of the second. A ranking that lasts is robust, \
                 which is not the same as profitable: ranking by plain count tends to last too.")}

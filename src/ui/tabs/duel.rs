@@ -57,14 +57,15 @@ fn head_to_head(&(rule, duel): &(MatchingRule, Duel), board: &Leaderboard) -> Ht
     let rows: [Vec<Html>; 4] = [
         row("Accuracy".into(), |standing| rate_text(standing.accuracy(), 1)),
         vec![
-            "Right when the other was wrong".into(),
+            "Right when they differed".into(),
             count(duel.only_first_right).into(),
             count(duel.only_second_right).into(),
         ],
         row(term("Brier", BRIER), |standing| fixed(standing.brier, 3)),
-        row(format!("Rested on a rare pattern ({RARE_ONUM} matches or fewer)").into(), |standing| {
-            percent(standing.rare.share(), 1)
-        }),
+        row(
+            html! { <span title={format!("One with {RARE_ONUM} matches or fewer")}>{"Calls on a rare pattern"}</span> },
+            |standing| percent(standing.rare.share(), 1),
+        ),
     ];
     let verdict = match (duel.p_value <= SIGNIFICANCE, duel.only_first_right > duel.only_second_right) {
         (false, _) => "The difference is within chance",

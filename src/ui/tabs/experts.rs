@@ -50,8 +50,8 @@ fn view(state: &State, store: &Store) -> Html {
         html! {
             <>
                 {clock::caveat(weighing.timing.as_ref(), store)}
-                {origin(weighing, state, store)}
                 {outcome::<jobs::Forecasts>(state, "Testing the votes…", board)}
+                {origin(weighing, state, store)}
                 {section("Weights over time", weights(weighing, &ranked, state))}
                 {section("Records", records(&ranked, weighing, state, store))}
             </>

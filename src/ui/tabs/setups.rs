@@ -43,7 +43,7 @@ fn view(state: &State, store: &Store) -> Html {
                 {glyph::alphabet(|letter, drawn| html! { <button class="chip" onclick={edit(Some(letter))}>{drawn}</button> })}
                 <button disabled={own.is_none()} onclick={edit(None)}>{"Take back the last"}</button>
             </div>
-            {verdict}
+            { for verdict }
         </div></div>
     }
 }

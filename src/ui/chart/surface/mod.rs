@@ -177,7 +177,7 @@ impl Component for Surface {
                     onclick={link.callback(Message::Clicked)} ondblclick={link.callback(|_| Message::DoubleClicked)} onkeydown={link.batch_callback(keyboard::own_key)}>
                     <canvas ref={self.candles.clone()} />
                     <canvas ref={self.overlay.clone()} />
-                    {bar.map(|bar| tip::view(&scene, &picture.shown.notes, (bar, self.hit(picture)), explained, is_on_left))}
+                    {bar.map(|bar| tip::view(&scene, &picture.shown.notes, (bar, self.hit(picture)), explained, is_on_left)).unwrap_or_default()}
                 </div>
             </>
         }
