@@ -42,8 +42,6 @@ for (const width of [390, 1024, 1280]) {
     const look = async (where) => {
       await expect(page.locator("[aria-busy=true], .pending")).toHaveCount(0, { timeout: 60_000 });
       faults.push(...(await page.evaluate(textFaults)).slice(0, 5).map((fault) => `${where}: ${fault}`));
-      if (process.env.SHOTS)
-        await page.screenshot({ path: `${process.env.SHOTS}/${width}-${where}.png`, fullPage: true });
     };
     await page.setViewportSize({ width, height: 800 });
     await app.visit();
