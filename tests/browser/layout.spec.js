@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { priceFile } from "../bench/prices.js";
-import { expect, file, SAMPLE, test, VIEWS, CLASSIC_SIGNALS } from "./app.js";
+import { CLASSIC_SIGNALS, expect, file, SAMPLE, test, VIEWS } from "./app.js";
 import { textFaults } from "./text-faults.js";
 
 const LONG = "International_Consolidated_Airlines_Group_SA_ordinary_shares_daily_history";
