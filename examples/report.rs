@@ -17,28 +17,33 @@ use wickwise::experts::Grades;
 use wickwise::export::Sheet;
 use wickwise::import::{Bytes, Failure, Question, is_hidden};
 use wickwise::series::Direction;
-use wickwise::settings::{SettingError, Settings, Spelled};
+use wickwise::settings::{SettingError, Settings, Setup, Spelled};
+use wickwise::setups::variants::Variants;
 use wickwise::task::block_on;
 use wickwise::words::name_key;
 
 #[derive(Debug, thiserror::Error)]
 enum Error {
     #[error(
-        "Usage: report [--settings 'train=0.96&folds=1'] [--answer N]... [--grade WORD=up]... [--market NAME] [--svm] [--csv NAME] FILE_OR_FOLDER...
+        "Usage: report [--settings 'train=0.96&folds=1'] [--try SETUP]... [--answer N]... [--grade WORD=up]... [--market NAME] [--svm] [--csv NAME] FILE_OR_FOLDER...
   --settings  the settings, as in the page's link
+  --try       a setup that was tried before, such as 'setup=hammer&hold=3'; the verdict allows for each
   --answer    the number of the choice to take at an import question; once for each question
   --grade     what an analyst's unknown grade means: up, hold or down
   --market    the market of all symbols, such as new_york, tokyo, futures, forex, broker or crypto
   --price-clock, --news-clock, --stamps
               the zone of the prices' stamps, that of the headlines' (or same), and whether stamps are the start or the end
   --svm       run the SVMs too
-  --csv       print one table of the first symbol instead: patterns, bars, scores, forecasts, classic, features or experts"
+  --csv       print one table of the first symbol instead: patterns, bars, working, segments, scores, forecasts, classic,
+              features or experts; or trades, for the setup's trades in all symbols"
     )]
     Usage,
     #[error("“{1}” is not a value of {0}. docs/reference.md lists them.")]
     Value(&'static str, String),
     #[error(transparent)]
     Setting(#[from] SettingError),
+    #[error("--try: {0}")]
+    Try(String),
     #[error("{}: {}", .0.display(), .1)]
     File(PathBuf, io::Error),
     #[error("{0}\nChoose with --answer N.")]
@@ -92,6 +97,7 @@ fn add_files(path: &Path, files: &mut Vec<ChosenFile>) -> io::Result<()> {
 #[derive(Default)]
 struct Arguments {
     settings: Settings,
+    tries: Vec<Setup>,
     answers: Vec<usize>,
     grades: Vec<(String, Direction)>,
     clock: Clock,
@@ -109,6 +115,11 @@ fn arguments() -> Result<Arguments, Error> {
         let mut value = || arguments.next().and_then(|value| value.into_string().ok()).ok_or(Error::Usage);
         match argument.to_str() {
             Some("--settings") => read.settings = Settings::from_fragment(&value()?)?,
+            Some("--try") => {
+                let setup = Settings::from_fragment(&value()?)?.to_setup();
+                Variants::of(&setup).map_err(|error| Error::Try(error.placed_in(&setup.text)))?;
+                read.tries.push(setup);
+            }
             Some("--answer") => read.answers.push(value()?.parse().map_err(|_| Error::Usage)?),
             Some("--csv") => {
                 let name = value()?;
@@ -133,7 +144,7 @@ fn arguments() -> Result<Arguments, Error> {
 }
 
 fn run() -> Result<(), Error> {
-    let Arguments { settings, answers, grades, clock, export, files } = arguments()?;
+    let Arguments { settings, tries, answers, grades, clock, export, files } = arguments()?;
     let now = jiff::Timestamp::now().as_millisecond() as f64;
     let session = Session { fragment: settings.changes().join("&"), ..Session::default() };
     let mut tab = Tab::open(&Device::new(Now { utc: now, local: now }), session, Screen::absent());
@@ -144,13 +155,20 @@ fn run() -> Result<(), Error> {
     };
 
     send(Event::ChangePreference(PreferenceChange::GradeMeanings(grades)));
-    let (mut asked, mut answers) = (send(Event::Choose(files, OpenMode::Replace)), answers.into_iter());
+    let (mut asked, mut answers) = (send(Event::opening(files, OpenMode::Replace)), answers.into_iter());
     while let Some(question) = asked {
         let choice = answers.next().and_then(|number| question.choices.get(number.checked_sub(1)?));
         let choice = choice.ok_or_else(|| Error::Question(Box::new((*question).clone())))?;
         asked = send(Event::Answer(choice.parse_options.clone()));
     }
-    send(Event::SetClock { clock: clock.or(clock.market.map(Clock::of).unwrap_or_default()), is_for_all: true });
+    // A workspace file brings its own settings and clocks, which stand unless others are given.
+    if settings != Settings::default() {
+        send(Event::FollowLink(settings.changes().join("&")));
+    }
+    if clock != Clock::default() {
+        send(Event::SetClock { clock: clock.or(clock.market.map(Clock::of).unwrap_or_default()), is_for_all: true });
+    }
+    tries.into_iter().for_each(|setup| drop(send(Event::CountTry(setup.into()))));
     send(Event::Export(export));
 
     let state = &tab.state;

@@ -2,7 +2,7 @@
 
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { compressPage } from "./compress-page.js";
+import { compress, compressPage } from "./compress.js";
 import { packPage } from "./pack-page.js";
 import { makeRelease } from "./release.js";
 
@@ -10,4 +10,5 @@ const folder = process.env.TRUNK_STAGING_DIR ?? "dist";
 const pageWasm = join(folder, readdirSync(folder).find((file) => /^app-.*_bg\.wasm$/.test(file)) ?? "");
 packPage(pageWasm, pageWasm.replace(/_bg\.wasm$/, ".js"));
 compressPage(pageWasm, join(folder, "index.html"));
+compress(join(folder, "worker_bg.wasm"));
 makeRelease(folder);

@@ -35,7 +35,7 @@ export function makeRelease(folder) {
   const path = (file) => join(folder, file);
 
   // Trunk does not hash a worker's name, so a cached worker could meet a newer page.
-  const endings = [".js", "_bg.wasm"];
+  const endings = [".js", "_bg.wasm.xz"];
   const worker = `worker-${hash(endings.map((ending) => readFileSync(path(`worker${ending}`))))}`;
   for (const ending of endings) renameSync(path(`worker${ending}`), path(`${worker}${ending}`));
   let page = readFileSync(path("index.html"), "utf8");

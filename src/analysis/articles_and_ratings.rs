@@ -68,6 +68,16 @@ impl Analysis {
         panel.judge(analysts.ending(&self.series.close[..=bar], &self.breaks));
     }
 
+    /// For each bar, the sum of the votes that stand at its close.
+    pub(super) async fn votes(&self, lookback: u32, rating_horizon: u32) -> Vec<f64> {
+        let mut sums = vec![0.0; self.series.len()];
+        for story in self.placed(rating_horizon).await.news.on_bars() {
+            sums[story.bar..].iter_mut().take(lookback as usize).for_each(|sum| *sum += story.vote);
+        }
+        // Weighted votes that cancel leave rounding behind.
+        sums.into_iter().map(|sum: f64| if sum.abs() < 1e-12 { 0.0 } else { sum }).collect()
+    }
+
     pub(super) async fn placed(&self, rating_horizon: u32) -> Rc<PlacedOnBars> {
         let (inputs, name) = (self.articles_and_ratings(), &self.source.about.name);
         let ArticlesAndRatings { articles, ratings, preferences, .. } = &*inputs;

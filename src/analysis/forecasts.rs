@@ -8,13 +8,13 @@ use serde::{Deserialize, Serialize};
 
 use super::params::{CallParams, ForecastParams, SvmParams};
 use super::{Analysis, Memo};
-use crate::evaluate::backtest::BacktestParams;
 use crate::evaluate::leaderboard::{ForecasterRun, Leaderboard, leaderboard};
 use crate::evaluate::walk::{Explained, Run, RunResult, Tested, explain, folds};
 use crate::forecast::{
     Configured, FORECASTERS, Fitting, ForecasterId, History, Model, Needs, Refusal, SLOW_FORECASTERS,
 };
 use crate::patterns::mine::{Mined, TooMuchWork};
+use crate::settings::Trading;
 use crate::task::{Progress, yield_now};
 
 /// All that a forecaster's run on these bars depends on.
@@ -213,21 +213,29 @@ impl Analysis {
     }
 
     pub async fn forecasts(&self, params: &ForecastParams, progress: &Progress) -> Leaderboard {
-        let trading = BacktestParams { cost: params.cost, trading: params.trading };
-        self.leaderboard(&params.calls, Some(trading), progress).await
+        self.leaderboard(&params.calls, params.cost, Some(params.trading), progress).await
     }
 
     pub(super) async fn leaderboard(
         &self,
         params: &CallParams,
-        trading: Option<BacktestParams>,
+        cost: f64,
+        trading: Option<Trading>,
         progress: &Progress,
     ) -> Leaderboard {
         let runs = self.forecaster_runs(params, progress).await;
         // Predictions of the EMA are scored against the real one.
         let source = self.history_source(Needs::Ema(params.into()), params.train).await;
-        leaderboard(&runs, &self.series, &source.history(), &self.folds(params.train, params.folds), params, trading)
-            .await
+        leaderboard(
+            &runs,
+            &self.series,
+            &source.history(),
+            &self.folds(params.train, params.folds),
+            params,
+            cost,
+            trading,
+        )
+        .await
     }
 
     /// The reasons for the call at a bar's close, which in the training part is made with hindsight. `None` for a slow

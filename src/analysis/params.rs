@@ -32,7 +32,7 @@ params! {
 
 params! {
     /// For the table of classic patterns.
-    ClassicParams: From<Settings, DetailParams> { train: f64, horizon: u32, trend_filter: bool }
+    ClassicParams: From<Settings, DetailParams, TradedParams> { train: f64, horizon: u32, trend_filter: bool }
 }
 
 params! {
@@ -42,7 +42,17 @@ params! {
 
 params! {
     /// For the live rates and q-values of all patterns, which several stages share.
-    SignificanceParams: From<TableParams, DetailParams> { train: f64, window: u32, horizon: u32 }
+    SignificanceParams: From<TableParams, DetailParams, TradedParams> { train: f64, window: u32, horizon: u32 }
+}
+
+params! {
+    /// For patterns that are tested as trades.
+    TradedParams: From<Settings> { train: f64, window: u32, horizon: u32, trend_filter: bool, cost: f64 }
+}
+
+params! {
+    /// For the signals of a setup.
+    SignalParams: From<Settings> { trend_filter: bool, news_lookback: u32, rating_horizon: u32 }
 }
 
 /// For the leaderboard, with its backtests.
@@ -63,12 +73,12 @@ impl From<&Settings> for ForecastParams {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ScanParams {
     pub calls: CallParams,
-    pub horizon: u32,
+    pub traded: TradedParams,
 }
 
 impl From<&Settings> for ScanParams {
     fn from(settings: &Settings) -> Self {
-        Self { calls: settings.into(), horizon: settings.horizon }
+        Self { calls: settings.into(), traded: settings.into() }
     }
 }
 
@@ -76,10 +86,11 @@ impl From<&Settings> for ScanParams {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct StudyParams {
     pub is_papers_protocol: bool,
+    pub cost: f64,
 }
 
 impl From<&Settings> for StudyParams {
     fn from(settings: &Settings) -> Self {
-        Self { is_papers_protocol: settings.is_papers_protocol() }
+        Self { is_papers_protocol: settings.is_papers_protocol(), cost: settings.cost }
     }
 }

@@ -1,10 +1,11 @@
-//! The user's own choices about news and ratings. Their JSON is a released storage format.
+//! The user's own choices about news and ratings, and their saved setups. Their JSON is a released storage format.
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::experts::Grades;
 use crate::news::lexicon::TermList;
+use crate::settings::Setup;
 
 /// Analyst firms' weights, saved as the starting point for later bars.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -15,6 +16,13 @@ pub struct SavedWeights {
     pub exponents: FxHashMap<String, i32>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SavedSetup {
+    pub setup: Setup,
+    /// Milliseconds since 1970 in UTC.
+    pub saved_at: f64,
+}
+
 /// What the user has set, and keeps between visits.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Preferences {
@@ -23,6 +31,9 @@ pub struct Preferences {
     pub source_weights: FxHashMap<String, f64>,
     pub grades: Grades,
     pub saved_weights: Option<SavedWeights>,
+    /// No two have the same name.
+    #[serde(default)]
+    pub setups: Vec<SavedSetup>,
 }
 
 impl Preferences {
@@ -34,5 +45,15 @@ impl Preferences {
             self.source_weights.entry(source).or_insert(weight);
         }
         self.grades.fill_from(others.grades);
+        for saved in others.setups {
+            if self.setups.iter().all(|own| own.setup.name != saved.setup.name) {
+                self.setups.push(saved);
+            }
+        }
+    }
+
+    /// Those that are about news and ratings.
+    pub fn without_setups(&self) -> Self {
+        Self { setups: Vec::new(), ..self.clone() }
     }
 }

@@ -8,7 +8,10 @@ use super::classic::ClassicRow;
 use super::compare::Comparison;
 use super::experts::Expert;
 use super::news::{NewsSummary, Start};
-use super::scan::Pools;
+use super::pooled::TradedPattern;
+use super::pools::Pools;
+use super::setup::SetupResult;
+use super::setup_report::{ReportedPattern, ReportedSetup};
 use super::study::{Study, study};
 use super::table::{Finding, Row};
 use super::{Analysis, ArticlesAndRatings};
@@ -32,6 +35,9 @@ pub struct Report {
     other_files: Vec<(String, Vec<ReportedNote>)>,
     /// With two or more symbols.
     study: Option<Study>,
+    pooled: Option<Vec<ReportedPattern>>,
+    /// Over all symbols, if the settings have one.
+    setup: Option<ReportedSetup>,
     #[serde(skip)]
     pools: Pools,
 }
@@ -73,6 +79,8 @@ pub struct SymbolReport {
     mining_refused: Option<String>,
     patterns: Vec<Row>,
     findings: Vec<Finding>,
+    /// Those and the classic findings, tested as trades.
+    traded: Vec<ReportedPattern>,
     comparison: Option<Comparison>,
     forecasters: Vec<Standing>,
     forecast: Summary,
@@ -92,6 +100,8 @@ impl Report {
             failures,
             other_files,
             study: None,
+            pooled: None,
+            setup: None,
             pools: Pools::default(),
         }
     }
@@ -99,6 +109,14 @@ impl Report {
     pub async fn add(&mut self, analysis: &Analysis, progress: &Progress) {
         self.symbols.push(analysis.report(&self.settings, progress).await);
         analysis.pool(&mut self.pools, &(&self.settings).into(), progress).await;
+    }
+
+    pub fn set_pooled(&mut self, patterns: &[TradedPattern]) {
+        self.pooled = Some(patterns.iter().map(Into::into).collect());
+    }
+
+    pub fn set_setup(&mut self, result: &SetupResult) {
+        self.setup = Some(ReportedSetup::new(result, &self.settings.setup_name));
     }
 
     /// Lists a symbol that could not be analysed.
@@ -152,6 +170,7 @@ impl Analysis {
             mining_refused,
             patterns,
             findings,
+            traded: self.traded_findings(&settings.into()).await.iter().map(Into::into).collect(),
             comparison: self.compare(&settings.into()).await.ok(),
             forecasters: forecasts.standings,
             forecast: forecasts.summary,

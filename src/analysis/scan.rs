@@ -1,18 +1,20 @@
-//! One symbol's line in the scanner, and its share of the study.
+//! One symbol's line in the scanner.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
 use super::Analysis;
-use super::params::{CallParams, ScanParams, SignificanceParams};
+use super::detail::Selection;
+use super::params::{ScanParams, TradedParams};
+use crate::evaluate::survival::Survival;
 use crate::forecast::ForecasterId;
 use crate::patterns::letters;
 use crate::patterns::live::Live;
 use crate::series::Direction;
 use crate::series::time::{DAY, MINUTE};
-use crate::stats::{Rate, benjamini_hochberg, binomial_test};
+use crate::setups::verdict::Verdict;
+use crate::stats::{Rate, SIGNIFICANCE, benjamini_hochberg, binomial_test};
 use crate::task::Progress;
 
 const LATEST_CANDLES: usize = 8;
@@ -43,6 +45,7 @@ pub struct Favourite {
     pub accuracy: Rate,
     /// Corrected for this symbol's forecasters, but not yet across symbols. None with too few bars to tell.
     pub p_value: Option<f64>,
+    pub survival: Option<Survival>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -55,6 +58,8 @@ pub struct Scan {
     pub latest: String,
     /// The strongest first.
     pub formed: Vec<Formed>,
+    /// The verdict on trading the strongest, if it could be a finding.
+    pub traded: Option<Verdict>,
     pub favourite: Option<Favourite>,
 }
 
@@ -64,61 +69,9 @@ impl Scan {
     }
 }
 
-/// A forecaster's record over several symbols.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Pool {
-    pub name: String,
-    /// Its hit rate on each day, keyed by days since 1970.
-    pub days: BTreeMap<i32, Rate>,
-    /// Each symbol's accuracy and flat moves.
-    pub symbols: Vec<(Rate, u32)>,
-}
-
-/// Each forecaster's pooled record.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Pools(pub BTreeMap<ForecasterId, Pool>);
-
-impl Pools {
-    pub fn merge(&mut self, other: &Self) {
-        for (id, other) in &other.0 {
-            let pool = self.0.entry(*id).or_default();
-            pool.name.clone_from(&other.name);
-            pool.symbols.extend(&other.symbols);
-            other.days.iter().for_each(|(&day, &rate)| {
-                _ = pool.days.entry(day).and_modify(|sum| *sum = *sum + rate).or_insert(rate)
-            });
-        }
-    }
-}
-
 impl Analysis {
-    /// Adds the quick forecasters' calls to the pools.
-    pub async fn pool(&self, pools: &mut Pools, params: &CallParams, progress: &Progress) {
-        let forecaster_runs = self.runs_and_votes(params, false, progress).await;
-        for (description, tested) in forecaster_runs
-            .iter()
-            .filter_map(|forecaster_run| Some((forecaster_run.description, forecaster_run.outcome.as_ref().ok()?)))
-        {
-            let pool = pools
-                .0
-                .entry(description.id)
-                .or_insert_with(|| Pool { name: description.name.into(), ..Pool::default() });
-            let (mut own, mut flat) = (Rate::default(), 0);
-            for (bar, &call) in self.tested_bars(params).zip(&tested.run.directions).filter(|(_, call)| !call.is_flat())
-            {
-                if self.moves[bar].is_flat() {
-                    flat += 1;
-                    continue;
-                }
-                let day = pool.days.entry((self.series.time[bar] / DAY).floor() as i32).or_default();
-                [&mut own, day].into_iter().for_each(|rate| rate.count(call == self.moves[bar]));
-            }
-            pool.symbols.push((own, flat));
-        }
-    }
-
     pub async fn scan(&self, now: Now, params: &ScanParams, progress: &Progress) -> Scan {
-        let &ScanParams { calls: CallParams { train, window, .. }, horizon } = params;
+        let TradedParams { train, horizon, cost, .. } = params.traded;
         let (last, spacing) = (self.series.len() - 1, self.series.spacing());
         let now = self.series.offsets().at(last).map_or(now.local, |offset| now.utc + f64::from(offset) * MINUTE);
         let age = now - self.series.time[last];
@@ -129,7 +82,7 @@ impl Analysis {
         if let Ok(mined) = self.mined(0..self.train_bars(train)).await {
             let base = self.outcomes(train, horizon).await.base.train.share().unwrap_or(0.5);
             for (pattern, rises) in self
-                .significance(&mined, SignificanceParams { train, window, horizon })
+                .significance(&mined, (&params.traded).into())
                 .await
                 .tested()
                 .filter(|(pattern, _)| letters.ends_with(pattern.as_bytes()))
@@ -144,9 +97,19 @@ impl Analysis {
             }
         }
         formed.sort_by(|a, b| a.p_value.total_cmp(&b.p_value));
+        let strongest = formed.first().filter(|formed| formed.p_value <= SIGNIFICANCE).map(
+            |Formed { pattern, direction, .. }| {
+                (Selection::Letters { pattern: pattern.clone(), trend: *direction, unbroken: true }, *direction)
+            },
+        );
+        let traded = self
+            .traded(strongest.into_iter().collect(), &params.traded)
+            .await
+            .pop()
+            .map(|traded| traded.judgement.verdict);
 
         let (board, forecaster_runs) = (
-            self.leaderboard(&params.calls, None, progress).await,
+            self.leaderboard(&params.calls, cost, None, progress).await,
             self.forecaster_runs(&params.calls, progress).await,
         );
         let judged = board.standings.iter().filter_map(|standing| Some((standing, standing.p_value?)));
@@ -164,6 +127,7 @@ impl Analysis {
                     call: earlier.unwrap_or(standing.next.call.direction),
                     accuracy: standing.accuracy(),
                     p_value: standing.p_value,
+                    survival: standing.survival,
                 }
             });
         // A long weekend is not staleness.
@@ -174,6 +138,7 @@ impl Analysis {
             is_stale,
             latest: letters::text(&letters[letters.len().saturating_sub(LATEST_CANDLES)..]),
             formed,
+            traded,
             favourite,
         }
     }

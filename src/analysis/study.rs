@@ -6,9 +6,11 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::params::StudyParams;
-use super::scan::{Pool, Pools};
+use super::pools::{Pool, PooledDay, Pools};
+use crate::evaluate::survival::{Survival, Timing};
+use crate::evaluate::verdict::LEAST_MOVES;
 use crate::forecast::{BASELINE, ForecasterId, MatchingRule};
-use crate::stats::{Rate, quantiles, ratio};
+use crate::stats::{Rate, SIGNIFICANCE, holm, normal_tails, quantiles, ratio, variance_of_sum};
 use crate::task::yield_now;
 
 const ROUNDS: usize = 2000;
@@ -25,6 +27,11 @@ pub struct Pooled {
     pub interval: Option<[f64; 2]>,
     /// Its accuracy minus the baseline's.
     pub lead: Difference,
+    /// Against the baselines, after Holm's correction. None with too few dates or calls.
+    pub p_value: Option<f64>,
+    pub beats_baseline: bool,
+    /// Whether that can be traded. Only for one that beats the baseline.
+    pub survival: Option<Survival>,
     /// The 10% point, the median and the 90% point of the symbols' accuracies.
     pub spread: Option<[f64; 3]>,
 }
@@ -62,10 +69,10 @@ pub struct Study {
 }
 
 pub async fn study(Pools(pools): &Pools, params: &StudyParams) -> Study {
-    let dates: BTreeSet<i32> = pools.values().flat_map(|pool| pool.days.keys().copied()).collect();
+    let dates: BTreeSet<i32> = pools.values().flat_map(|pool| judged_days(pool).map(|(date, _)| *date)).collect();
     let by_date: Vec<Vec<Rate>> = dates
         .iter()
-        .map(|date| pools.values().map(|pool| pool.days.get(date).copied().unwrap_or_default()).collect())
+        .map(|date| pools.values().map(|pool| pool.days.get(date).map(|day| day.right).unwrap_or_default()).collect())
         .collect();
     let accuracies = |picked: &mut dyn Iterator<Item = &Vec<Rate>>| {
         let mut sums = vec![Rate::default(); pools.len()];
@@ -85,15 +92,23 @@ pub async fn study(Pools(pools): &Pools, params: &StudyParams) -> Study {
         let [first, second] = [first, second].map(|id| pools.keys().position(|&other| other == id));
         estimate(&|rates| Some(rates[first?].share()? - rates[second?].share()?))
     };
-    let pooled = |(index, (&id, pool)): (usize, (&ForecasterId, &Pool))| Pooled {
-        id,
-        name: pool.name.clone(),
-        hits: totals[index].hits,
-        misses: totals[index].seen - totals[index].hits,
-        flat: pool.symbols.iter().map(|(_, flat)| flat).sum(),
-        interval: estimate(&|rates| rates[index].share()).interval,
-        lead: difference(id, BASELINE),
-        spread: quantiles(pool.symbols.iter().filter_map(|(rate, _)| rate.share()).collect(), [0.1, 0.5, 0.9]),
+    let p_values = holm(&pools.values().map(against_baselines).collect::<Vec<_>>());
+    let pooled = |(index, (&id, pool)): (usize, (&ForecasterId, &Pool))| {
+        let is_enough = judged_days(pool).count() >= LEAST_DATES && totals[index].seen >= LEAST_MOVES;
+        let beats_baseline = is_enough && p_values[index] <= SIGNIFICANCE;
+        Pooled {
+            id,
+            name: pool.name.clone(),
+            hits: totals[index].hits,
+            misses: totals[index].seen - totals[index].hits,
+            flat: pool.symbols.iter().map(|(_, flat)| flat).sum(),
+            interval: estimate(&|rates| rates[index].share()).interval,
+            lead: difference(id, BASELINE),
+            p_value: is_enough.then_some(p_values[index]),
+            beats_baseline,
+            survival: beats_baseline.then(|| survival(pool, params.cost)),
+            spread: quantiles(pool.symbols.iter().filter_map(|(rate, _)| rate.share()).collect(), [0.1, 0.5, 0.9]),
+        }
     };
     let rules = pools
         .get(&ForecasterId::SubsequencePacc)
@@ -107,6 +122,31 @@ pub async fn study(Pools(pools): &Pools, params: &StudyParams) -> Study {
             .filter(|(first, second)| first.symbols.len() == second.symbols.len())
             .and_then(|(first, second)| better_of_two(first, second)),
     }
+}
+
+fn judged_days(pool: &Pool) -> impl Iterator<Item = (&i32, &PooledDay)> {
+    pool.days.iter().filter(|(_, day)| day.right.seen > 0)
+}
+
+/// As for one symbol, the largest p-value against the majority rule, always up and always down. Here each date counts
+/// once, with its lead in hits over all symbols.
+fn against_baselines(pool: &Pool) -> f64 {
+    let baselines: [fn(&PooledDay) -> u32; 3] =
+        [|day| day.baseline_hits, |day| day.rises, |day| day.right.seen - day.rises];
+    let p_value = |baseline: fn(&PooledDay) -> u32| {
+        let leads: Vec<f64> =
+            judged_days(pool).map(|(_, day)| f64::from(day.right.hits) - f64::from(baseline(day))).collect();
+        let lead: f64 = leads.iter().sum();
+        if lead > 0.0 { normal_tails(lead / variance_of_sum(&leads).sqrt()) } else { 1.0 }
+    };
+    baselines.into_iter().map(p_value).fold(0.0, f64::max)
+}
+
+fn survival(pool: &Pool, cost: f64) -> Survival {
+    let mut timing = Timing::default();
+    pool.days.values().for_each(|day| timing.add(day.gains));
+    timing.turnover = pool.turnover;
+    if pool.turnover > 0.0 { timing.survival(cost) } else { Survival::Untestable }
 }
 
 fn better_of_two(first: &Pool, second: &Pool) -> Option<BetterOfTwo> {

@@ -117,6 +117,13 @@ impl Analysis {
         self.significance.get_or((self.train_bars(params.train), params.horizon, params.window), make).await
     }
 
+    /// None where mining refuses.
+    pub(super) async fn findings(&self, params: SignificanceParams) -> Vec<Finding> {
+        let Ok(mined) = self.mined(0..self.train_bars(params.train)).await else { return Vec::new() };
+        let base = self.outcomes(params.train, params.horizon).await.base;
+        findings(&*self.significance(&mined, params).await, mined.patterns.len(), base)
+    }
+
     pub async fn table(&self, params: &TableParams) -> Result<PatternTable, TooMuchWork> {
         let mined = self.mined(0..self.train_bars(params.train)).await?;
         let significance = self.significance(&mined, params.into()).await;

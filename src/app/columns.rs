@@ -1,15 +1,16 @@
-//! The numeric columns that the shown symbol has besides its prices: those of its own files, and those of files that have
+//! The numeric columns that symbols have besides their prices: those of their own files, and those of files that have
 //! only times and numbers. They are known by name, and read only when one is used.
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::State;
 use super::context::Context;
 use super::job::JobError;
 use super::transport::Blob;
-use super::workspace::FileId;
+use super::workspace::{FileId, SymbolId};
+use super::{OpenSymbol, State};
 use crate::analysis::Analysis;
 use crate::dated::{Place, Stamp, names_symbol};
 use crate::import::{ColumnAddress, Input, ParseOptions, TableInfo, limits, read_column};
@@ -24,23 +25,30 @@ pub struct ColumnSource {
     parse_options: ParseOptions,
     column: usize,
     this_year: i16,
-    /// What the file calls the symbol, if its prices come from there.
-    own_name: Option<String>,
+    /// The symbols whose prices come from there, each with what the file calls it. None in a file of numbers.
+    owners: Vec<(SymbolId, String)>,
 }
 
+/// A table, with the symbol and the part of it that it gave, if any.
+type Table<'a> = (FileId, &'a Rc<TableInfo>, Option<(&'a OpenSymbol, usize)>);
+
 impl State {
-    /// Each with its file, and with the part of the symbol that it gave.
-    fn tables(&self) -> Vec<(FileId, &Rc<TableInfo>, Option<usize>)> {
-        let Some(symbol) = self.symbol() else { return Vec::new() };
-        let own = symbol.files.iter().enumerate().filter_map(|(part, file)| {
-            Some((*file, self.open.reads.get(file)?.table(&symbol.parts[part].about.origin.path)?, Some(part)))
+    fn tables<'a>(&'a self, symbols: &'a [OpenSymbol]) -> impl Iterator<Item = Table<'a>> {
+        let parts = symbols.iter().flat_map(|symbol| (0..symbol.parts.len()).map(move |part| (symbol, part)));
+        let own = parts.filter_map(|(symbol, part)| {
+            let file = symbol.files[part];
+            Some((
+                file,
+                self.open.reads.get(&file)?.table(&symbol.parts[part].about.origin.path)?,
+                Some((symbol, part)),
+            ))
         });
-        own.chain(self.open.numbers.iter().map(|(item, table)| (item.file, table, None))).collect()
+        own.chain(self.open.numbers.iter().map(|(item, table)| (item.file, table, None)))
     }
 
-    pub fn column_names(&self) -> Vec<String> {
+    pub fn column_names(&self, symbols: &[OpenSymbol]) -> Vec<String> {
         let mut names: Vec<String> = Vec::new();
-        for (_, name) in self.tables().into_iter().flat_map(|(_, table, _)| &table.other_columns) {
+        for (_, name) in self.tables(symbols).flat_map(|(_, table, _)| &table.other_columns) {
             if !names.contains(name) && names.len() < limits::OTHER_COLUMNS {
                 names.push(name.clone());
             }
@@ -48,58 +56,91 @@ impl State {
         names
     }
 
-    /// Every file that has a column of this name. Where two have a value for one time, the later counts.
-    pub(super) fn column_sources(&self, name: &str) -> Vec<ColumnSource> {
-        let source = |(file, table, part): (FileId, &Rc<TableInfo>, Option<usize>)| {
-            let (column, _) = *table.other_columns.iter().find(|column| column.1 == name)?;
-            let (entry, about) = (
-                self.workspace.contents.file(file)?,
-                self.symbol().zip(part).map(|(symbol, part)| &symbol.parts[part].about),
-            );
-            Some(ColumnSource {
-                file: entry.name.clone(),
-                blob: self.library.blob(entry)?.clone(),
-                path: table.path.clone(),
-                parse_options: about.map_or(&table.parse_options, |about| &about.origin.parse_options).clone(),
-                column,
-                this_year: self.this_year(),
-                own_name: about.map(|about| about.name.clone()),
-            })
-        };
-        self.tables().into_iter().filter_map(source).collect()
+    /// Every table that has a column of this name, once. Where two have a value for one time, the later counts.
+    pub(super) fn column_sources(&self, name: &str, symbols: &[OpenSymbol]) -> Vec<ColumnSource> {
+        let (mut sources, mut places) = (Vec::<ColumnSource>::new(), FxHashMap::default());
+        for (file, table, part) in self.tables(symbols) {
+            let Some(&(column, _)) = table.other_columns.iter().find(|column| column.1 == name) else { continue };
+            let about = part.map(|(symbol, part)| &symbol.parts[part].about);
+            let source = || {
+                let entry = self.workspace.contents.file(file)?;
+                sources.push(ColumnSource {
+                    file: entry.name.clone(),
+                    blob: self.library.blob(entry)?.clone(),
+                    path: table.path.clone(),
+                    parse_options: about.map_or(&table.parse_options, |about| &about.origin.parse_options).clone(),
+                    column,
+                    this_year: self.this_year(),
+                    owners: Vec::new(),
+                });
+                Some(sources.len() - 1)
+            };
+            if let Some(place) = *places.entry((file, &table.path)).or_insert_with(source) {
+                sources[place]
+                    .owners
+                    .extend(part.zip(about).map(|((symbol, _), about)| (symbol.id, about.name.clone())));
+            }
+        }
+        sources
     }
 }
 
-/// One value for each of the analysed bars, or NaN. A resampled bar has the last of its period.
+/// A column's rows, by the symbol that they name in lower case. That is empty where the table names none.
+type Rows = FxHashMap<String, Vec<(Stamp, f64)>>;
+
+impl ColumnSource {
+    async fn read(&self, context: &Context) -> Result<Rows, JobError> {
+        let bytes = context.open_files(std::slice::from_ref(&self.blob))?.pop().ok_or(JobError::UnreadableFiles)?;
+        let Self { path, parse_options, column, this_year, .. } = self;
+        let address = ColumnAddress { path, parse_options, column: *column, this_year: *this_year };
+        let mut rows = Rows::default();
+        let mut take =
+            |symbol: &str, stamp, value| rows.entry(symbol.to_ascii_lowercase()).or_default().push((stamp, value));
+        let input = Input { name: self.file.clone(), bytes };
+        read_column(&input, address, &mut take, &Default::default()).await.map_err(|_| JobError::UnreadableFiles)?;
+        Ok(rows)
+    }
+}
+
+/// For each symbol, one value for each of its analysed bars, or NaN. A resampled bar has the last of its period.
 pub async fn column_values(
     sources: &[ColumnSource],
-    analysis: &Analysis,
+    symbols: &[(SymbolId, &Analysis)],
     context: &Context,
-) -> Result<Vec<f64>, JobError> {
-    let mut latest = vec![(f64::NEG_INFINITY, f64::NAN); analysis.series.len()];
-    let is_about = names_symbol(&analysis.source.about.name);
-    let files = context.open_files(&sources.iter().map(|source| source.blob.clone()).collect::<Vec<_>>())?;
-    for (source, bytes) in sources.iter().zip(files) {
-        let mut rows: Vec<(Stamp, f64)> = Vec::new();
-        let mut take = |symbol: &str, stamp, value| {
-            let is_own = |name: &String| symbol.is_empty() || symbol.eq_ignore_ascii_case(name);
-            rows.extend(source.own_name.as_ref().map_or_else(|| is_about(symbol), is_own).then_some((stamp, value)));
-        };
-        let ColumnSource { path, parse_options, column, this_year, .. } = source;
-        let address = ColumnAddress { path, parse_options, column: *column, this_year: *this_year };
-        let input = Input { name: source.file.clone(), bytes };
-        read_column(&input, address, &mut take, &context.progress).await.map_err(|_| JobError::UnreadableFiles)?;
-
-        let is_daily = rows.iter().all(|(stamp, _)| stamp.is_date_only());
-        for some in rows.chunks(1 << 14) {
-            for &(stamp, value) in some {
-                match analysis.placer.place_figure(stamp, is_daily) {
-                    Place::Bar(bar) if stamp.time >= latest[bar].0 => latest[bar] = (stamp.time, value),
-                    _ => {}
-                }
-            }
-            yield_now().await;
+) -> Result<Vec<Vec<f64>>, JobError> {
+    let none = |(_, analysis): &(SymbolId, &Analysis)| vec![(f64::NEG_INFINITY, f64::NAN); analysis.series.len()];
+    let mut latest: Vec<_> = symbols.iter().map(none).collect();
+    let numbers: FxHashMap<SymbolId, usize> = symbols.iter().map(|symbol| symbol.0).zip(0..).collect();
+    for source in sources {
+        let rows = source.read(context).await?;
+        for (id, name) in &source.owners {
+            let Some(&number) = numbers.get(id) else { continue };
+            let own = ["", &name.to_ascii_lowercase()].map(|name| rows.get(name));
+            place(own.into_iter().flatten().flatten().collect(), symbols[number].1, &mut latest[number]).await;
+        }
+        for ((_, analysis), latest) in symbols.iter().zip(&mut latest).filter(|_| source.owners.is_empty()) {
+            let is_about = names_symbol(&analysis.source.about.name);
+            place(
+                rows.iter().filter(|(name, _)| is_about(name)).flat_map(|(_, rows)| rows).collect(),
+                analysis,
+                latest,
+            )
+            .await;
         }
     }
-    Ok(latest.into_iter().map(|(_, value)| value).collect())
+    Ok(latest.into_iter().map(|bars| bars.into_iter().map(|(_, value)| value).collect()).collect())
+}
+
+/// Keeps each bar's latest row, as its time and value.
+async fn place(rows: Vec<&(Stamp, f64)>, analysis: &Analysis, latest: &mut [(f64, f64)]) {
+    let is_daily = rows.iter().all(|(stamp, _)| stamp.is_date_only());
+    for some in rows.chunks(1 << 14) {
+        for &&(stamp, value) in some {
+            match analysis.placer.place_figure(stamp, is_daily) {
+                Place::Bar(bar) if stamp.time >= latest[bar].0 => latest[bar] = (stamp.time, value),
+                _ => {}
+            }
+        }
+        yield_now().await;
+    }
 }

@@ -30,9 +30,10 @@ impl State {
         }
         match text {
             _ if *contents == *before => self.workspace.contents = before,
-            Some(text) => {
-                self.undo.push(text, Reversal::Contents { contents: before, arrangement, absorbed: Vec::new() })
-            }
+            Some(text) => self.undo.push(
+                text,
+                Reversal::Contents { contents: before, arrangement: arrangement.into(), absorbed: Vec::new() },
+            ),
             None => self.undo.forget_contents(),
         }
     }
@@ -231,7 +232,7 @@ impl State {
         if let Some(change) = own {
             self.change_default(|preferences: &mut Preferences| reversal = Some(change.apply(preferences)));
         }
-        if workspace.is_some() {
+        if workspace.as_ref().is_some_and(|change| !matches!(change, PreferenceChange::Setup(..))) {
             self.note_tuning_of_preferences();
         }
         Reversal::Preference { workspace, own: reversal }

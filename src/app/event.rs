@@ -6,8 +6,9 @@ use std::rc::Rc;
 use super::jobs::export::ExportRequest;
 use super::offers::OfferAnswer;
 use super::transport::Blob;
+use super::workspace::file::EXTENSION;
 use super::workspace::{FileId, Item, JoinKind, PreferenceChange, Sandbox, SymbolId, TableState};
-use super::{AppError, ChosenFile, Dialog, Mark, OpenMode, Redraw, RowsKind, State};
+use super::{AppError, ChosenFile, Dialog, Mark, OpenMode, Redraw, RowsKind, Scope, State};
 use crate::analysis::detail::Selection;
 use crate::analysis::jumps::JumpAnswer;
 use crate::analysis::news::Start;
@@ -18,7 +19,7 @@ use crate::forecast::ForecasterId;
 use crate::import::ParseOptions;
 use crate::note::Repair;
 use crate::series::Direction;
-use crate::settings::{Control, Tab};
+use crate::settings::{Control, Setting, Setup, Tab};
 
 #[derive(Clone)]
 pub enum Event {
@@ -87,6 +88,20 @@ pub enum Event {
     ResetSettings,
     FollowLink(String),
 
+    // Setups.
+    /// Changes one of the settings of the setup that is being built.
+    EditSetup(Setting, String),
+    LoadSetup(Rc<Setup>),
+    TestSetup(Rc<Setup>),
+    /// A try that was made elsewhere.
+    CountTry(Rc<Setup>),
+    Uncover,
+    ChooseVariant(usize),
+    /// With its bars from the signal to the exit.
+    ShowTrade(SymbolId, Range<usize>),
+    SaveSetup,
+    DeclineColumn,
+
     // The place.
     ShowSymbol(SymbolId),
     Select(Option<Selection>),
@@ -142,6 +157,14 @@ pub enum Event {
 }
 
 impl Event {
+    /// Opens price files and the like, or one workspace file.
+    pub fn opening(files: Vec<ChosenFile>, mode: OpenMode) -> Self {
+        match &files[..] {
+            [only] if only.name.ends_with(EXTENSION) => Self::OpenWorkspaceFile(only.blob.clone()),
+            _ => Self::Choose(files, mode),
+        }
+    }
+
     pub fn select_letters(pattern: Rc<str>, trend: Direction, unbroken: bool) -> Self {
         Self::Select(Some(Selection::Letters { pattern, trend, unbroken }))
     }
@@ -189,6 +212,16 @@ impl State {
             Event::ShowTab(tab) => self.show_tab(tab),
             Event::ResetSettings => self.reset_settings(),
             Event::FollowLink(fragment) => self.follow(&fragment),
+
+            Event::EditSetup(setting, text) => self.edit_draft(setting, &text),
+            Event::LoadSetup(setup) => self.set_draft(*setup),
+            Event::TestSetup(setup) => self.test_setup(*setup),
+            Event::CountTry(setup) => self.count_try(*setup, Scope::All, false),
+            Event::Uncover => self.uncover(),
+            Event::ChooseVariant(number) => self.choose_variant(number),
+            Event::ShowTrade(symbol, bars) => self.show_trade(symbol, bars),
+            Event::SaveSetup => self.save_setup(),
+            Event::DeclineColumn => self.place_mut().has_declined_column = true,
 
             Event::ShowSymbol(symbol) => self.show_symbol(symbol),
             Event::Select(selection) => self.select(selection),

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::link::{AllSettings, Link, LinkedPlace};
 use super::undo::Reversal;
 use super::{Notice, State};
-use crate::settings::{Control, Settings};
+use crate::settings::Control;
 
 /// Browsers ignore a page that rewrites its address as fast as a slider moves.
 const ADDRESS_PAUSE_MS: u32 = 150;
@@ -66,6 +66,9 @@ impl State {
     pub(super) fn follow(&mut self, fragment: &str) {
         let Link { settings, addresses, place, errors } = Link::parse(fragment);
         let came_with_files = !addresses.is_empty();
+        if settings.is_some_and(|given| !given.analysis.to_setup().is_blank()) && !came_with_files {
+            (self.place_mut().draft, self.place_mut().variant) = (None, None);
+        }
         self.following = Following {
             settings: settings.map(|given| LinkedSettings { given, current: given, came_with_files }),
             place,
@@ -125,14 +128,19 @@ impl State {
 
     pub(super) fn reset_settings(&mut self) {
         let reversal = Reversal::Settings {
-            linked: self.following.settings.map(|linked| linked.current.analysis),
-            workspace: self.workspace.arrangement.settings.analysis,
-            own: (!self.workspace.contents.is_received).then(|| self.profile.get::<AllSettings>().analysis),
+            linked: self.following.settings.map(|linked| linked.current.analysis.into()),
+            workspace: self.workspace.arrangement.settings.analysis.into(),
+            own: (!self.workspace.contents.is_received).then(|| self.profile.get::<AllSettings>().analysis.into()),
         };
-        if self.settings != Settings::default() {
+        if self.has_changed_settings() {
             self.undo.push("The settings were reset.", reversal);
-            self.change_settings(|settings| settings.analysis = Settings::default());
+            self.change_settings(|settings| settings.analysis = settings.analysis.to_setup().to_settings());
         }
+    }
+
+    /// The setup is the user's work, and no reset touches it.
+    pub fn has_changed_settings(&self) -> bool {
+        self.settings != self.settings.to_setup().to_settings()
     }
 
     /// The fragment that shows what this tab shows, with its files if they all lie beside the app.

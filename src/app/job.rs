@@ -10,6 +10,8 @@ use crate::analysis::PrepareError;
 use crate::export::ExportError;
 use crate::join::Conflict;
 use crate::patterns::mine::TooMuchWork;
+use crate::settings::Setup;
+use crate::setups::language::SetupError;
 
 /// Work that a worker does for the page. The value is the job's parameters: they are all that it can read, and it runs
 /// again exactly when they change.
@@ -64,6 +66,8 @@ pub enum JobError {
     Export(#[from] ExportError),
     #[error("The files of this symbol cannot be joined, because {0}. Part them again.")]
     Join(#[from] Conflict),
+    #[error("{0}")]
+    Setup(String),
     #[error("This symbol's bars are damaged. Open its file again.")]
     DamagedBars,
     #[error("The browser could not read the files.")]
@@ -72,4 +76,10 @@ pub enum JobError {
     Stopped,
     #[error("The worker stopped, {0}. What was open is still here.")]
     Worker(WorkerFault),
+}
+
+impl JobError {
+    pub fn of_setup(error: &SetupError, setup: &Setup) -> Self {
+        Self::Setup(error.placed_in(&setup.text))
+    }
 }

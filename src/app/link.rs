@@ -1,9 +1,7 @@
 //! Settings and places as a URL fragment spells them. They are stored in the same words, which no release may break.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::detail::Selection;
@@ -11,11 +9,10 @@ use crate::forecast::ForecasterId;
 use crate::patterns::classic::{ClassicId, Signal};
 use crate::patterns::letters::is_letter;
 use crate::series::Direction;
-use crate::settings::{Control, SettingError, Settings, Spelled, View, pairs};
+use crate::settings::{Control, SettingError, Settings, Spelled, View, escaped, pairs};
 use crate::words::shortened;
 
 const MOST_FILES: usize = 50;
-const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 const DIRECTIONS: [(Direction, &str); 3] =
     [(Direction::Down, "down"), (Direction::Flat, "neutral"), (Direction::Up, "up")];
 
@@ -31,10 +28,10 @@ impl AllSettings {
         control.set(&mut self.analysis, &mut self.view, text)
     }
 
-    /// With another's timeframe and dates. Those are about one file's bars, and do not carry over to the next.
+    /// With another's timeframe, dates and setup. Those are about one file's bars, and do not carry over to the next.
     pub fn with_bars_of(mut self, other: &Self) -> Self {
         let Settings { timeframe, from, to, .. } = other.analysis;
-        self.analysis = Settings { timeframe, from, to, ..self.analysis };
+        self.analysis = Settings { timeframe, from, to, ..self.analysis }.with_setup(other.analysis.to_setup());
         self
     }
 
@@ -92,7 +89,6 @@ impl Link {
     pub fn parse(fragment: &str) -> Self {
         let (mut link, mut place) = (Self::default(), LinkedPlace::default());
         for (name, text) in pairs(fragment) {
-            let text = percent_decode_str(text).decode_utf8().unwrap_or(Cow::Borrowed(text));
             link.read(name, &text, &mut place).unwrap_or_else(|error| link.errors.push(error));
         }
         Self { place: (place != LinkedPlace::default()).then_some(place), ..link }
@@ -120,14 +116,13 @@ impl Link {
     }
 
     pub fn fragment(&self) -> String {
-        let encoded = |name: &str, text: &str| format!("{name}={}", utf8_percent_encode(text, ESCAPED));
-        let mut parts: Vec<String> = self.addresses.iter().map(|address| encoded("file", address)).collect();
+        let mut parts: Vec<String> = self.addresses.iter().map(|address| escaped("file", address)).collect();
         // One is named even at its default, so that the link stands in for the reader's own settings.
         let settings = self.settings.map(|settings| settings.fragment());
         parts.extend(settings.map(|fragment| if fragment.is_empty() { "tab=patterns".into() } else { fragment }));
         if let Some(place) = &self.place {
-            parts.extend(place.symbol.iter().map(|name| encoded("symbol", name)));
-            parts.extend(place.selection.iter().map(|selection| encoded("select", &selection.spell())));
+            parts.extend(place.symbol.iter().map(|name| escaped("symbol", name)));
+            parts.extend(place.selection.iter().map(|selection| escaped("select", &selection.spell())));
             parts.extend(place.current_match.map(|bar| format!("match={bar}")));
             parts.extend(place.bars.iter().map(|bars| format!("bars={}-{}", bars.start, bars.end)));
             parts.extend(place.forecaster.map(|id| format!("forecaster={id}")));

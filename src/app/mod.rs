@@ -1,6 +1,7 @@
 //! The app without a browser: events come in, and the state changes and asks its [`Platform`] for whatever that takes.
 //! Views read the state and send events; none can change it.
 
+mod building;
 mod columns;
 mod context;
 mod deciding;
@@ -11,6 +12,7 @@ pub mod job;
 pub mod jobs;
 pub mod library;
 pub mod link;
+mod market;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod memory;
 mod messages;
@@ -35,6 +37,8 @@ mod sharing;
 mod splits;
 mod switching;
 pub mod transport;
+mod trying;
+mod tuning;
 mod undo;
 mod workers;
 pub mod workspace;
@@ -50,7 +54,9 @@ pub use reading::ReadRows;
 pub use scheduler::{JobStatus, Scheduler};
 pub use screen::{Dialog, Focus, Mark, Screen, Shown};
 pub use shared::Shared;
+pub use trying::Scope;
 
+use building::ParsedSetups;
 use following::Following;
 use library::{Library, Session};
 use offers::Offers;
@@ -90,6 +96,7 @@ pub struct State {
     pub messages: Messages,
     pub screen: Screen,
     following: Following,
+    parsed_setups: ParsedSetups,
     session: Session,
     platform: Rc<dyn Platform>,
 }
@@ -112,6 +119,7 @@ impl State {
             messages: Messages::default(),
             screen,
             following: Following::default(),
+            parsed_setups: ParsedSetups::default(),
             session: Session::default(),
             platform,
         }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::inputs::Prices;
 use super::transport::HeldRef;
 use super::undo::Reversal;
-use super::workspace::{Contents, JoinKind, JoinRequest, Symbol, SymbolId, Workspace, plain_name};
+use super::workspace::{Arrangement, Contents, JoinKind, JoinRequest, Symbol, SymbolId, Workspace, plain_name};
 use super::{JoinDoubt, PASTED, Shared, State};
 use crate::join::{Candidate, Closes, Fit, Link};
 use crate::words::{counted, listed};
@@ -256,8 +256,13 @@ impl State {
             _ if groups.iter().any(Group::can_replace) => format!("Extended {}.", listed(&names)),
             _ => format!("Joined the files into {}.", counted(groups.len(), "symbol")),
         };
-        let (keys, absorbed): (Vec<String>, _) = absorbed.into_iter().unzip();
-        self.undo.push(text, Reversal::Contents { contents: before, arrangement, absorbed });
+        let (keys, absorbed): (Vec<String>, Vec<Workspace>) = absorbed.into_iter().unzip();
+        if let Some(continued) = absorbed.first().filter(|_| self.draft().is_blank()) {
+            let Arrangement { settings, place, .. } = &continued.arrangement;
+            self.change_settings(|own| own.analysis = own.analysis.with_setup(settings.analysis.to_setup()));
+            self.place_mut().draft = place.draft;
+        }
+        self.undo.push(text, Reversal::Contents { contents: before, arrangement: arrangement.into(), absorbed });
         self.place_mut().symbol = self.symbol().map(|symbol| symbol.id);
         self.open.invalidate();
         self.store_open(keys);

@@ -250,7 +250,7 @@ impl State {
         let news = NewsFiles {
             articles: open.articles.iter().map(|rows| rows.rows.clone()).collect(),
             ratings: open.ratings.iter().map(|rows| rows.rows.clone()).collect(),
-            preferences: contents.preferences.clone(),
+            preferences: contents.preferences.without_setups(),
         };
         if news != *open.news {
             open.news = Held::new(HeldId(self.jobs.new_number(), 0), news);

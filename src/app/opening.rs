@@ -11,7 +11,7 @@ use super::workspace::{Contents, FileEntry, FileId};
 use super::{AppError, Dialog, Shared, State};
 use crate::import::{Answer, Failure, ImportOptions, ParseOptions, Question};
 use crate::note::Repair;
-use crate::series::{synthetic, time};
+use crate::series::{made_up_market, synthetic, time};
 use crate::words::shortened;
 
 pub const PASTED: &str = "Pasted text";
@@ -22,23 +22,31 @@ pub struct Sample {
     pub name: &'static str,
     pub about: &'static str,
     pub address: &'static str,
-    /// For a sample that is made and not fetched.
-    make: Option<fn() -> Vec<u8>>,
+    make: Option<MakePart>,
 }
 
-pub static SAMPLES: [Sample; 3] = [
+/// For a sample that is made and not fetched: the part of its file with this number, until there are no more.
+type MakePart = fn(usize) -> Option<Vec<u8>>;
+
+pub static SAMPLES: [Sample; 4] = [
     Sample { name: "S&P 500", about: "Real daily prices, 2000 to 2020", address: "samples/sp500.csv", make: None },
     Sample {
         name: "Synthetic sample",
         about: "Made-up bars with a planted edge: what a real finding looks like",
         address: "synthetic",
-        make: Some(synthetic::sample_csv),
+        make: Some(|part| (part == 0).then(synthetic::sample_csv)),
     },
     Sample {
         name: "Random walk",
         about: "Coin tosses: what a chart with no edge looks like",
         address: "random-walk",
-        make: Some(synthetic::random_walk_csv),
+        make: Some(|part| (part == 0).then(synthetic::random_walk_csv)),
+    },
+    Sample {
+        name: "Made-up market",
+        about: "200 symbols that share a 54% edge, which hardly any one of them shows",
+        address: "market",
+        make: Some(made_up_market::sample_part),
     },
 ];
 
@@ -208,7 +216,7 @@ impl State {
             for address in addresses {
                 let sample = SAMPLES.iter().find(|sample| sample.address == address);
                 let blob = match sample.and_then(|sample| sample.make) {
-                    Some(make) => Some(make().into()),
+                    Some(make) => made(make, &*platform).await,
                     None => platform.fetch(&address).await,
                 };
                 let blob = blob.ok_or_else(|| AppError::NotDownloaded(shortened(&address, 80)))?;
@@ -386,4 +394,14 @@ impl State {
         let files = failed().filter(|_| mode != OpenMode::Reread).filter_map(chosen).collect();
         self.messages.rejected = (!failures.is_empty()).then_some(Rejected { failures, files, mode });
     }
+}
+
+/// The page gets a turn between the parts.
+async fn made(make: MakePart, platform: &dyn super::Platform) -> Option<Blob> {
+    let mut parts = Vec::new();
+    while let Some(part) = make(parts.len()) {
+        parts.push(part.into());
+        platform.sleep(0).await;
+    }
+    platform.concatenate(parts).await
 }

@@ -5,16 +5,13 @@ use std::rc::Rc;
 use super::inputs::{ForecastInputs, Subject};
 use super::jobs::{Forecasts, Svm};
 use super::link::LinkedPlace;
-use super::workspace::{BarRange, Place, SymbolId, TableState, Tuning};
+use super::workspace::{BarRange, Place, SymbolId, TableState};
 use super::{JobStatus, Mark, Notice, OpenSymbol, State};
 use crate::app::job::Job;
 use crate::evaluate::leaderboard::Verdict;
 use crate::forecast::{Family, ForecasterId};
-use crate::settings::{Setting, Tab};
+use crate::settings::Tab;
 use crate::words::shortened;
-
-/// How the verdict names a change of these among the settings that were tried.
-const PREFERENCES: &str = "terms or weights";
 
 impl State {
     pub fn place(&self) -> &Place {
@@ -29,6 +26,11 @@ impl State {
     pub fn symbol(&self) -> Option<&OpenSymbol> {
         let chosen = self.place().symbol.and_then(|id| self.open.symbols.iter().find(|symbol| symbol.id == id));
         chosen.or(self.open.symbols.first())
+    }
+
+    /// That one as a list.
+    pub fn shown_symbols(&self) -> &[OpenSymbol] {
+        self.symbol().map_or(&[], std::slice::from_ref)
     }
 
     pub(super) fn subject(&self) -> Option<Rc<Subject>> {
@@ -103,7 +105,7 @@ impl State {
     pub(super) fn show_symbol(&mut self, id: SymbolId) {
         if self.symbol().is_none_or(|shown| shown.id != id) {
             let place = self.place_mut();
-            (place.range, place.current_match) = (None, None);
+            (place.range, place.current_match, place.trade) = (None, None, None);
         }
         self.place_mut().symbol = Some(id);
     }
@@ -127,41 +129,6 @@ impl State {
         if let Some(bars) = bars {
             place.range = Some(BarRange { bars: bars.clone(), of: None });
             self.screen.bring_into_view(bars, true);
-        }
-    }
-
-    /// What has been tried on the shown symbol since its test results were first shown.
-    pub fn tried(&self) -> &[String] {
-        self.symbol().and_then(|symbol| self.place().tuning.get(&symbol.id)).map_or(&[], |tuning| &tuning.changed)
-    }
-
-    pub(super) fn note_tuning(&mut self) {
-        let is_seen = (self.view.calls || self.view.tab == Tab::Compare || self.view.tab.is_of_forecasters())
-            && *self.jobs.status::<Forecasts>() == JobStatus::Done;
-        let Some(id) = self.symbol().filter(|_| is_seen).map(|symbol| symbol.id) else { return };
-        let settings = super::link::AllSettings { analysis: self.settings, ..Default::default() };
-        let tuning = self.place_mut().tuning.entry(id).or_insert(Tuning { first: settings, changed: Vec::new() });
-        for &setting in
-            Setting::ALL.iter().filter(|setting| !matches!(setting, Setting::Horizon | Setting::TrendFilter))
-        {
-            if tuning.first.analysis.get(setting) != settings.analysis.get(setting) {
-                tuning.note(setting.declaration().name);
-            }
-        }
-    }
-
-    pub(super) fn note_tuning_of_preferences(&mut self) {
-        let has_rows = !self.open.articles.is_empty() || !self.open.ratings.is_empty();
-        if has_rows && self.open.unknown_grades.is_empty() {
-            self.place_mut().tuning.values_mut().for_each(|tuning| tuning.note(PREFERENCES));
-        }
-    }
-}
-
-impl Tuning {
-    fn note(&mut self, name: &str) {
-        if !self.changed.iter().any(|changed| changed == name) {
-            self.changed.push(name.into());
         }
     }
 }

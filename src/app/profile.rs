@@ -59,7 +59,7 @@ impl Entry for AllSettings {
 
 impl Entry for Preferences {
     const KEY: &str = "wickwise.1.preferences";
-    const NAME: &str = "your term list and weights";
+    const NAME: &str = "your term list, weights and setups";
 
     fn parse(text: &str) -> Option<Self> {
         from_json(text)

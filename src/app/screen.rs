@@ -131,7 +131,7 @@ impl State {
     }
 
     /// Whether the chart is of the symbol as it is now.
-    pub(super) fn is_chart_current(&self) -> bool {
+    pub fn is_chart_current(&self) -> bool {
         *self.jobs.status::<super::jobs::Bars>() == super::JobStatus::Done
             && self.shown().map(|shown| shown.symbol) == self.symbol().map(|symbol| symbol.id)
     }

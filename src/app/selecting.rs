@@ -22,7 +22,9 @@ impl State {
     /// The user's choice or, until they make one, the record with the best weighted PACC.
     pub fn selection(&self) -> Option<Selection> {
         self.place().selection.clone().or_else(|| {
-            let is_wanted = !self.place().is_selection_cleared && !self.view.tab.is_of_forecasters();
+            let is_wanted = !self.place().is_selection_cleared
+                && !self.view.tab.is_of_forecasters()
+                && self.view.tab != Tab::Setups;
             let table = self.jobs.output::<Table>().filter(|_| is_wanted)?;
             let best = table.rows.first()?;
             Some(Selection::Letters { pattern: best.pattern.clone(), trend: best.trend, unbroken: false })

@@ -23,6 +23,7 @@ impl State {
         self.take_linked_place();
         self.drop_stale_requests();
         self.drop_unserved_lesson();
+        self.count_shown_tries();
         self.schedule();
         self.note_tuning();
         self.show_fragment();

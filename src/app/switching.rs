@@ -67,7 +67,7 @@ impl State {
         let (own, contents) = (self.profile.get(), &mut self.workspace.contents);
         if !contents.is_received && contents.preferences != own {
             let earlier = std::mem::replace(&mut contents.make_mut().preferences, own);
-            if earlier != Default::default() {
+            if ![Default::default(), contents.preferences.without_setups()].contains(&earlier.without_setups()) {
                 let text =
                     "Your term list or weights have changed since these files were last open. The newer ones are used.";
                 self.undo.push(text, Reversal::EarlierPreferences(earlier));
@@ -205,8 +205,10 @@ impl State {
             self.close_all();
             self.screen.dialog = dialog;
         }
-        self.undo
-            .push(format!("{} was removed.", workspace.contents.title()), Reversal::Stored { workspace, was_open });
+        self.undo.push(
+            format!("{} was removed.", workspace.contents.title()),
+            Reversal::Stored { workspace: workspace.into(), was_open },
+        );
     }
 
     pub(super) fn forget_answers(&mut self) {

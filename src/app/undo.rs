@@ -15,7 +15,7 @@ pub enum Reversal {
     /// With the stored workspaces that the step took in.
     Contents {
         contents: Shared<Contents>,
-        arrangement: Arrangement,
+        arrangement: Box<Arrangement>,
         absorbed: Vec<Workspace>,
     },
     Preference {
@@ -25,12 +25,12 @@ pub enum Reversal {
     /// Those that a stored workspace had when it was last open.
     EarlierPreferences(Preferences),
     Settings {
-        linked: Option<Settings>,
-        workspace: Settings,
-        own: Option<Settings>,
+        linked: Option<Box<Settings>>,
+        workspace: Box<Settings>,
+        own: Option<Box<Settings>>,
     },
     Stored {
-        workspace: Workspace,
+        workspace: Box<Workspace>,
         was_open: bool,
     },
     Answers(Vec<Answer>),
@@ -108,6 +108,7 @@ impl State {
                 if contents.is_received == self.workspace.contents.is_received {
                     contents.make_mut().preferences = self.workspace.contents.preferences.clone();
                 }
+                contents.make_mut().add_tries(&self.workspace.contents.tries);
                 (self.workspace.contents, self.workspace.arrangement.place) = (contents, arrangement.place);
                 absorbed.into_iter().for_each(|workspace| drop(self.store(workspace, Vec::new())));
             }
@@ -119,15 +120,15 @@ impl State {
             Reversal::EarlierPreferences(preferences) => self.workspace.contents.make_mut().preferences = preferences,
             Reversal::Settings { linked, workspace, own } => {
                 if let Some((settings, linked)) = self.following.settings.as_mut().zip(linked) {
-                    settings.current.analysis = linked;
+                    settings.current.analysis = *linked;
                 }
-                self.workspace.arrangement.settings.analysis = workspace;
+                self.workspace.arrangement.settings.analysis = *workspace;
                 if let Some(own) = own {
-                    self.change_default(|settings: &mut AllSettings| settings.analysis = own);
+                    self.change_default(|settings: &mut AllSettings| settings.analysis = *own);
                 }
             }
             Reversal::Stored { workspace, was_open } => {
-                let key = self.store(workspace, Vec::new());
+                let key = self.store(*workspace, Vec::new());
                 if was_open && self.workspace.contents.files.is_empty() {
                     self.resume_record(&key);
                 }

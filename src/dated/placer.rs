@@ -60,6 +60,11 @@ impl Placer {
         if self.periods.is_empty() { self.bars.len() } else { self.periods.len() }
     }
 
+    /// The first of the file's bars in an analysed one.
+    pub fn first_of(&self, bar: usize) -> usize {
+        self.periods.get(bar).map_or(self.bars.start + bar, |period| period.0)
+    }
+
     /// The analysed bar that holds one of the file's.
     pub fn bar_of(&self, own: usize) -> Option<usize> {
         self.bars.contains(&own).then(|| match self.periods.partition_point(|period| period.0 <= own) {

@@ -4,10 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::series::time::YEAR;
 use crate::series::{Columns, Direction};
-use crate::settings::Trading;
+use crate::settings::{BASIS_POINT, Trading};
 use crate::stats::ratio;
 
-const BASIS_POINT: f64 = 1e-4;
 const CURVE_POINTS: usize = 400;
 
 #[derive(Clone, Copy)]

@@ -1,5 +1,6 @@
 //! Every forecaster's scores side by side, and the verdict.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
@@ -7,12 +8,14 @@ use serde::{Deserialize, Serialize};
 use super::backtest::{Backtest, BacktestParams, backtest};
 use super::regression::{Regression, regression};
 use super::scores::{Confusion, Duel, accuracy};
+use super::survival::{OpenReturns, Survival};
 use super::verdict::{LEAST_MOVES, against_baselines, bars_needed};
 use super::walk::{Explained, ProbabilityBin, RunResult, Tested};
 use crate::forecast::{BASELINE, CallParams, Description, ForecasterId, History, MatchingRule, ModelSummary};
 use crate::patterns::letters;
 use crate::patterns::live::rises;
 use crate::series::{Direction, Series};
+use crate::settings::Trading;
 use crate::stats::{Rate, SIGNIFICANCE, detectable_edge, deviation, holm, ratio};
 use crate::task::yield_now;
 
@@ -42,6 +45,8 @@ pub struct Standing {
     /// Its p-value against the baselines, after Holm's correction. `None` with too few calls.
     pub p_value: Option<f64>,
     pub beats_baseline: bool,
+    /// Whether that can be traded. Only for one that beats the baseline.
+    pub survival: Option<Survival>,
     /// The majority rule's accuracy on the bars that this one called.
     pub baseline: Rate,
     pub confusion: Confusion,
@@ -125,14 +130,15 @@ impl Leaderboard {
     }
 }
 
-/// With no `trading`, the backtests are left out.
+/// With no `trading`, the backtests are left out. `cost` is in basis points.
 pub async fn leaderboard(
     forecaster_runs: &[ForecasterRun],
     series: &Series,
     all: &History<'_>,
     folds: &[Range<usize>],
     params: &CallParams,
-    trading: Option<BacktestParams>,
+    cost: f64,
+    trading: Option<Trading>,
 ) -> Leaderboard {
     let moves = all.encoded.moves;
     let first = folds.first().map_or(moves.len(), |fold| fold.start);
@@ -154,12 +160,17 @@ pub async fn leaderboard(
     let trade = |calls: &mut dyn Iterator<Item = Direction>| {
         // A call is held from the next open to the one after, so it is not taken if a break lies between those.
         let taken = |(call, bar)| if all.breaks.between(bar + 1, bar + 2) { Direction::Flat } else { call };
-        backtest(series, first, calls.zip(first..).map(taken), trading.filter(|_| is_tradable)?)
+        backtest(
+            series,
+            first,
+            calls.zip(first..).map(taken),
+            BacktestParams { cost, trading: trading.filter(|_| is_tradable)? },
+        )
     };
     let periods =
         super::walk::folds(series.len(), first, (outcomes.len() / LEAST_PERIOD_BARS).clamp(1, MOST_PERIODS) as u32);
     let window = letters::text(all.window(params.window as usize));
-    let mut standings = Vec::new();
+    let (mut standings, opens) = (Vec::new(), LazyCell::new(|| OpenReturns::new(series, all.breaks, first)));
     for ((description, outcome), p_value) in ran.iter().zip(holm(&p_values)) {
         let Tested { run, next_call, candidates, model_summary } = &***outcome;
         let within =
@@ -168,6 +179,9 @@ pub async fn leaderboard(
         let Rate { hits, seen } = confusion.called_up + confusion.called_down;
         let abstained = run.directions.iter().filter(|&&call| call.is_flat()).count() as u32;
         let (is_enough, by_fold) = (seen >= LEAST_MOVES, folds.iter().map(within).collect::<Vec<Rate>>());
+        let beats_baseline = is_enough && p_value <= SIGNIFICANCE;
+        let survival =
+            || opens.as_ref().map_or(Survival::Untestable, |opens| opens.timing(&run.directions).survival(cost));
         standings.push(Standing {
             id: description.id,
             name: description.name.into(),
@@ -178,7 +192,8 @@ pub async fn leaderboard(
             abstained,
             brier: ratio(run.squared_errors, run.calibration.iter().map(|bin| f64::from(bin.right.seen)).sum()),
             p_value: is_enough.then_some(p_value),
-            beats_baseline: is_enough && p_value <= SIGNIFICANCE,
+            beats_baseline,
+            survival: beats_baseline.then(survival),
             baseline: accuracy(
                 &majority
                     .iter()

@@ -2,6 +2,8 @@
 
 use ta_lib::{Core, MAType, OutRange, RetCode};
 
+use super::Columns;
+
 type Outcome = Result<OutRange, RetCode>;
 type OneLine = fn(&Core, usize, usize, &[f64], i32, &mut [f64]) -> Outcome;
 
@@ -40,6 +42,27 @@ pub fn rsi(closes: &[f64], period: u32) -> Vec<f64> {
 /// In percent.
 pub fn rate_of_change(closes: &[f64], period: u32) -> Vec<f64> {
     single(closes, period, Core::roc)
+}
+
+pub fn highest(values: &[f64], period: u32) -> Vec<f64> {
+    single(values, period, Core::max)
+}
+
+pub fn lowest(values: &[f64], period: u32) -> Vec<f64> {
+    single(values, period, Core::min)
+}
+
+/// The standard deviation of the population.
+pub fn deviation(values: &[f64], period: u32) -> Vec<f64> {
+    single(values, period, |core, first, last, values, period, line| {
+        core.stddev(first, last, values, period, 1.0, line)
+    })
+}
+
+/// The average true range.
+pub fn atr(Columns { high, low, close, .. }: &Columns, period: u32) -> Vec<f64> {
+    let [line] = aligned(close, |core, last, [line]| core.atr(0, last, high, low, close, period as i32, line));
+    line
 }
 
 /// The upper band, the SMA and the lower band, two standard deviations apart.

@@ -1,7 +1,13 @@
 //! What a declared setting is, and how a group of them is read from a link and written to one.
 
-use super::Day;
+use std::borrow::Cow;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+
+use super::{Day, MOST_VALUES, numbers};
 use crate::words::shortened;
+
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 /// The values that a setting takes, which also decides its control.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,6 +25,16 @@ pub enum Domain {
     Choice(&'static [(&'static str, &'static str)]),
     Switch,
     Date,
+    /// A number, or a list of them in braces.
+    Variants {
+        min: f64,
+        max: f64,
+        is_whole: bool,
+    },
+    /// Of at most this many bytes.
+    Text {
+        most: usize,
+    },
 }
 
 impl Domain {
@@ -26,7 +42,10 @@ impl Domain {
         match *self {
             Self::Number { min, max, .. } => f64::read(text).is_some_and(|value| (min..=max).contains(&value)),
             Self::Whole { min, max } => text.parse().is_ok_and(|value: u32| (min..=max).contains(&value)),
-            Self::Choice(_) | Self::Switch | Self::Date => true,
+            Self::Variants { min, max, is_whole } => numbers(text).is_some_and(|values| {
+                values.iter().all(|value| (min..=max).contains(value) && (!is_whole || value.fract() == 0.0))
+            }),
+            Self::Choice(_) | Self::Switch | Self::Date | Self::Text { .. } => true,
         }
     }
 
@@ -40,6 +59,11 @@ impl Domain {
             }
             Self::Switch => "on or off".into(),
             Self::Date => "a date such as 2024-12-31".into(),
+            Self::Variants { min, max, is_whole } => {
+                let number = if is_whole { "whole number" } else { "number" };
+                format!("a {number} from {min} to {max}, or up to {MOST_VALUES} of them in braces such as {{1, 2, 3}}")
+            }
+            Self::Text { most } => format!("at most {most} characters long (fewer with accents or other alphabets)"),
         }
     }
 }
@@ -127,9 +151,15 @@ impl Declaration {
 }
 
 /// The names and values in a URL fragment.
-pub fn pairs(fragment: &str) -> impl Iterator<Item = (&str, &str)> {
+pub fn pairs(fragment: &str) -> impl Iterator<Item = (&str, Cow<'_, str>)> {
     let pairs = fragment.trim_start_matches('#').split('&').filter(|pair| !pair.is_empty());
-    pairs.map(|pair| pair.split_once('=').unwrap_or((pair, "")))
+    let pairs = pairs.map(|pair| pair.split_once('=').unwrap_or((pair, "")));
+    pairs.map(|(name, text)| (name, percent_decode_str(text).decode_utf8().unwrap_or(Cow::Borrowed(text))))
+}
+
+/// One pair of a URL fragment.
+pub fn escaped(name: &str, text: &str) -> String {
+    format!("{name}={}", utf8_percent_encode(text, ESCAPED))
 }
 
 /// Declares a struct of settings and an enum that names its fields. Each line is
@@ -202,7 +232,7 @@ macro_rules! declare {
                 let mut settings = Self::default();
                 for (name, text) in $crate::settings::pairs(fragment) {
                     let setting = $key::named(name).ok_or_else(|| $crate::settings::SettingError::unknown(name))?;
-                    settings.set(setting, text)?;
+                    settings.set(setting, &text)?;
                 }
                 Ok(settings)
             }
@@ -211,7 +241,7 @@ macro_rules! declare {
             pub fn changes(&self) -> Vec<String> {
                 let defaults = Self::default();
                 let changed = $key::ALL.iter().filter(|&&setting| self.get(setting) != defaults.get(setting));
-                changed.map(|&setting| format!("{}={}", setting.name(), self.get(setting))).collect()
+                changed.map(|&setting| $crate::settings::escaped(setting.name(), &self.get(setting))).collect()
             }
         }
     };

@@ -60,7 +60,7 @@ choices! {
 declare! {
     View, ViewSetting {
         Tab, tab: Tab = Tab::Patterns, Tab::DOMAIN, "Tab", "The open tab.";
-        AllSymbols, all_symbols: bool = false, Switch, "All symbols", "Compare answers over every open symbol.";
+        AllSymbols, all_symbols: bool = false, Switch, "All symbols", "Patterns, Compare and Setups answer over every open symbol.";
         ChartHeight, chart_height: f64 = 54.0, Number { min: 20.0, max: 85.0, step: 0.1 }, "Chart height", "The chart's part of the page's height, in percent.";
         Together, together: bool = false, Switch, "Mine all symbols together", "One pattern table over every open symbol, in the Market tab.";
         Log, log: bool = false, Switch, "Log", "A logarithmic price scale. It needs positive prices.";

@@ -3,14 +3,14 @@
 use yew::prelude::*;
 
 use super::opening::{open_sample, pick};
-use super::parts::{menu, symbol_chooser};
+use super::parts::{menu, option, symbol_chooser};
 use super::store::Store;
 use super::{library, messages, notes, theme};
 use crate::app::jobs::export::ExportRequest;
 use crate::app::{Dialog, Event, SAMPLES, Shown, State};
 use crate::export::Sheet;
 use crate::series::time;
-use crate::settings::{Setting, Spelled, Tab, Timeframe};
+use crate::settings::{Setting, Spelled, Timeframe, ViewSetting};
 use crate::words::grouped;
 
 fn show(dialog: Dialog) -> Event {
@@ -35,7 +35,7 @@ pub fn view(state: &State, store: &Store) -> Html {
                     <button class="link" onclick={store.on(show(Dialog::Clock))}>{"Market and clock"}</button>
                     {choice_of_bars(state, store)}
                     {notes::menu(symbol, state, store)}
-                    <button class="link" hidden={count < 2} onclick={store.on(Event::ShowTab(Tab::Symbols))}>{format!("See all {}", grouped(count))}</button>
+                    {scope(state, store)}
                     if let Some((label, reason)) = library::risk(state) {
                         <button id="storage-risk" class="link muted" title={reason} onclick={store.on(show(Dialog::Stored))}>{label}</button>
                     }
@@ -45,11 +45,24 @@ pub fn view(state: &State, store: &Store) -> Html {
             <nav aria-label="Files">
                 {open_menu(state, store)}
                 <button hidden={count == 0} onclick={store.on(show(Dialog::Share))}>{"Share"}</button>
-                <span hidden={count == 0}>{export_menu(store)}</span>
+                <span hidden={count == 0}>{export_menu(state, store)}</span>
                 <button class="quiet" aria-label="A short lesson on patterns and their scores" title="A short lesson" onclick={store.on(Event::ShowLesson(true))}>{"?"}</button>
                 <button class="quiet" aria-label="Switch between light and dark" title="Light or dark" onclick={store.with(|_| Event::Recolour(theme::switch()))}>{"◐"}</button>
             </nav>
         </header>
+    }
+}
+
+/// The switch between this symbol and all.
+fn scope(state: &State, store: &Store) -> Html {
+    let symbols = state.open.symbols.len();
+    let choice = |label: String, is_all: bool| {
+        option(label, state.view.all_symbols == is_all, store.on(Event::set(ViewSetting::AllSymbols, is_all.spell())))
+    };
+    html! {
+        <span class="joined" id="scope" role="group" aria-label="What Patterns, Compare and Setups are about" hidden={symbols < 2}>
+            {choice("This symbol".into(), false)}{choice(format!("All {}", grouped(symbols)), true)}
+        </span>
     }
 }
 
@@ -115,11 +128,11 @@ fn open_menu(state: &State, store: &Store) -> Html {
     menu("Open", commands)
 }
 
-fn export_menu(store: &Store) -> Html {
+fn export_menu(state: &State, store: &Store) -> Html {
     let export = |sheet: Option<Sheet>| store.on(Event::Export(ExportRequest { sheet, runs_svms: false }));
     let sheet = |sheet: Sheet| {
         let (word, label) = sheet.names();
-        html! { <button id={format!("export-{word}")} onclick={export(Some(sheet))}>{format!("{label} (CSV)")}</button> }
+        html! { <button id={format!("export-{word}")} hidden={sheet == Sheet::Trades && state.settings.to_setup().is_blank()} onclick={export(Some(sheet))}>{format!("{label} (CSV)")}</button> }
     };
     let commands = html! {
         <div class="commands">

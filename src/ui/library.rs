@@ -101,6 +101,7 @@ pub fn dialog(state: &State, store: &Store) -> Html {
                 {item(!preferences.source_weights.is_empty(), "Your sources' weights.".into(), forget(PreferenceChange::AllSourceWeights(Default::default())))}
                 {item(preferences.grades != Default::default(), "The meanings of grade words.".into(), forget(PreferenceChange::AllGrades(Default::default())))}
                 {item(preferences.saved_weights.is_some(), "Experts' starting weights.".into(), forget(PreferenceChange::SavedWeights(None)))}
+                { for preferences.setups.iter().map(|saved| item(true, format!("Your setup “{}”.", &*saved.setup.name), forget(PreferenceChange::Setup(saved.setup.name.to_string(), None)))) }
                 if unreadable > 0 { <p>{format!("{} that cannot be read, kept unchanged.", counted(unreadable, "item"))}</p> }
             </div>
             {safety(state, store)}
@@ -118,7 +119,7 @@ pub fn confirmation(state: &State, store: &Store) -> Html {
     html! {
         <Dialog title="Forget everything?" on_close={store.on(back.clone())}>
             <p>{format!(
-                "This deletes {} from this browser, with your settings, answers, term list and weights. It cannot be undone. \
+                "This deletes {} from this browser, with your settings, answers, setups, term list and weights. It cannot be undone. \
                 Your own files on disk are not touched.",
                 counted(state.library.stored().count(), "stored workspace"),
             )}</p>

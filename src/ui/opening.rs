@@ -13,7 +13,6 @@ use yew::prelude::*;
 
 use super::parts::dialog::Dialog;
 use super::store::Store;
-use crate::app::workspace::file::EXTENSION;
 use crate::app::{AppError, ChosenFile, Event, OpenMode, Sample, State};
 use crate::import::{is_hidden, limits};
 use crate::worker::from_js_blob;
@@ -46,10 +45,7 @@ fn open_files(store: &Store, files: Vec<ChosenFile>, mode: OpenMode) {
     if files.len() > SIZES_AT_ONCE {
         return open_once_listed(store, async { Ok(files) }, mode);
     }
-    store.send(match &files[..] {
-        [only] if only.name.ends_with(EXTENSION) => Event::OpenWorkspaceFile(only.blob.clone()),
-        _ => Event::Choose(files, mode),
-    });
+    store.send(Event::opening(files, mode));
 }
 
 fn listed(files: Option<FileList>) -> Vec<ChosenFile> {

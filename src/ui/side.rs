@@ -5,9 +5,9 @@ use yew::prelude::*;
 use super::parts::control::slider;
 use super::parts::{Fold, remark};
 use super::store::Store;
-use super::{selected, tabs};
+use super::{builder, selected, tabs};
 use crate::app::{Event, State};
-use crate::settings::{Setting, Settings, Spelled};
+use crate::settings::{Setting, Settings, Spelled, Tab};
 
 /// Those that a view does not show are folded under its own.
 const COMMON: [Setting; 12] = [
@@ -26,6 +26,9 @@ const COMMON: [Setting; 12] = [
 ];
 
 pub fn view(state: &State, store: &Store) -> Html {
+    if state.view.tab == Tab::Setups {
+        return html! { <aside class="side" id="side" tabindex="-1" aria-label="Your setup">{builder::view(state, store)}</aside> };
+    }
     let own = tabs::of(state.view.tab).settings;
     let (subject, is_chosen, details) = match state.selection() {
         _ if !state.is_pattern_in_front() => {
@@ -45,7 +48,7 @@ pub fn view(state: &State, store: &Store) -> Html {
                     { for COMMON.into_iter().filter(|setting| !own.contains(setting)).map(|setting| slider(setting, state, store)) }
                     {protocol(state, store)}
                 </Fold>
-                <button class="link reset" hidden={state.settings == Settings::default()} onclick={store.on(Event::ResetSettings)}>{"Reset all settings"}</button>
+                <button class="link reset" hidden={!state.has_changed_settings()} onclick={store.on(Event::ResetSettings)}>{"Reset all settings"}</button>
             </section>
             <Details {subject}>{details}</Details>
             if is_chosen {

@@ -84,7 +84,7 @@ fn example(Example { best, finding, base, candles, letters, matches }: &Example)
                 ("Came true once it had formed".into(), percent(best.live().share(), 0).into()),
             ])}
             <p>{glyph::record(&finding.pattern, finding.direction)}{format!(
-                " is a real finding: it came true {} of the time, against {} after any bar.",
+                " is a finding: it came true {} of the time, against {} after any bar. Wickwise then tests whether that survives the next open and costs.",
                 percent(finding.live.train.share(), 0), percent(base.towards(finding.direction).share(), 0),
             )}</p>
         </>

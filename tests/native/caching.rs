@@ -15,7 +15,8 @@ const BASE: &str = "train=0.6&folds=2&model_rows=100&rating_horizon=7";
 /// Another value for every setting.
 const CHANGES: &str = "train=0.7&gap=0.9&tail=0.1&prior=30&min=4&tolerance=0.1&window=3&folds=3&horizon=4&cost=40&trading=long_short&\
     adjust=off&timeframe=1w&from=2020-02-01&to=2020-10-01&trend_filter=off&ema_period=20&model_rows=130&svm_c=shah&\
-    news_lookback=3&news_horizon=4&news_threshold=0.3&rating_horizon=2";
+    news_lookback=3&news_horizon=4&news_threshold=0.3&rating_horizon=2&setup=doji&setup_name=Mine&side=short&hold=2&\
+    stop=1&target={1,2}";
 
 fn cold() -> Rc<Analysis> {
     let [headlines, ratings] = headlines_and_ratings(1, 0..400);

@@ -44,6 +44,7 @@ fn with_scene<T>(prices: Vec<[f64; 4]>, view: &str, look: impl FnOnce(&Scene<'_>
         palette: &palette,
         train_bars: bars.count() / 2,
         highlight: None,
+        trades: None,
         calls: &[],
         ribbons: [&[]; 2],
         lines: &[],

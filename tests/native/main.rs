@@ -23,5 +23,6 @@ mod repairs;
 mod resampling;
 mod ribbons;
 mod serialisation;
+mod setups;
 mod support;
 mod teaching;

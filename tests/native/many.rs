@@ -3,7 +3,9 @@
 use std::rc::Rc;
 
 use wickwise::analysis::Analysis;
-use wickwise::analysis::scan::{Now, Pools, Scan, q_values_across_symbols};
+use wickwise::analysis::open_market::OpenMarket;
+use wickwise::analysis::pools::Pools;
+use wickwise::analysis::scan::{Now, Scan, q_values_across_symbols};
 use wickwise::analysis::study::{Study, study};
 use wickwise::analysis::together::Together;
 use wickwise::forecast::ForecasterId;
@@ -79,7 +81,8 @@ fn mining_together_cuts_every_symbol_at_one_date() {
     let mined = |late_seed: u64| {
         let long = [&coarse_walk(1, 1000)[..700], &coarse_walk(late_seed, 1000)[700..]].concat();
         let analyses = [long, coarse_walk(2, 400)].map(|prices| Rc::new(analyse(daily(prices))));
-        let together = block_on(Together::mine(&analyses, &params(&settings("train=0.75")))).unwrap();
+        let together =
+            block_on(Together::mine(&OpenMarket::new(analyses.into(), 0.75), &params(&Settings::default()))).unwrap();
         let rows = together.table(&params(&Settings::default())).rows;
         (
             together.cut.unwrap() / DAY - 18_262.0,

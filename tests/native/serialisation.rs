@@ -6,8 +6,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use wickwise::analysis::detail::Selection;
+use wickwise::analysis::pools::Pools;
 use wickwise::analysis::preferences::Preferences;
-use wickwise::analysis::scan::Pools;
 use wickwise::analysis::{PrepareError, Preprocessing};
 use wickwise::evaluate::leaderboard::Verdict;
 use wickwise::forecast::ForecasterId;
@@ -45,7 +45,7 @@ fn ids_directions_and_dates_keep_their_released_spelling() {
     preferences.grades.answer("moonshot", Direction::Up);
     assert_stored_as(
         preferences,
-        json!({"terms": null, "source_weights": {}, "grades": {"moonshot": 1}, "saved_weights": null}),
+        json!({"terms": null, "source_weights": {}, "grades": {"moonshot": 1}, "saved_weights": null, "setups": []}),
     );
 }
 

@@ -1,11 +1,12 @@
 //! The JSON report, and each table as CSV. The command line prints the same.
 
 use super::prelude::*;
+use super::{Pooled, SetupTest};
 use crate::analysis::report::Report;
 use crate::app::transport::{Blob, Packed};
-use crate::export::{Sheet, csv};
+use crate::export::{Sheet, csv, trades_csv};
 use crate::import::Failure;
-use crate::settings::Settings;
+use crate::settings::{Settings, round_trip};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ExportRequest {
@@ -24,6 +25,9 @@ pub struct Export {
     subjects: Vec<Rc<Subject>>,
     failures: Vec<Failure>,
     settings: Settings,
+    pooled: Option<Pooled>,
+    /// If the export holds the results of one.
+    setup: Option<Result<SetupTest, JobError>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -43,6 +47,11 @@ impl Job for Export {
     fn wanted(state: &State, _: usize) -> Option<Self> {
         let is_settled = !state.is_loading() && state.opening.is_none() && state.open.unknown_grades.is_empty();
         let &(number, request) = state.requests.exports.front().filter(|_| is_settled)?;
+        let setup = state.settings.to_setup();
+        let test = |scope| match state.checked(&setup) {
+            Ok(_) => Ok(SetupTest::new(setup, scope, state)),
+            Err(error) => Err(JobError::of_setup(&error, &setup)),
+        };
         Some(Self {
             number,
             request,
@@ -50,11 +59,16 @@ impl Job for Export {
             subjects: state.open.symbols.iter().map(|symbol| symbol.subject.clone()).collect(),
             failures: state.failures().map(|(_, failure)| failure.clone()).collect(),
             settings: state.settings,
+            pooled: Pooled::for_state(state),
+            setup: state.exported_scope().filter(|_| !setup.is_blank()).map(test),
         })
     }
 
     async fn run(self, context: &Context) -> Result<Exported, JobError> {
         let Some(sheet) = self.request.sheet else { return self.report(context).await };
+        if let Some(test) = &self.setup {
+            return self.trades(&test.clone()?, context).await;
+        }
         let analysis = self.analysis(&self.shown.subject, context).await?;
         Ok(Exported {
             name: format!("{}-{}.csv", self.shown.subject.name, sheet.names().0),
@@ -85,9 +99,28 @@ impl Export {
         Ok(analysis)
     }
 
+    async fn trades(&self, test: &SetupTest, context: &Context) -> Result<Exported, JobError> {
+        let tested = test.test(context).await?;
+        let (market, (rules, signals)) = (tested.tester.market(), tested.signals().await?);
+        Ok(Exported {
+            name: format!("{}-trades.csv", if let [only] = &market.symbols[..] { &only.name } else { "wickwise" }),
+            content: trades_csv(market, &rules, &signals, round_trip(self.settings.cost), &context.progress)
+                .await?
+                .into(),
+            failures: Vec::new(),
+            symbols: market.symbols.len(),
+        })
+    }
+
     async fn report(&self, context: &Context) -> Result<Exported, JobError> {
         let news = context.articles_and_ratings(&self.shown.news)?;
         let mut report = Report::new(self.settings, self.failures.clone(), &news);
+        if let Some(test) = &self.setup {
+            report.set_setup(&test.clone()?.test(context).await?.result);
+        }
+        if let Some(pooled) = &self.pooled {
+            report.set_pooled(&pooled.patterns(context).await.patterns);
+        }
         for (place, subject) in self.subjects.iter().enumerate() {
             match self.analysis(subject, context).await {
                 Ok(analysis) => report.add(&analysis, &context.progress.part(place, self.subjects.len())).await,

@@ -2,7 +2,8 @@
 
 use super::prelude::*;
 use crate::analysis::params::ScanParams;
-use crate::analysis::scan::{Now, Pools, Scan};
+use crate::analysis::pools::Pools;
+use crate::analysis::scan::{Now, Scan};
 use crate::app::inputs::NewsFiles;
 use crate::app::transport::{HeldRef, Packed};
 use crate::app::workspace::SymbolId;

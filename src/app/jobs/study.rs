@@ -3,7 +3,7 @@
 use super::Scans;
 use super::prelude::*;
 use crate::analysis::params::StudyParams;
-use crate::analysis::scan::Pools;
+use crate::analysis::pools::Pools;
 use crate::analysis::study;
 use crate::app::transport::Packed;
 

@@ -6,10 +6,12 @@ use crate::analysis::params::TableParams;
 use crate::analysis::table::PatternTable;
 use crate::analysis::together;
 use crate::app::Shared;
+use crate::app::market::MarketInputs;
+use crate::settings::Tab;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Together {
-    subjects: Vec<Rc<Subject>>,
+    market: MarketInputs,
     params: TableParams,
 }
 
@@ -26,26 +28,22 @@ impl Job for Together {
     const ROLE: Role = Role::Extra;
 
     fn wanted(state: &State, _: usize) -> Option<Self> {
-        let subjects = state.open.symbols.iter().map(|symbol| symbol.subject.clone());
-        (state.view.together && subjects.len() > 1)
-            .then(|| Self { subjects: subjects.collect(), params: (&state.settings).into() })
+        let is_shown = state.view.together || (state.view.all_symbols && state.shows(Tab::Patterns));
+        (is_shown && state.open.symbols.len() > 1 && !state.awaits(Mark::PatternsRanked))
+            .then(|| Self { market: MarketInputs::new(&state.open.symbols, state), params: (&state.settings).into() })
     }
 
     async fn run(self, context: &Context) -> Result<JointTable, JobError> {
-        let mine = async {
-            let analyses: Vec<_> =
-                self.subjects.iter().filter_map(|subject| context.analysis_of_any(subject).ok()).collect();
-            together::Together::mine(&analyses, &self.params).await.map(Rc::new)
-        };
+        let mine =
+            async { together::Together::mine(&self.market.load(context).await.0, &self.params).await.map(Rc::new) };
         // The sliders only weigh what was mined, so they are not part of the key.
-        let mined =
-            context.memo().get_or((self.subjects.clone(), self.params.train, self.params.horizon), mine).await?;
+        let mined = context.memo().get_or((self.market.clone(), self.params.horizon), mine).await?;
         let with_cut = |table: PatternTable| JointTable { cut: mined.cut, table: Shared::new(table) };
         Ok(with_cut(send_rows(mined.table(&self.params), |part| context.send_part::<Self>(with_cut(part)))))
     }
 
     fn has_topic_of(&self, older: &Self) -> bool {
-        self.subjects == older.subjects
+        self.market.subjects == older.market.subjects
     }
 
     fn append(parts: &mut JointTable, next: JointTable) {

@@ -136,6 +136,7 @@ impl Contents {
                 files.map(|file| FileEntry { is_partial: true, ..file.clone() }).collect()
             }
         };
+        self.add_tries(&other.tries);
         let own_files = self.files.len();
         let ids = self.adopt_files(&files);
         self.files.rotate_left(own_files);

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::format_1::Format1Decisions;
-use super::{JoinRequest, Symbol, SymbolId};
+use super::{JoinRequest, Symbol, SymbolId, Try};
 use crate::analysis::preferences::Preferences;
 use crate::app::reading::ReadFile;
 use crate::import::{Answer, Failure, limits};
@@ -77,6 +77,8 @@ pub struct Contents {
     /// Joins that wait for their files to be read, or for the user because the files disagree.
     pub joins: Vec<JoinRequest>,
     pub preferences: Preferences,
+    /// The oldest first.
+    pub tries: Vec<Try>,
     /// Whether it came as a workspace file. Nothing in it then becomes the user's default.
     pub is_received: bool,
     /// Whether its files have just been chosen, and nothing has been decided about them.

@@ -1,9 +1,9 @@
-//! One change to the term list, the weights or the grades. It is applied to the workspace and to the user's defaults
+//! One change to the term list, the weights, the grades or the saved setups. It is applied to the workspace and to the user's defaults
 //! apart, so that neither is overwritten with the other.
 
 use rustc_hash::FxHashMap;
 
-use crate::analysis::preferences::{Preferences, SavedWeights};
+use crate::analysis::preferences::{Preferences, SavedSetup, SavedWeights};
 use crate::experts::Grades;
 use crate::news::lexicon::TermList;
 use crate::series::Direction;
@@ -18,6 +18,8 @@ pub enum PreferenceChange {
     GradeMeanings(Vec<(String, Direction)>),
     AllGrades(Grades),
     SavedWeights(Option<SavedWeights>),
+    /// By its name. None forgets it.
+    Setup(String, Option<Box<SavedSetup>>),
 }
 
 impl PreferenceChange {
@@ -41,6 +43,12 @@ impl PreferenceChange {
             }
             Self::AllGrades(grades) => Self::AllGrades(replace(&mut preferences.grades, grades)),
             Self::SavedWeights(weights) => Self::SavedWeights(replace(&mut preferences.saved_weights, weights)),
+            Self::Setup(name, saved) => {
+                let place = preferences.setups.iter().position(|known| *known.setup.name == name);
+                let places = place.map_or(0..0, |place| place..place + 1);
+                let before = preferences.setups.splice(places, saved.map(|saved| *saved)).next();
+                Self::Setup(name, before.map(Box::new))
+            }
         }
     }
 
@@ -51,8 +59,10 @@ impl PreferenceChange {
             Self::SourceWeight(..) | Self::AllSourceWeights(_) => 1,
             Self::GradeMeanings(_) | Self::AllGrades(_) => 2,
             Self::SavedWeights(_) => 3,
+            Self::Setup(..) => 4,
         };
-        subject(self) == subject(other)
+        let is_other_setup = matches!((self, other), (Self::Setup(own, _), Self::Setup(other, _)) if own != other);
+        subject(self) == subject(other) && !is_other_setup
     }
 
     /// What the user is told, with a way back, when this change throws something of theirs away.
@@ -64,6 +74,14 @@ impl PreferenceChange {
             Self::SavedWeights(None) => Some("The experts' starting weights were forgotten."),
             Self::SavedWeights(Some(_)) => {
                 preferences.saved_weights.is_some().then_some("The earlier starting weights were replaced.")
+            }
+            Self::Setup(name, saved) => {
+                let text = if saved.is_some() {
+                    "The earlier setup of that name was replaced."
+                } else {
+                    "The setup was forgotten."
+                };
+                preferences.setups.iter().any(|known| *known.setup.name == **name).then_some(text)
             }
             Self::Terms(Some(_)) | Self::SourceWeight(..) | Self::GradeMeanings(_) => None,
         }

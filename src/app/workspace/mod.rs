@@ -8,6 +8,7 @@ pub mod file;
 pub mod format_1;
 mod place;
 mod symbols;
+mod tries;
 
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +16,7 @@ pub use contents::{Contents, FileEntry, FileId, Item, Reads, content_hash};
 pub use edits::PreferenceChange;
 pub use place::{BarRange, Place, Sandbox, TableState, Tuning};
 pub use symbols::{JoinKind, JoinRequest, Part, SplitDecision, Symbol, SymbolId, plain_name};
+pub use tries::Try;
 
 use super::Shared;
 use super::link::AllSettings;

@@ -10,6 +10,7 @@ use crate::analysis::detail::Selection;
 use crate::analysis::news::Start;
 use crate::app::link::{AllSettings, as_text};
 use crate::forecast::ForecasterId;
+use crate::settings::Setup;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -33,6 +34,15 @@ pub struct Place {
     pub tables: FxHashMap<String, TableState>,
     pub tuning: FxHashMap<SymbolId, Tuning>,
     pub sandbox: Sandbox,
+    /// The setup that is being built, if it differs from the tested one.
+    #[serde(with = "as_text")]
+    pub draft: Option<Setup>,
+    /// The number of the variant that is shown. None for the best.
+    pub variant: Option<usize>,
+    /// The bar of the chosen trade's signal.
+    pub trade: Option<usize>,
+    /// Whether the user has turned down the offer to test a column.
+    pub has_declined_column: bool,
 }
 
 /// A pattern, and two runs of letters to weigh it in, as they were typed.
@@ -72,7 +82,14 @@ pub struct TableState {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tuning {
     pub first: AllSettings,
+    /// By their names.
     pub changed: Vec<String>,
+    /// A hash of each other choice of settings whose results have been shown.
+    #[serde(default)]
+    pub choices: Vec<u32>,
+    /// How often the terms or weights have been changed.
+    #[serde(default)]
+    pub edits: usize,
 }
 
 impl Place {

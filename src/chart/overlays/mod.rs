@@ -10,6 +10,7 @@ mod notes;
 mod ribbons;
 mod segments;
 mod test_part;
+mod trades;
 
 use density::{Strip, cells, sampled_mean};
 
@@ -23,6 +24,7 @@ const OVERLAYS: &[&dyn Overlay] = &[
     &test_part::TestPart,
     &segments::Segments,
     &matches::Matches,
+    &trades::Trades,
     &change_points::ChangePoints,
     &ribbons::Ribbons,
     &calls::Calls,

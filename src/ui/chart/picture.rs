@@ -6,12 +6,13 @@ use crate::analysis::detail::{Detail, Selection};
 use crate::analysis::lines::Indicator;
 use crate::analysis::news::NewsPage;
 use crate::app::jobs::calls::ChartCalls;
+use crate::app::jobs::chart_trades::SymbolTrades;
 use crate::app::jobs::ribbons::RivalCalls;
 use crate::app::transport::Floats;
 use crate::app::{Shared, Shown, State, jobs};
 use crate::chart::painter::Palette;
-use crate::chart::scene::{Highlight, Lines, Scene};
-use crate::settings::View;
+use crate::chart::scene::{Highlight, Lines, Scene, ShownTrades};
+use crate::settings::{Tab, View};
 use crate::ui::parts::glyph::{MOST_CANDLES, direction_word};
 use crate::words::shortened;
 
@@ -29,6 +30,8 @@ pub struct Picture {
     step: Option<usize>,
     calls: Option<Shared<ChartCalls>>,
     ribbons: Option<Shared<RivalCalls>>,
+    trades: Option<Shared<Option<SymbolTrades>>>,
+    trade: Option<usize>,
     lines: Vec<Lines>,
     news: Option<Shared<NewsPage>>,
 }
@@ -64,18 +67,30 @@ impl Picture {
             label: indicator.label(),
             columns: columns.iter().map(|column| column.0.clone()).collect(),
         };
+        let is_of_setup = state.view.tab == Tab::Setups;
+        let is_of_shown = |trades: &SymbolTrades| {
+            state.shown().is_some_and(|shown| shown.symbol == trades.symbol) && state.is_chart_current()
+        };
+        let trades = state
+            .jobs
+            .output::<jobs::ChartTrades>()
+            .filter(|trades| is_of_setup && trades.as_ref().is_some_and(is_of_shown));
+        let cut = trades.as_deref().and_then(|trades| Some(trades.as_ref()?.train_bars));
         Some(Self {
             shown: state.screen.shown.clone()?,
             selection: state.place().selection.clone(),
             selection_name: selection_name(state),
-            detail: state.jobs.output::<jobs::Detail>(),
-            view: state.view,
+            detail: state.jobs.output::<jobs::Detail>().filter(|_| trades.is_none()),
+            // The trades need the room more than the ribbons do.
+            view: View { ribbons: state.view.ribbons && !is_of_setup, ..state.view },
             palette: state.screen.palette,
-            train_bars: state.train_bars(),
+            train_bars: cut.unwrap_or_else(|| state.train_bars()),
             pattern: state.selected_letters().map(|(pattern, _)| pattern),
             step: state.step(),
             lines: all_lines.map(lines).chain(column.clone()).collect(),
-            calls,
+            calls: calls.filter(|_| cut.is_none()),
+            trades,
+            trade: state.place().trade,
             ribbons: state.jobs.output::<jobs::Ribbons>().filter(|calls| calls.pacc.len() == state.bar_count()),
             news: state.jobs.output::<jobs::News>().filter(|_| state.view.news),
         })
@@ -92,6 +107,11 @@ impl Picture {
                 pattern: self.pattern.as_deref().filter(|_| !detail.are_unbroken).unwrap_or_default().as_bytes(),
                 current: self.step,
                 name: &self.selection_name,
+            }),
+            trades: self.trades.as_deref().and_then(Option::as_ref).map(|own| ShownTrades {
+                trades: &own.trades,
+                rules: own.rules,
+                current: self.trade,
             }),
             calls: self.calls.as_ref().map_or(&[], |calls| &calls.directions),
             ribbons: self.ribbons.as_ref().map_or([&[]; 2], |calls| [&calls.pacc, &calls.weighted]),

@@ -79,6 +79,9 @@ fn Input(Props { control, value, look, store }: &Props) -> Html {
         Domain::Date => {
             html! { <input type="date" aria-label={label} min="1000-01-01" max="9999-12-31" value={value.clone()} onchange={finished_date(store, control)} /> }
         }
+        Domain::Variants { .. } | Domain::Text { .. } => {
+            html! { <input aria-label={label} value={value.clone()} onchange={onchange.clone()} /> }
+        }
         Domain::Choice(choices) => {
             let chosen = choices.iter().position(|choice| choice.0 == value).unwrap_or(0);
             select(

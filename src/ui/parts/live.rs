@@ -3,8 +3,9 @@
 use yew::prelude::*;
 
 use super::figures::count;
+use super::traded;
 use crate::analysis::detail::Detail;
-use crate::app::State;
+use crate::app::{State, jobs};
 use crate::patterns::live::LEAST_TESTED;
 use crate::series::Direction;
 use crate::stats::SIGNIFICANCE;
@@ -17,11 +18,17 @@ pub fn verdict(detail: &Detail, direction: Direction, state: &State) -> Html {
     let (rates, base) = (detail.live.towards(direction), detail.base.towards(direction));
     let horizon = state.settings.horizon as usize;
     let side = if direction.is_down() { "lower" } else { "higher" };
+    let as_trades = state.jobs.output::<jobs::Traded>().zip(state.selection());
+    let trading = traded::finding_clause(
+        as_trades.and_then(|(all, selection)| Some(traded::of_pattern(&all, &selection)?.judgement.verdict)),
+    );
     let verdict = match detail.q {
         Some(q) if q <= SIGNIFICANCE && rates.train.share() > base.train.share() => {
-            "That is a finding: more often than chance explains.".into()
+            format!("That is a finding, more often than chance explains{trading}.")
         }
-        Some(q) if q <= SIGNIFICANCE => "That is a finding, but the other way: less often than chance explains.".into(),
+        Some(q) if q <= SIGNIFICANCE => {
+            format!("That is a finding the other way, less often than chance explains{trading}.")
+        }
         Some(_) => "That is no more than chance explains.".into(),
         None if rates.train.seen < LEAST_TESTED => format!("That is too few to tell: it takes {LEAST_TESTED}."),
         None => "It is longer than the window and was not mined, so it is not among the patterns tested.".into(),
@@ -32,7 +39,11 @@ pub fn verdict(detail: &Detail, direction: Direction, state: &State) -> Html {
             .test
             .interval()
             .is_some_and(|(low, high)| if is_above { low > base_share } else { high < base_share });
-        if is_confirmed { " The test part confirms it." } else { " The test part does not confirm it." }
+        if is_confirmed {
+            " The test part confirms the rate from close to close."
+        } else {
+            " The test part does not confirm the rate."
+        }
     });
     let left_out = match detail.formed - rates.train.seen {
         0 => String::new(),

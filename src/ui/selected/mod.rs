@@ -6,13 +6,15 @@ mod scores;
 
 use yew::prelude::*;
 
+use super::builder;
 use super::parts::figures::{self, count, facts, live_rate};
-use super::parts::{focus, glyph, live, outcome, remark, section, term};
+use super::parts::{focus, glyph, live, outcome, remark, section, term, traded};
 use super::store::Store;
 use super::tabs::classic;
 use crate::analysis::detail::{Detail, Selection};
 use crate::app::{Event, State, jobs};
 use crate::series::Direction;
+use crate::settings::{Setup, Side, Spelled, Text, Values};
 use crate::words::probability;
 
 pub fn view(selection: &Selection, state: &State, store: &Store) -> Html {
@@ -51,9 +53,27 @@ pub fn view(selection: &Selection, state: &State, store: &Store) -> Html {
     html! {
         <section class="block selection" id="selection">
             <h2>{title}<button class="quiet" aria-label="Clear the selection" onclick={clear}>{"×"}</button></h2>
-            if state.place().selection.is_none() { {remark("The best record by weighted PACC.")} }
+            {test_this(selection, direction, state, store)}
             {outcome::<jobs::Detail>(state, "Finding its matches…", content)}
         </section>
+    }
+}
+
+/// Starts a setup that trades the pattern the way that it points, and says what all symbols make of it.
+fn test_this(selection: &Selection, direction: Direction, state: &State, store: &Store) -> Html {
+    let Some(text) = builder::condition_of(selection, state).and_then(|text| Text::read(&text)) else {
+        return Html::default();
+    };
+    let pooled = state.jobs.output::<jobs::Pooled>().filter(|_| state.is_over_all_symbols());
+    let pooled = pooled.as_ref().and_then(|pooled| traded::of_pattern(&pooled.patterns, selection));
+    let side = pooled.map_or(if direction.is_down() { Side::Short } else { Side::Long }, |pooled| pooled.side);
+    let setup = Setup { text, side, hold: Values::one(state.settings.horizon), ..Setup::default() };
+    html! {
+        <div class="controls">
+            <button id="test-this" title="Tests it as a setup of your own, which counts as a try." onclick={store.on(Event::TestSetup(setup.into()))}>{"Test this"}</button>
+            { for pooled.map(|pooled| html! { <span>{"Over all symbols: "}{traded::badge(pooled.judgement.verdict)}</span> }) }
+            { for state.place().selection.is_none().then(|| remark("The best record by weighted PACC.")) }
+        </div>
     }
 }
 

@@ -13,6 +13,7 @@ use crate::evaluate::verdict::LEAST_MOVES;
 use crate::forecast::{BASELINE, ForecasterId, MatchingRule};
 use crate::stats::SIGNIFICANCE;
 use crate::ui::parts::figures::{count, points};
+use crate::ui::parts::traded::survival_clause;
 use crate::ui::parts::{outcome, pending, remark};
 use crate::words::{counted, percent};
 
@@ -113,12 +114,13 @@ fn accuracy(board: &Leaderboard) -> Html {
         return answer(MORE_ACCURATE, "Too few bars to tell.", body);
     }
     let body = format!(
-        "It was right on {} of {}, and PACC on {}. {} the baseline's {}.",
+        "It was right on {} of {}, and PACC on {}. {} the baseline's {}{}.",
         percent(weighted.accuracy().share(), 1),
         counted(weighted.accuracy().seen as usize, "test move"),
         percent(pacc.accuracy().share(), 1),
         if weighted.beats_baseline { "That also beats" } else { "That is no edge over" },
         percent(weighted.baseline.share(), 1),
+        survival_clause(weighted.survival),
     );
     answer(MORE_ACCURATE, lead(duel.only_second_right.cmp(&duel.only_first_right), duel.p_value <= SIGNIFICANCE), body)
 }
@@ -138,16 +140,16 @@ fn accuracy_of_all(study: &Study) -> Html {
             format!("It takes {LEAST_DATES} test dates, and there are {}.", study.dates),
         );
     };
-    let is_ahead = weighted.lead.interval.is_some_and(|[low, _]| low > 0.0);
     let body = format!(
-        "It was right on {} of {}, and PACC on {}: {} points. {} the baseline's {}: {} points.",
+        "It was right on {} of {}, and PACC on {}: {} points. {} the baseline's {}: {} points{}.",
         percent(weighted.accuracy().share(), 1),
         counted(weighted.accuracy().seen as usize, "test move"),
         percent(pacc.accuracy().share(), 1),
         points(difference),
-        if is_ahead { "It is also ahead of" } else { "That is no edge over" },
+        if weighted.beats_baseline { "That also beats" } else { "That is no edge over" },
         percent(baseline.accuracy().share(), 1),
         points(weighted.lead),
+        survival_clause(weighted.survival),
     );
     answer(MORE_ACCURATE, lead(value.total_cmp(&0.0), low > 0.0 || high < 0.0), body)
 }

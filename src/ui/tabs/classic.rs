@@ -12,7 +12,7 @@ use crate::patterns::classic::{ClassicId, Signal, TREND_BARS};
 use crate::patterns::live::LEAST_TESTED;
 use crate::settings::Setting;
 use crate::ui::notes::missing_opens;
-use crate::ui::parts::{outcome, remark, select};
+use crate::ui::parts::{outcome, remark, select, traded};
 use crate::ui::store::Store;
 use crate::words::{counted, listed};
 
@@ -23,11 +23,14 @@ pub const TAB: super::TabView =
     super::TabView { view, is_printed: |_| true, settings: &[Setting::TrendFilter, Setting::Horizon] };
 
 fn view(state: &State, store: &Store) -> Html {
+    if state.is_over_all_symbols() {
+        return super::pooled::view(false, state, store);
+    }
     let content = state.jobs.output::<jobs::Classic>().as_ref().map(|rows| {
         html! {
             <>
                 {missing_opens(state)}
-                {lead(rows)}
+                {lead(rows, state)}
                 <ClassicRows rows={rows.clone()} selection={state.selection()} arrangement={state.table(CLASSIC)} store={store.clone()} />
                 {remark(format!(
                     "With the prior-trend filter, a reversal pattern counts only if the close moved against it over the {TREND_BARS} bars before. \
@@ -39,7 +42,7 @@ fn view(state: &State, store: &Store) -> Html {
     outcome::<jobs::Classic>(state, "Looking for classic patterns…", content)
 }
 
-fn lead(rows: &[ClassicRow]) -> Html {
+fn lead(rows: &[ClassicRow], state: &State) -> Html {
     let sides = || rows.iter().flat_map(|row| row.sides.iter().map(move |side| (row, side)));
     let tested = sides().filter(|(_, side)| side.q.is_some()).count();
     let findings: Vec<_> = sides().filter(|(_, side)| side.is_finding()).collect();
@@ -56,11 +59,17 @@ fn lead(rows: &[ClassicRow]) -> Html {
             format!("Of {} seen often enough to test, none beats chance.", counted(tested, "signal")),
         ),
         (_, found) => (
-            counted(found, "finding"),
+            traded::findings_lead(found, false, state),
             format!(
-                "among {} tested{} {}. For {contrary} of them the price went against the name.",
+                "Of {} tested, {} {}. For {contrary} of them the price went against the name.",
                 counted(tested, "signal"),
-                if found > names.len() { ", such as" } else { ":" },
+                if found > names.len() {
+                    "they include"
+                } else if found > 1 {
+                    "they are"
+                } else {
+                    "it is"
+                },
                 listed(&names)
             ),
         ),

@@ -8,22 +8,13 @@ use crate::analysis::compare::{Comparison, Leader, RANKINGS, Steadiness};
 use crate::analysis::table::{PatternTable, Row};
 use crate::app::{Event, State, jobs};
 use crate::evaluate::walk::RARE_ONUM;
-use crate::settings::{Setting, Spelled, ViewSetting};
+use crate::settings::Setting;
 use crate::ui::parts::figures::{self, count, facts, meter, rate_text, share_style};
-use crate::ui::parts::{Fold, ROW_HEIGHT, Selectable, glyph, heading, option, remark, section, selectable_table, term};
+use crate::ui::parts::{Fold, ROW_HEIGHT, Selectable, glyph, heading, remark, section, selectable_table, term};
 use crate::ui::store::Store;
 use crate::words::{counted, fixed, grouped, percent, signed};
 
 pub const TAB: super::TabView = super::TabView { view, is_printed: |_| true, settings: super::WEIGHTING };
-
-/// The switch between this symbol and all.
-pub fn scope(state: &State, store: &Store) -> Html {
-    let symbols = state.open.symbols.len();
-    let choice = |label: String, is_all: bool| {
-        option(label, state.view.all_symbols == is_all, store.on(Event::set(ViewSetting::AllSymbols, is_all.spell())))
-    };
-    html! { if symbols > 1 { {choice("This symbol".into(), false)}{choice(format!("All {}", grouped(symbols)), true)} } }
-}
 
 fn view(state: &State, store: &Store) -> Html {
     let pooled = state.jobs.output::<jobs::Steadiness>().filter(|pooled| pooled.sum.contenders > 0);

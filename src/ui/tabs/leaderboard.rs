@@ -5,8 +5,10 @@ use yew::prelude::*;
 use crate::app::workspace::TableState;
 use crate::app::{Event, State};
 use crate::evaluate::leaderboard::{Leaderboard, Standing, Verdict};
+use crate::evaluate::survival::Survival;
 use crate::forecast::{BASELINE, Family, ForecasterId};
 use crate::ui::parts::figures::{BRIER, count, interval, rate_text};
+use crate::ui::parts::traded::survival_clause;
 use crate::ui::parts::{glyph, heading, option, selectable_table, term};
 use crate::ui::store::Store;
 use crate::words::{fixed, probability};
@@ -68,7 +70,12 @@ pub fn view(board: &Leaderboard, standings: Vec<&Standing>, state: &State, store
             ]);
         } else if is_enough {
             let verdict = match standing {
-                Standing { beats_baseline: true, .. } => html! { <span class="badge">{"beats the baseline"}</span> },
+                Standing { beats_baseline: true, .. } => html! {
+                    <span title={format!("It beats the baseline{}.", survival_clause(standing.survival))}>
+                        <span class="badge">{"beats the baseline"}</span>
+                        <small>{if standing.survival == Some(Survival::Survives) { "and can be traded" } else { "but cannot be traded" }}</small>
+                    </span>
+                },
                 Standing { id: BASELINE, .. } => Html::default(),
                 _ => html! { <span class="muted">{format!("no ({})", probability(standing.p_value))}</span> },
             };

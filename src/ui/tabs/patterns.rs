@@ -3,13 +3,16 @@
 use yew::prelude::*;
 
 use super::pattern_rows::PatternRows;
+use super::{pooled, setup_lists, together};
+use crate::analysis::detail::Selection;
 use crate::analysis::table::{Finding, PatternTable};
 use crate::app::{Event, State, jobs};
 use crate::patterns::live::LEAST_TESTED;
 use crate::settings::Setting;
+use crate::setups::verdict::Verdict;
 use crate::ui::notes::missing_opens;
 use crate::ui::parts::figures::count;
-use crate::ui::parts::{Fold, glyph, outcome};
+use crate::ui::parts::{Fold, glyph, outcome, section, traded};
 use crate::ui::store::Store;
 use crate::words::{counted, grouped, percent, probability};
 
@@ -21,11 +24,15 @@ const OFFERED_TOLERANCE: &str = "0.1";
 pub const TAB: super::TabView = super::TabView { view, is_printed: |_| true, settings: super::WEIGHTING };
 
 fn view(state: &State, store: &Store) -> Html {
+    if state.is_over_all_symbols() {
+        return html! { <div class="block of-all">{pooled::view(true, state, store)}{section("PACC over all symbols", together::view(state, store))}</div> };
+    }
     let content = state.jobs.output::<jobs::Table>().as_ref().map(|table| {
         html! {
             <>
                 {missing_opens(state)}
-                {findings(table, store)}
+                {setup_lists::column_offer(state, store)}
+                {findings(table, state, store)}
                 <PatternRows name={RECORDS} arrangement={state.table(RECORDS)} table={table.clone()} selected={state.selected_letters()} store={store.clone()}>
                     <span id="mined">{mined(table, state)}{offer_of_tolerance(state, store)}</span>
                 </PatternRows>
@@ -35,19 +42,24 @@ fn view(state: &State, store: &Store) -> Html {
     outcome::<jobs::Table>(state, "Mining…", content)
 }
 
-fn findings(table: &PatternTable, store: &Store) -> Html {
+fn findings(table: &PatternTable, state: &State, store: &Store) -> Html {
+    let as_trades = state.jobs.output::<jobs::Traded>();
     let chip = |finding: &Finding| {
         let Finding { pattern, direction, live, q, is_mined } = finding.clone();
         let (record, base) = (glyph::record(&pattern, direction), table.base.towards(direction).train);
+        let selection = Selection::Letters { pattern, trend: direction, unbroken: true };
+        let verdict = as_trades.as_ref().and_then(|all| Some(traded::of_pattern(all, &selection)?.judgement.verdict));
         let title = format!(
-            "After any bar, {}. q-value {}. {}",
+            "A finding{}. After any bar, {}. q-value {}. {}",
+            traded::finding_clause(verdict),
             percent(base.share(), 0),
             probability(q),
             if is_mined { "A mined pattern." } else { "Not a mined pattern." }
         );
         html! {
-            <button class="chip" {title} onclick={store.on(Event::select_letters(pattern, direction, true))}>
+            <button class="chip" {title} onclick={store.on(Event::Select(Some(selection)))}>
                 {record}{percent(live.train.share(), 0)}<span class="muted">{format!("test {}", percent(live.test.share(), 0))}</span>
+                { for verdict.filter(|&verdict| verdict == Verdict::Pays).map(traded::badge) }
             </button>
         }
     };
@@ -64,7 +76,7 @@ fn findings(table: &PatternTable, store: &Store) -> Html {
             format!("None of the {tested} seen often enough to test beats chance, whatever its score."),
         ),
         _ => (
-            format!("{}.", counted(found, "finding")),
+            traded::findings_lead(found, true, state),
             format!("Of {tested} tested, these were followed by a rise or a fall more often than chance explains:"),
         ),
     };

@@ -39,7 +39,7 @@ pub fn RecordList(Props { table, selected, arrangement, on_sort, store }: &Props
     let rows_in_view = use_context::<Printing>().map_or(*measured, |_| PRINTED_ROWS);
     let place = place_of(selected.as_ref(), &order, table);
 
-    let [revealed, rewound, focused] = [(); 3].map(|()| scroller.clone());
+    let [revealed, rewound, focused, pressed] = [(); 4].map(|()| scroller.clone());
     // An arrow key takes the focus to the row that it selects, once that row is drawn.
     let wants_focus = use_mut_ref(|| false);
     let is_focus_due = wants_focus.clone();
@@ -93,6 +93,8 @@ pub fn RecordList(Props { table, selected, arrangement, on_sort, store }: &Props
         let next =
             &records.rows[*ordered.get(place.map_or(Some(0), |place| place.checked_add_signed(step))?)? as usize];
         event.prevent_default();
+        // Until then the list has the focus, since the old row may scroll out of the page or take an Enter.
+        pressed.cast::<HtmlElement>()?.focus().ok();
         wants_focus.replace(true);
         Some(Event::select_letters(next.pattern.clone(), next.trend, false))
     });

@@ -1,49 +1,40 @@
-//! The Setups tab: testing a sequence of candles of the user's own.
+//! The Setups tab: the verdict on the user's setup, and all about its trades.
 
 use yew::prelude::*;
 
-use crate::analysis::detail::Selection;
-use crate::app::{Event, State, jobs};
-use crate::series::Direction;
-use crate::settings::Setting;
-use crate::ui::parts::{glyph, live, outcome};
+use super::{heat_map, setup_figures, setup_lists, setup_verdict, trade_list};
+use crate::app::{State, jobs};
+use crate::ui::parts::{Fold, outcome, remark};
 use crate::ui::store::Store;
 
 pub const TAB: super::TabView =
-    super::TabView { view, is_printed: |_| false, settings: &[Setting::Horizon, Setting::Tolerance] };
-
-fn own_pattern(state: &State) -> Option<(&str, Direction)> {
-    match &state.place().selection {
-        Some(Selection::Letters { pattern, trend, unbroken: true }) => Some((pattern, *trend)),
-        _ => None,
-    }
-}
+    super::TabView { view, is_printed: |state| state.tested_setup().is_some(), settings: &[] };
 
 fn view(state: &State, store: &Store) -> Html {
-    let own = own_pattern(state);
-    // With no letter, it takes back the last.
-    let edit = |letter: Option<char>| {
-        store.reading(move |_, state| {
-            let mut letters = own_pattern(state).map_or("", |(pattern, _)| pattern).to_owned();
-            letters.extend(letter);
-            if letter.is_none() {
-                letters.pop();
-            }
-            if letters.is_empty() { Event::Select(None) } else { Event::SelectOwn(letters.into(), None) }
-        })
-    };
-    let verdict = own.map(|(pattern, trend)| {
-        let content = state.jobs.output::<jobs::Detail>().map(|detail| live::verdict(&detail, trend, state));
-        html! { <div class="verdict" id="own-verdict"><h2>{glyph::record(pattern, trend)}</h2>{outcome::<jobs::Detail>(state, "Testing…", content)}</div> }
-    });
-    html! {
-        <div class="outcome"><div class="result">
-            <p class="lead"><strong>{"Does a pattern of your own beat chance?"}</strong>{" Press its candles in order, or Shift-drag over some on the chart."}</p>
-            <div class="controls">
-                {glyph::alphabet(|letter, drawn| html! { <button class="chip" onclick={edit(Some(letter))}>{drawn}</button> })}
-                <button disabled={own.is_none()} onclick={edit(None)}>{"Take back the last"}</button>
-            </div>
-            { for verdict }
-        </div></div>
+    let setup = state.settings.to_setup();
+    if state.tested_setup().is_none() {
+        let problem = state.checked(&setup).err().filter(|_| !setup.is_blank());
+        return html! {
+            <div class="outcome"><div class="result">
+                { for problem.map(|error| remark(format!("The setup cannot be tested. {error}"))) }
+                {setup_lists::column_offer(state, store)}
+                <p class="lead"><strong>{"Does your idea beat chance?"}</strong>
+                    {" Build a setup in the panel, or start from one of these. Every signal becomes a trade at the next open, and the verdict allows for all that you have tried."}</p>
+                {setup_lists::view(state, store)}
+            </div></div>
+        };
     }
+    let content = state.jobs.output::<jobs::SetupTest>().as_deref().map(|outcome| {
+        let has_trades = outcome.summary.record.wins.seen > 0;
+        html! {
+            <>
+                {setup_verdict::view(outcome, state, store)}
+                {heat_map::view(outcome, state, store)}
+                {setup_figures::view(outcome, state, store)}
+                {if has_trades { trade_list::view(state, store) } else { Html::default() }}
+                <div class="hint"><Fold summary="Your setups, your tries and the examples">{setup_lists::view(state, store)}</Fold></div>
+            </>
+        }
+    });
+    outcome::<jobs::SetupTest>(state, "Testing…", content)
 }

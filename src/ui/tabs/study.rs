@@ -4,11 +4,13 @@ use yew::prelude::*;
 
 use crate::analysis::study::{LEAST_DATES, Pooled, Study};
 use crate::app::{State, jobs};
+use crate::forecast::BASELINE;
 use crate::settings::Setting;
 use crate::ui::parts::figures::{count, points};
+use crate::ui::parts::traded::survival_clause;
 use crate::ui::parts::{outcome, pending, remark, table};
 use crate::ui::store::Store;
-use crate::words::{counted, fixed, listed, percent};
+use crate::words::{counted, fixed, listed, percent, probability};
 
 pub const TAB: super::TabView = super::TabView {
     view,
@@ -37,6 +39,11 @@ fn results(study: &Study) -> Html {
         let figures = [
             percent(accuracy(pooled), 1) + &interval.unwrap_or_default(),
             points(pooled.lead),
+            if pooled.id == BASELINE {
+                String::new()
+            } else {
+                format!("{} ({})", if pooled.beats_baseline { "yes" } else { "no" }, probability(pooled.p_value))
+            },
             spread.unwrap_or_default(),
         ];
         std::iter::once(pooled.name.clone())
@@ -45,27 +52,32 @@ fn results(study: &Study) -> Html {
             .map(Html::from)
             .collect()
     };
-    let ahead = forecasters.iter().filter(|pooled| pooled.lead.interval.is_some_and(|[low, _]| low > 0.0));
-    let ahead: Vec<String> = ahead.map(|pooled| format!("“{}”", pooled.name)).collect();
-    let lead = match ahead.len() {
+    let dates = counted(study.dates as usize, "test date");
+    let beating = forecasters.iter().filter(|pooled| pooled.beats_baseline);
+    let lead = match beating.clone().count() {
         _ if (study.dates as usize) < LEAST_DATES => {
             format!("Too few test dates to tell: there are {}, and it takes {LEAST_DATES}.", study.dates)
         }
-        0 => format!(
-            "Over {}, no forecaster is ahead of the baseline by more than its interval.",
-            counted(study.dates as usize, "test date")
-        ),
-        _ => format!(
-            "Over {}, the interval of {} lies above the baseline. With {} forecasters tried, one can get there by luck.",
-            counted(study.dates as usize, "test date"),
-            listed(&ahead),
-            forecasters.len()
-        ),
+        0 => format!("Over {dates}, no forecaster beats the baseline."),
+        _ => {
+            beating
+                .map(|pooled| format!("“{}” beats the baseline{}. ", pooled.name, survival_clause(pooled.survival)))
+                .collect::<String>()
+                + &format!("That is over {dates}.")
+        }
     };
     let weighting: Vec<String> =
         study.weighting.iter().map(|(rule, change)| format!("{} by {rule}", points(*change))).collect();
-    let headers =
-        ["Forecaster", "Accuracy", "Points over the baseline", "Symbols: 10% · median · 90%", "Hits", "Misses", "Flat"];
+    let headers = [
+        "Forecaster",
+        "Accuracy",
+        "Points over the baseline",
+        "An edge? (p-value)",
+        "Symbols: 10% · median · 90%",
+        "Hits",
+        "Misses",
+        "Flat",
+    ];
     html! {
         <div class="block" id="study">
             <p><strong>{lead}</strong>{format!(" Weighted PACC minus PACC, in points of accuracy: {}.", listed(&weighting))}</p>
@@ -76,7 +88,7 @@ fn results(study: &Study) -> Html {
                 )}</p>
             }
             {table("The study", &headers, forecasters.iter().map(row))}
-            {remark("Symbols move together, so each 95% interval resamples whole dates and not single calls.")}
+            {remark("Symbols move together, so each 95% interval resamples whole dates and not single calls. An edge must beat always up and always down too, allowing for the number of forecasters.")}
         </div>
     }
 }

@@ -5,26 +5,26 @@ use std::cmp::Ordering;
 use rustc_hash::FxHashMap;
 use yew::prelude::*;
 
-use super::pattern_rows::PatternRows;
 use crate::analysis::scan::{Scan, q_values_across_symbols};
 use crate::app::job::{Job, JobError};
 use crate::app::jobs::Scans;
-use crate::app::jobs::together::JointTable;
 use crate::app::workspace::{SymbolId, TableState};
-use crate::app::{Event, OpenSymbol, State, jobs};
+use crate::app::{Event, OpenSymbol, State};
+use crate::evaluate::survival::Survival;
 use crate::series::time;
 use crate::settings::{Setting, ViewSetting};
+use crate::setups::verdict::Verdict;
 use crate::stats::SIGNIFICANCE;
 use crate::ui::messages;
 use crate::ui::opening::pick;
 use crate::ui::parts::control::control;
 use crate::ui::parts::figures::{finding, rate_text};
-use crate::ui::parts::{glyph, outcome, pager, remark, section, select, selectable_table, term};
+use crate::ui::parts::traded::{finding_clause, survival_clause};
+use crate::ui::parts::{glyph, pager, remark, section, select, selectable_table, term};
 use crate::ui::store::Store;
 use crate::words::{counted, grouped, percent, probability};
 
 const SCANNER: &str = "scanner";
-const TOGETHER: &str = "together";
 const ROWS_AT_ONCE: usize = 12;
 const ORDERS: [&str; 4] = ["By q-value", "By name", "By call", "By last bar"];
 const FAILURES_SHOWN: usize = 100;
@@ -49,16 +49,6 @@ fn view(state: &State, store: &Store) -> Html {
     if state.open.symbols.len() < 2 {
         return invitation();
     }
-    let joint = state.jobs.output::<jobs::Together>();
-    let together = joint.as_deref().map(|JointTable { cut, table }| {
-        let cut = cut.map_or("Every bar was mined.".into(), |cut| format!("All are cut at {}, so that no symbol's future trains another's past.", time::date_text(cut)));
-        html! {
-            <div class="together">
-                {remark(format!("{}. {cut} Symbols move together, so these intervals are too narrow, and no pattern is called a finding here.", counted(table.rows.len(), "record")))}
-                <PatternRows name={TOGETHER} arrangement={state.table(TOGETHER)} table={table.clone()} selected={state.selected_letters()} store={store.clone()}>{Html::default()}</PatternRows>
-            </div>
-        }
-    });
     let scanned =
         (0..Scans::SLOTS).filter_map(|slot| state.jobs.so_far::<Scans>(slot)).flat_map(|scanned| &scanned.scans);
     let scans: AllScans<'_> = scanned.map(|(id, scan)| (*id, scan)).collect();
@@ -71,7 +61,7 @@ fn view(state: &State, store: &Store) -> Html {
                 {section("Not opened", state.failures().take(FAILURES_SHOWN).map(|failure| html! { <p>{messages::failure(failure, store)}</p> }).collect())}
             }
             <div class="controls">{control(ViewSetting::Together, state, store)}</div>
-            if state.view.together { {outcome::<jobs::Together>(state, "Mining all symbols…", together)} }
+            if state.view.together { {super::together::view(state, store)} }
         </div></div>
     }
 }
@@ -105,6 +95,11 @@ fn scanner(all: &AllScans<'_>, state: &State, store: &Store) -> Html {
         order.iter().filter(|&&place| least(place).is_some_and(|q| q <= SIGNIFICANCE)).count(),
         scans.iter().filter(|scan| scan.is_stale).count(),
     );
+    let tradable = match order.iter().filter(|&&place| can_be_traded(scans[place], q_values[place])).count() {
+        _ if strong == 0 => String::new(),
+        0 => ", but in none is that shown to survive entering at the next open and paying costs".into(),
+        some => format!(", and in {} that survives entering at the next open and paying costs", grouped(some)),
+    };
     let first = arrangement.first_row.min(order.len().saturating_sub(1));
     let row = |&place: &usize| {
         let id = symbols[place].id;
@@ -128,7 +123,7 @@ fn scanner(all: &AllScans<'_>, state: &State, store: &Store) -> Html {
                     <strong>{format!("Analysed {} of {}… ", grouped(done), counted(total, "symbol"))}</strong>
                     <progress aria-label="Analysing the symbols" max={total.to_string()} value={done.to_string()} />
                 } else {
-                    <strong>{format!("{} of {} show more than chance explains.", grouped(strong), counted(total, "symbol"))}</strong>
+                    <strong>{format!("{} of {} show more than chance explains{tradable}.", grouped(strong), counted(total, "symbol"))}</strong>
                     {" Among this many, some always look good by luck, and the order allows for that."}
                     if stale > 0 { {format!(" Stale data: {}.", counted(stale, "symbol"))} }
                 }
@@ -140,6 +135,12 @@ fn scanner(all: &AllScans<'_>, state: &State, store: &Store) -> Html {
             {selectable_table("Scanner", headers.collect(), order.iter().skip(first).take(ROWS_AT_ONCE).map(row).collect())}
         </div>
     }
+}
+
+fn can_be_traded(scan: &Scan, q_values: [Option<f64>; 2]) -> bool {
+    let [call, pattern] = q_values.map(|q| q.is_some_and(|q| q <= SIGNIFICANCE));
+    let survives = scan.favourite.as_ref().is_some_and(|best| best.survival == Some(Survival::Survives));
+    (call && survives) || (pattern && scan.traded == Some(Verdict::Pays))
 }
 
 fn cells(name: &str, scan: &Scan, [call_q, pattern_q]: [Option<f64>; 2]) -> Vec<Html> {
@@ -162,12 +163,17 @@ fn cells(name: &str, scan: &Scan, [call_q, pattern_q]: [Option<f64>; 2]) -> Vec<
         }
     };
     let q = call_q.into_iter().chain(pattern_q).reduce(f64::min);
+    let title = match scan.favourite.as_ref().filter(|_| q == call_q) {
+        Some(best) => format!("Its call beats the baseline{}.", survival_clause(best.survival)),
+        None => format!("Its pattern is a finding{}.", finding_clause(scan.traded)),
+    };
+    let trading = if can_be_traded(scan, [call_q, pattern_q]) { " pays" } else { " not shown to pay" };
     vec![
         html! { <span class="name" title={name.to_owned()}>{name}</span> },
         html! { <>{time::label(scan.time, scan.spacing)} if scan.is_stale { <span class="badge stale">{"stale"}</span> }</> },
         glyph::pattern(&scan.latest),
         formed.unwrap_or_else(|| faint("none seen often enough")),
         call,
-        html! { <>{probability(q)} if q.is_some_and(|q| q <= SIGNIFICANCE) { {finding(false)} }</> },
+        html! { <>{probability(q)} if q.is_some_and(|q| q <= SIGNIFICANCE) { <span {title}>{finding(false)}{faint(trading)}</span> }</> },
     ]
 }

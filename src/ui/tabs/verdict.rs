@@ -9,6 +9,7 @@ use crate::app::State;
 use crate::series::time;
 use crate::ui::parts::figures::{count, gain, rate_text};
 use crate::ui::parts::glyph;
+use crate::ui::parts::traded::survival_clause;
 use crate::words::{counted, fixed, grouped, listed, percent, probability};
 
 pub fn view(board: &Leaderboard, state: &State) -> Html {
@@ -25,7 +26,7 @@ pub fn view(board: &Leaderboard, state: &State) -> Html {
         Verdict::Edge { forecaster } => {
             let Some(best) = board.standing(*forecaster) else { return Html::default() };
             let record = format!(
-                "It beats the baseline: right on {} of {}, against {} (p-value {}, allowing for {} forecasters). {} {sensitivity}",
+                "It was right on {} of {}, against {} (p-value {}, allowing for {} forecasters). {} {sensitivity}",
                 rate_text(best.accuracy(), 1),
                 counted(best.accuracy().seen as usize, "test move"),
                 percent(best.baseline.share(), 1),
@@ -33,10 +34,10 @@ pub fn view(board: &Leaderboard, state: &State) -> Html {
                 board.standings.len(),
                 earnings(best, board, state.settings.cost),
             );
-            (
-                html! { <>{format!("For {next_bar}, “{}” {} ", best.name, if best.next.call.direction.is_flat() { "makes" } else { "calls" })}{glyph::trend(best.next.call.direction)}{"."}</> },
-                record,
-            )
+            let headline = format!("“{}” beats the baseline{}.", best.name, survival_clause(best.survival));
+            let call =
+                format!(" For {next_bar} it {} ", if best.next.call.direction.is_flat() { "makes" } else { "calls" });
+            (html! { <>{headline}{call}{glyph::trend(best.next.call.direction)}{"."}</> }, record)
         }
         Verdict::NoEdge => (
             format!("No edge was found: no forecaster's call for {next_bar} deserves trust.").into(),
@@ -73,16 +74,16 @@ pub fn view(board: &Leaderboard, state: &State) -> Html {
 }
 
 pub fn caution(state: &State) -> Html {
-    let changed = state.tried();
     html! {
         <>
             if state.shown().is_some_and(|shown| shown.has_breaks) {
                 <p class="caution">{"The prices hold a jump that may be a split. No trade or return here spans it; the notes have its date."}</p>
             }
-            if !changed.is_empty() {
+            if let Some((tries, changed)) = state.tuned() {
                 <p class="caution">{format!(
-                    "The settings ({}) have been changed since the test results were first shown. Trying settings until the test looks good is a search, \
-                     and this verdict does not allow for it. Confirm it on newer bars.", listed(changed),
+                    "You have made {} since the test results were first shown, changing {}. Trying settings until the test looks good is a search, \
+                     and this verdict does not allow for it. Confirm it on newer bars.",
+                    if tries == 1 { "1 more try".into() } else { format!("{} more tries", grouped(tries)) }, listed(&changed),
                 )}</p>
             }
         </>
@@ -93,7 +94,7 @@ pub fn caution(state: &State) -> Html {
 pub fn of_some(standings: Vec<&Standing>, subject: &str, state: &State) -> Html {
     let (headline, body) = match standings.iter().find(|standing| standing.beats_baseline) {
         Some(best) => (
-            format!("{subject} beats the baseline."),
+            format!("{subject} beats the baseline{}.", survival_clause(best.survival)),
             format!("“{}” was right on {} of its test moves.", best.name, rate_text(best.accuracy(), 1)),
         ),
         None if standings.iter().any(|standing| standing.p_value.is_some()) => (

@@ -12,6 +12,7 @@ mod model;
 mod rows_and_clocks;
 mod selecting;
 mod settings;
+mod setups;
 mod sharing;
 mod splits;
 mod tabs;

@@ -116,10 +116,13 @@ fn other_columns_are_known_by_name_and_read_when_one_is_used() {
     let own: String =
         rows.iter().enumerate().rev().map(|(bar, row)| format!("{},{bar},text\n", row.join(","))).collect();
     tab.choose([file("S.csv", format!("Date,Open,High,Low,Close,Volume,RSI,Remark\n{own}"))]);
-    assert!(tab.state.column_names() == ["RSI"] && tab.state.jobs.output::<jobs::Column>().is_none());
+    assert!(
+        tab.state.column_names(tab.state.shown_symbols()) == ["RSI"]
+            && tab.state.jobs.output::<jobs::Column>().is_none()
+    );
     tab.choose([signals()]);
     let mut tab = reload(&device, tab);
-    assert_eq!(tab.state.column_names(), ["RSI", "signal"]);
+    assert_eq!(tab.state.column_names(tab.state.shown_symbols()), ["RSI", "signal"]);
     assert_eq!(plotted(&tab)[..7], [None, Some(1.0), None, None, None, Some(-1.0), Some(1.0)]);
     tab.act(Event::PlotColumn(Some("RSI".into())));
     tab.act(set("timeframe", "1w"));

@@ -35,6 +35,8 @@ pub fn skip_analysis(device: &Device) {
     device.skip::<jobs::Comparison>();
     device.skip::<jobs::Forecasts>();
     device.skip::<jobs::Classic>();
+    device.skip::<jobs::Traded>();
+    device.skip::<jobs::Pooled>();
     device.skip::<jobs::News>();
     device.skip::<jobs::Scans>();
 }

@@ -1,4 +1,4 @@
-// Hosts compress with gzip at best, so the page's wasm is stored as xz, and unpacked as it arrives.
+// Hosts compress with gzip at best, so wasm is stored as xz, and unpacked as it arrives.
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { rewrite } from "./release.js";
@@ -9,12 +9,21 @@ const unpacked = (address) => `fetch("${address}").then(({ body }) =>
   new Response(new self["xz-decompress"].XzReadableStream(body), { headers: { "Content-Type": "application/wasm" } }))`;
 
 /**
+ * Puts `wasmFile.xz` in its place.
+ * @param {string} wasmFile
+ * @returns {void}
+ */
+export function compress(wasmFile) {
+  run("cargo", ["run", "--locked", "--package", "xz", "--", wasmFile]);
+}
+
+/**
  * @param {string} wasmFile
  * @param {string} pageFile Trunk's page, which preloads and starts it.
  * @returns {void}
  */
 export function compressPage(wasmFile, pageFile) {
-  run("cargo", ["run", "--locked", "--package", "xz", "--", wasmFile]);
+  compress(wasmFile);
   let page = readFileSync(pageFile, "utf8");
   page = rewrite(page, /(?<=href="?\.\/app-\w+\.wasm)([^>]*) type="?application\/wasm"?/, (_, rest) => `.xz${rest}`);
   page = rewrite(page, /'(\.\/app-\w+\.wasm)'/, (_, wasm) => unpacked(`${wasm}.xz`));

@@ -1,0 +1,92 @@
+//! The setup that is being built, and saving it. Building is free: only testing counts as a try.
+
+use std::rc::Rc;
+
+use super::workspace::PreferenceChange;
+use super::{Notice, State};
+use crate::analysis::Memo;
+use crate::analysis::preferences::SavedSetup;
+use crate::settings::{Setting, Setup, Spelled, Text};
+use crate::setups::chips::{column_condition, looks_like_signal};
+use crate::setups::language::{Input, SetupError};
+use crate::setups::variants::Variants;
+
+/// The draft and the tested setup, parsed. Every redraw asks for them.
+pub struct ParsedSetups(Memo<Setup, Result<Rc<Variants>, SetupError>>);
+
+impl Default for ParsedSetups {
+    fn default() -> Self {
+        Self(Memo::new(2))
+    }
+}
+
+impl State {
+    /// The tested setup, with whatever has been changed in it since.
+    pub fn draft(&self) -> Setup {
+        self.place().draft.unwrap_or(self.settings.to_setup())
+    }
+
+    /// A setup's variants, whatever is open.
+    pub fn parsed(&self, setup: &Setup) -> Result<Rc<Variants>, SetupError> {
+        self.parsed_setups.0.get(&setup.unnamed()).unwrap_or_else(|| {
+            let parsed = Variants::of(setup).map(Rc::new);
+            self.parsed_setups.0.put(setup.unnamed(), parsed.clone());
+            parsed
+        })
+    }
+
+    /// As [`Self::parsed`], if all that it reads is open.
+    pub fn checked(&self, setup: &Setup) -> Result<Rc<Variants>, SetupError> {
+        let variants = self.parsed(setup)?;
+        let reads_column = variants.inputs().iter().any(|input| matches!(input, Input::Column(_)));
+        let columns = if reads_column { self.column_names(&self.open.symbols) } else { Vec::new() };
+        variants.check_inputs(&setup.text, &columns, !self.open.articles.is_empty())?;
+        Ok(variants)
+    }
+
+    pub(super) fn set_draft(&mut self, draft: Setup) {
+        self.messages.notice.take_if(|notice| matches!(notice, Notice::Setting(_)));
+        self.place_mut().draft = Some(draft).filter(|draft| *draft != self.settings.to_setup());
+    }
+
+    pub(super) fn edit_draft(&mut self, setting: Setting, text: &str) {
+        let mut settings = self.draft().to_settings();
+        match settings.set(setting, text) {
+            Ok(()) => self.set_draft(settings.to_setup()),
+            Err(error) => self.messages.notice = Some(Notice::Setting(error)),
+        }
+    }
+
+    pub fn saved_setups(&self) -> &[SavedSetup] {
+        &self.workspace.contents.preferences.setups
+    }
+
+    /// Saves the draft under its name, in place of any other of that name.
+    pub(super) fn save_setup(&mut self) {
+        let setup = Setup { name: Text::read(self.draft().name.trim()).unwrap_or_default(), ..self.draft() };
+        let is_saved = self.saved_setups().iter().any(|saved| saved.setup == setup);
+        if is_saved || setup.name.is_empty() || self.parsed(&setup).is_err() {
+            return;
+        }
+        let saved = SavedSetup { setup, saved_at: self.platform.now().utc };
+        self.change_preference(PreferenceChange::Setup(setup.name.spell(), Some(Box::new(saved))));
+        if setup.unnamed() == self.settings.to_setup().unnamed() {
+            self.change_settings(|settings| settings.analysis = settings.analysis.with_setup(setup));
+            self.place_mut().draft = None;
+        }
+    }
+
+    /// A column of the shown symbol that looks like somebody's signal and has not been tried, with the setup that tries it.
+    pub fn offered_column(&self) -> Option<(String, Setup)> {
+        let is_tried = |name: &str| self.workspace.contents.tries.iter().any(|tried| tried.setup.text.contains(name));
+        let mut names = self.column_names(self.shown_symbols()).into_iter();
+        let name =
+            names.find(|name| looks_like_signal(name) && !is_tried(name) && !self.place().has_declined_column)?;
+        let side = if name.to_lowercase().contains("sell") {
+            crate::settings::Side::Short
+        } else {
+            crate::settings::Side::Long
+        };
+        Some((name.clone(), Setup { text: Text::read(&column_condition(&name))?, side, ..Setup::default() }))
+    }
+}

@@ -1,0 +1,56 @@
+//! The setup's trades in the shown symbol, for the chart.
+
+use super::SetupTest;
+use super::prelude::*;
+use crate::app::workspace::SymbolId;
+use crate::setups::market::Part;
+use crate::setups::trade::{Rules, Trade};
+
+/// The page decodes this many in a few milliseconds.
+const TRADES_AT_ONCE: usize = 10_000;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct ChartTrades {
+    test: SetupTest,
+    symbol: SymbolId,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SymbolTrades {
+    pub symbol: SymbolId,
+    pub rules: Rules,
+    /// Where the market's cut falls in this symbol.
+    pub train_bars: usize,
+    /// In the order of their signals.
+    pub trades: Vec<Trade>,
+}
+
+impl Job for ChartTrades {
+    type Output = Option<SymbolTrades>;
+
+    const ROLE: Role = Role::Extra;
+
+    fn wanted(state: &State, _: usize) -> Option<Self> {
+        Some(Self { test: SetupTest::finished_in(state)?, symbol: state.symbol()?.id })
+    }
+
+    async fn run(self, context: &Context) -> Result<Self::Output, JobError> {
+        let tested = self.test.test(context).await?;
+        let Some(number) = tested.ids.iter().position(|&id| id == self.symbol) else { return Ok(None) };
+        let (market, (rules, signals)) = (tested.tester.market(), tested.signals().await?);
+        let own = market.by_symbol(&signals).find(|symbol| symbol.0 == number).map_or(&[][..], |symbol| symbol.1);
+        let part = |trades| {
+            Some(SymbolTrades { symbol: self.symbol, rules, train_bars: market.symbols[number].train_bars, trades })
+        };
+        for some in own.chunks(TRADES_AT_ONCE) {
+            let shown =
+                market.trades(&rules, some).filter(|(_, part, _)| tested.result.uses_test_part || *part == Part::Train);
+            context.send_part::<Self>(part(shown.map(|(.., trade)| trade).collect()));
+        }
+        Ok(part(Vec::new()))
+    }
+
+    fn append(parts: &mut Self::Output, next: Self::Output) {
+        parts.iter_mut().zip(next).for_each(|(parts, next)| parts.trades.extend(next.trades));
+    }
+}

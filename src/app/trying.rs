@@ -1,0 +1,147 @@
+//! Testing a setup, and counting the tries. A verdict allows for every try that the workspace has seen.
+
+use std::ops::Range;
+
+use super::market::{MarketInputs, SetupInputs};
+use super::workspace::{BarRange, SymbolId, Try};
+use super::{OpenSymbol, State};
+use crate::analysis::setup::SetupRequest;
+use crate::export::Sheet;
+use crate::settings::{Settings, Setup, Tab};
+
+/// The bars that are shown before and after a trade on another symbol's chart.
+const AROUND_TRADE: [usize; 2] = [60, 30];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scope {
+    /// This symbol or all, as the switch says.
+    Chosen,
+    All,
+}
+
+impl State {
+    fn is_of_all(&self, scope: Scope) -> bool {
+        scope == Scope::All || self.view.all_symbols || self.open.symbols.len() < 2 || self.screen.is_absent
+    }
+
+    pub fn symbols_in(&self, scope: Scope) -> &[OpenSymbol] {
+        if self.is_of_all(scope) { &self.open.symbols } else { self.shown_symbols() }
+    }
+
+    /// Says which bars a try is made on. It stays the same when newer bars arrive.
+    fn bars_in(&self, scope: Scope) -> String {
+        let Settings { train, tolerance, adjust, timeframe, from, to, trend_filter, .. } = self.settings;
+        let settings = Settings { train, tolerance, adjust, timeframe, from, to, trend_filter, ..Settings::default() };
+        let symbol =
+            self.symbol().filter(|_| !self.is_of_all(scope)).map(|symbol| format!("symbol={}", symbol.subject.name));
+        settings.changes().into_iter().chain(symbol).collect::<Vec<_>>().join("&")
+    }
+
+    /// The setup of the settings, if it can be tested now.
+    pub fn tested_setup(&self) -> Option<Setup> {
+        let is_settled = !self.open.symbols.is_empty() && !self.is_loading() && self.opening.is_none();
+        Some(self.settings.to_setup()).filter(|setup| is_settled && !setup.is_blank() && self.checked(setup).is_ok())
+    }
+
+    pub(super) fn test_setup(&mut self, setup: Setup) {
+        self.show_tab(Tab::Setups);
+        if setup.is_blank() || self.checked(&setup).is_err() {
+            return self.set_draft(setup);
+        }
+        self.change_settings(|settings| settings.analysis = settings.analysis.with_setup(setup));
+        self.undo.forget_settings();
+        self.jobs.retry();
+        let place = self.place_mut();
+        (place.draft, place.variant, place.trade) = (None, None, None);
+        place.tables.remove(super::jobs::trade_list::TABLE);
+    }
+
+    /// Notes a try unless it is known. One that is uncovered stays so.
+    pub(super) fn count_try(&mut self, setup: Setup, scope: Scope, is_uncovered: bool) {
+        let Ok(variants) = self.parsed(&setup) else { return };
+        let new = Try { setup: setup.unnamed(), bars: self.bars_in(scope), variants: variants.count(), is_uncovered };
+        if !self.workspace.contents.has_try(&new) {
+            self.workspace.contents.make_mut().add_tries(&[new]);
+        }
+    }
+
+    pub(super) fn uncover(&mut self) {
+        self.tested_setup().into_iter().for_each(|setup| self.count_try(setup, Scope::Chosen, true));
+    }
+
+    /// Whatever shows a setup's results is a try: pressing Test, a link, another symbol or other settings. An export
+    /// shows the test part too.
+    pub(super) fn count_shown_tries(&mut self) {
+        let Some(setup) = self.tested_setup() else { return };
+        if self.shows(Tab::Setups) && !self.screen.is_absent {
+            self.count_try(setup, Scope::Chosen, self.requests.prints);
+        }
+        if let Some(scope) = self.exported_scope() {
+            self.count_try(setup, scope, true);
+        }
+    }
+
+    /// That of the export that is being made, if it holds the setup's results.
+    pub(super) fn exported_scope(&self) -> Option<Scope> {
+        match self.requests.exports.front()?.1.sheet {
+            None => Some(Scope::All),
+            Some(Sheet::Trades) => Some(Scope::Chosen),
+            Some(_) => None,
+        }
+    }
+
+    pub(super) fn setup_inputs(&self, scope: Scope) -> SetupInputs {
+        let (symbols, own) = (self.symbols_in(scope), [self.draft(), self.settings.to_setup()]);
+        let texts = || {
+            own.iter().chain(self.workspace.contents.tries.iter().map(|tried| &tried.setup)).map(|setup| &*setup.text)
+        };
+        let has_quotes = texts().any(|text| text.contains(['"', '\'', '“']));
+        let mut names = if has_quotes { self.column_names(&self.open.symbols) } else { Vec::new() };
+        names.retain(|name| {
+            texts().any(|text| text.match_indices(name).any(|(at, _)| text[..at].ends_with(['"', '\'', '“'])))
+        });
+        SetupInputs {
+            market: MarketInputs::new(symbols, self),
+            news: self.open.news.reference(),
+            columns: names.into_iter().map(|name| (name.clone(), self.column_sources(&name, symbols))).collect(),
+            params: (&self.settings).into(),
+        }
+    }
+
+    pub(super) fn setup_request(&self, setup: Setup, scope: Scope) -> SetupRequest {
+        let mut request = SetupRequest {
+            setup: setup.unnamed(),
+            others: Vec::new(),
+            elsewhere: 0,
+            uses_test_part: false,
+            cost: self.settings.cost,
+        };
+        let bars = self.bars_in(scope);
+        for tried in &self.workspace.contents.tries {
+            match (tried.bars == bars, tried.setup == request.setup) {
+                (true, true) => request.uses_test_part = tried.is_uncovered,
+                (true, false) => request.others.push((tried.setup, tried.variants)),
+                (false, _) => request.elsewhere += tried.variants,
+            }
+        }
+        request
+    }
+
+    pub(super) fn choose_variant(&mut self, number: usize) {
+        let place = self.place_mut();
+        (place.variant, place.trade) = (Some(number), None);
+        place.tables.remove(super::jobs::trade_list::TABLE);
+    }
+
+    /// `bars` run from the trade's signal to its exit.
+    pub(super) fn show_trade(&mut self, symbol: SymbolId, bars: Range<usize>) {
+        if self.symbol().is_some_and(|shown| shown.id == symbol) {
+            self.screen.bring_into_view(bars.clone(), false);
+        } else {
+            self.show_symbol(symbol);
+            let around = bars.start.saturating_sub(AROUND_TRADE[0])..bars.end + AROUND_TRADE[1];
+            self.place_mut().range = Some(BarRange { bars: around, of: None });
+        }
+        self.place_mut().trade = Some(bars.start);
+    }
+}

@@ -1,0 +1,39 @@
+//! The setups that have been tried in a workspace. Nothing takes a try back, since its result has been seen.
+
+use serde::{Deserialize, Serialize};
+
+use super::Contents;
+use crate::settings::Setup;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Try {
+    /// Without its name.
+    pub setup: Setup,
+    /// The symbol and the settings that chose its bars. Empty for all symbols under the defaults.
+    pub bars: String,
+    pub variants: usize,
+    /// Whether its results in the test part have been shown.
+    pub is_uncovered: bool,
+}
+
+impl Try {
+    fn is_same(&self, other: &Self) -> bool {
+        self.setup == other.setup && self.bars == other.bars
+    }
+}
+
+impl Contents {
+    /// Whether adding it would change nothing.
+    pub fn has_try(&self, new: &Try) -> bool {
+        self.tries.iter().any(|known| known.is_same(new) && known.is_uncovered >= new.is_uncovered)
+    }
+
+    pub fn add_tries(&mut self, tries: &[Try]) {
+        for new in tries {
+            match self.tries.iter_mut().find(|known| known.is_same(new)) {
+                Some(known) => known.is_uncovered |= new.is_uncovered,
+                None => self.tries.push(new.clone()),
+            }
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! Symbols side by side, on one list of times and cut into a training part and a test part at one of them.
+//!
+//! A cell is one bar of one symbol. Cells are numbered through the first symbol's bars, then the second's, and so on.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::trade::{ATR_BARS, Fill, Rules, Trade};
+use crate::series::{Breaks, Series, indicators};
+use crate::settings::train_bars;
+use crate::stats::median;
+
+/// How many of a symbol's steps in time are sampled for their median.
+const SAMPLED_STEPS: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Part {
+    Train,
+    Test,
+}
+
+pub struct Symbol {
+    pub name: String,
+    pub series: Rc<Series>,
+    pub letters: Rc<[u8]>,
+    pub breaks: Breaks,
+    pub first_cell: usize,
+    pub train_bars: usize,
+    /// A return needs positive prices.
+    pub is_tradable: bool,
+    atr: OnceCell<Vec<f64>>,
+}
+
+impl Symbol {
+    pub fn new(name: String, series: Rc<Series>, letters: Rc<[u8]>, breaks: Breaks) -> Self {
+        let is_tradable = series.low.iter().all(|&low| low > 0.0);
+        Self { name, series, letters, breaks, first_cell: 0, train_bars: 0, is_tradable, atr: OnceCell::new() }
+    }
+
+    pub fn cells(&self) -> Range<usize> {
+        self.first_cell..self.first_cell + self.series.len()
+    }
+
+    /// The trade after a signal at this bar, unless its `hold` bars leave the signal's part or span a break.
+    #[inline]
+    pub fn trade(&self, rules: &Rules, signal: usize, fill: Fill) -> Option<Trade> {
+        let (last, end) =
+            (signal + rules.hold as usize, if signal < self.train_bars { self.train_bars } else { self.series.len() });
+        let atr = if rules.has_levels() {
+            self.atr.get_or_init(|| indicators::atr(&self.series, ATR_BARS))[signal]
+        } else {
+            0.0
+        };
+        let can_trade = self.is_tradable && last < end && !atr.is_nan() && !self.breaks.between(signal, last);
+        can_trade.then(|| rules.trade(&self.series, signal, atr, fill))
+    }
+
+    pub fn part(&self, bar: usize) -> Part {
+        if bar < self.train_bars { Part::Train } else { Part::Test }
+    }
+}
+
+pub struct Market {
+    pub symbols: Vec<Symbol>,
+    /// Every time at which any symbol has a bar, in order.
+    pub times: Vec<f64>,
+    /// Each cell's place in `times`.
+    pub slots: Vec<u32>,
+    /// How many of the times are in the training part.
+    pub cut: usize,
+    /// How many times pass from one bar to the next of the symbol with the longest bars.
+    pub stride: usize,
+    /// Whether most opens only repeat the close before, so that nobody could have traded at them.
+    pub has_stale_opens: bool,
+}
+
+impl Market {
+    /// `shared_times` gives a symbol's times in a form that can be compared with other symbols'. The share `train` of
+    /// all bars lies before the cut.
+    pub fn new(mut symbols: Vec<Symbol>, shared_times: impl Fn(usize) -> Vec<f64>, train: f64) -> Self {
+        let (times, slots, cut) = match &symbols[..] {
+            [only] => (
+                only.series.time.clone(),
+                (0..only.series.len() as u32).collect(),
+                train_bars(train, only.series.len()),
+            ),
+            _ => align((0..symbols.len()).flat_map(|symbol| in_order(shared_times(symbol))).collect(), train),
+        };
+        let (mut cells, mut stride, mut stale_opens) = (0, 1, 0);
+        for symbol in &mut symbols {
+            symbol.first_cell = cells;
+            let (own, bars) = (&slots[symbol.cells()], &symbol.series);
+            symbol.train_bars = own.partition_point(|&slot| (slot as usize) < cut);
+            let steps = own.windows(2).step_by(own.len() / SAMPLED_STEPS + 1).map(|pair| f64::from(pair[1] - pair[0]));
+            stride = stride.max(median(steps.collect()).unwrap_or(1.0) as usize);
+            stale_opens += bars.stale_opens();
+            cells += bars.len();
+        }
+        Self { symbols, times, slots, cut, stride, has_stale_opens: stale_opens * 2 > cells }
+    }
+
+    /// The first time of the test part.
+    pub fn cut_time(&self) -> Option<f64> {
+        self.times.get(self.cut).copied()
+    }
+
+    /// Each symbol's number, with those of these cells that are its own. The cells are in order.
+    pub fn by_symbol<'a>(&'a self, mut cells: &'a [u32]) -> impl Iterator<Item = (usize, &'a [u32])> {
+        std::iter::from_fn(move || {
+            let first = *cells.first()? as usize;
+            let number = self.symbols.partition_point(|symbol| symbol.first_cell <= first) - 1;
+            let end = self.symbols[number].cells().end;
+            Some((number, cells.split_off(..cells.partition_point(|&cell| (cell as usize) < end))?))
+        })
+    }
+
+    /// The trades after these signals, each with its symbol's number and its part.
+    pub fn trades<'a>(&'a self, rules: &'a Rules, signals: &'a [u32]) -> impl Iterator<Item = (usize, Part, Trade)> {
+        self.by_symbol(signals).flat_map(move |(number, own)| {
+            let symbol = &self.symbols[number];
+            let bars = own.iter().map(|&cell| cell as usize - symbol.first_cell);
+            bars.filter_map(move |bar| Some((number, symbol.part(bar), symbol.trade(rules, bar, Fill::AtLevel)?)))
+        })
+    }
+
+    /// The signals a bar later, where that is in the same part.
+    pub fn delayed(&self, signals: &[u32]) -> Vec<u32> {
+        let later = self.by_symbol(signals).flat_map(|(number, own)| {
+            let symbol = &self.symbols[number];
+            let ends = [symbol.first_cell + symbol.train_bars, symbol.cells().end];
+            own.iter().map(|cell| cell + 1).filter(move |&cell| !ends.contains(&(cell as usize)))
+        });
+        later.collect()
+    }
+}
+
+/// On a local clock an hour repeats in autumn.
+fn in_order(times: Vec<f64>) -> impl Iterator<Item = f64> {
+    times.into_iter().scan(f64::NEG_INFINITY, |latest, time| {
+        *latest = time.max(*latest);
+        Some(*latest)
+    })
+}
+
+/// From each cell's time: the different times, each cell's place among them, and the number before the cut.
+fn align(cells: Vec<f64>, train: f64) -> (Vec<f64>, Vec<u32>, usize) {
+    let mut times = cells.clone();
+    radsort::sort(&mut times);
+    let first_tested = times.get(train_bars(train, times.len())).copied().unwrap_or(f64::INFINITY);
+    times.dedup();
+    times.shrink_to_fit();
+    let (place, mut next) = (|time: f64| times.partition_point(|&other| other < time), 0);
+    let slot = |time: f64| {
+        // Most bars follow the one before with no other symbol's time between.
+        next = 1 + if times.get(next) == Some(&time) { next } else { place(time) };
+        next as u32 - 1
+    };
+    let (slots, cut) = (cells.into_iter().map(slot).collect(), place(first_tested));
+    (times, slots, cut)
+}

@@ -1,0 +1,193 @@
+//! Building, testing and keeping setups, and counting the tries.
+
+use std::rc::Rc;
+
+use wickwise::app::jobs::export::ExportRequest;
+use wickwise::app::memory::Tab;
+use wickwise::app::offers::OfferAnswer;
+use wickwise::app::workspace::PreferenceChange;
+use wickwise::app::{ChosenFile, Event, jobs};
+use wickwise::export::Sheet;
+use wickwise::settings::{Setting, Setup, Spelled};
+use wickwise::setups::verdict::Verdict;
+
+use super::files::{Market, date, file};
+use super::user::{User, bytes_of, device, new_tab, other_device, reload, set};
+use crate::support::{clean_rows, table};
+
+fn prices(name: &str, seed: u64) -> ChosenFile {
+    file(name, table(&clean_rows(seed, 600)))
+}
+
+fn setup(fragment: &str) -> Rc<Setup> {
+    Setup::read(fragment).unwrap().into()
+}
+
+fn test(fragment: &str) -> Event {
+    Event::TestSetup(setup(fragment))
+}
+
+/// The variants in the family, and how many tries have been uncovered.
+fn counts(tab: &Tab) -> (usize, usize) {
+    let uncovered = tab.state.workspace.contents.tries.iter().filter(|tried| tried.is_uncovered).count();
+    (tab.state.jobs.output::<jobs::SetupTest>().unwrap().result.family, uncovered)
+}
+
+#[test]
+fn building_is_free_and_every_test_counts_for_good() {
+    let device = device();
+    let mut tab = new_tab(&device);
+    tab.choose([prices("A.csv", 1), prices("B.csv", 2)]);
+    tab.act(set("tab", "setups"));
+    tab.act(Event::EditSetup(Setting::Setup, "close > open and weekday == 1".into()));
+    let rises = |step| {
+        clean_rows(1, 480)
+            .iter()
+            .step_by(step)
+            .filter(|row| row[4].parse::<f64>().unwrap() > row[1].parse().unwrap())
+            .count()
+    };
+    assert_eq!(*tab.state.jobs.output::<jobs::Funnel>().unwrap(), [rises(1), rises(5)]);
+    tab.act(test("setup=hamer"));
+    let mut tab = reload(&device, tab);
+    assert!(&*tab.state.draft().text == "hamer" && tab.state.workspace.contents.tries.is_empty());
+
+    for fragment in ["setup=close > open", "setup=close < open&hold={1,2}", "setup=close > open&setup_name=Again"] {
+        tab.act(test(fragment));
+    }
+    assert_eq!(counts(&tab), (3, 0));
+    tab.act(Event::RemoveSymbol(tab.id("B")));
+    tab.act(test("setup=doji"));
+    tab.act(Event::Undo);
+    tab.act(Event::ResetSettings);
+    let mut tab = reload(&device, tab);
+    assert_eq!(counts(&tab), (6, 0), "two setups were shown on A alone, and one of them on A of two");
+    tab.act(Event::ShowSymbol(tab.id("B")));
+    tab.act(set("train", "0.7"));
+    assert_eq!(counts(&tab), (8, 0));
+
+    tab.choose([prices("C.csv", 3)]);
+    assert!(tab.state.draft().is_blank() && tab.state.workspace.contents.tries.is_empty());
+    tab.choose([prices("A.csv", 1), prices("B.csv", 2)]);
+    assert_eq!(counts(&tab), (8, 0));
+}
+
+#[test]
+fn the_test_part_stays_covered_until_it_is_asked_for_or_exported() {
+    let mut tab = new_tab(&device());
+    tab.choose([prices("A.csv", 1)]);
+    let last_bar = |tab: &Tab| {
+        let trades = tab.state.jobs.output::<jobs::ChartTrades>().unwrap();
+        let listed = tab.state.jobs.output::<jobs::TradeList>().unwrap().trades[0].trade;
+        assert_eq!(trades.as_ref().unwrap().trades.last(), Some(&listed));
+        listed.last
+    };
+    tab.act(test("setup=close > 0"));
+    assert_eq!((last_bar(&tab), counts(&tab)), (479, (1, 0)));
+    tab.act(Event::Uncover);
+    assert_eq!((last_bar(&tab), counts(&tab)), (599, (1, 1)));
+    tab.act(test("setup=close > 1"));
+    assert_eq!((last_bar(&tab), counts(&tab)), (479, (2, 1)));
+
+    let csv = bytes_of(&tab.download(Event::Export(ExportRequest { sheet: Some(Sheet::Trades), runs_svms: false })));
+    assert_eq!((String::from_utf8(csv).unwrap().lines().count(), counts(&tab)), (1 + 475 + 115, (2, 2)));
+    tab.act(test("setup=close > 2"));
+    assert_eq!((tab.report()["setup"]["variants"][0]["test"]["trades"].as_u64(), counts(&tab)), (Some(115), (3, 3)));
+}
+
+#[test]
+fn tries_and_the_setup_outlast_newer_bars_and_travel_in_a_workspace_and_a_link() {
+    let (market, device) = (Market::new(1, 80.0, 500), device());
+    let mut tab = new_tab(&device);
+    tab.choose([market.file("ACME.csv", 0..400)]);
+    tab.act(test("setup=doji"));
+    tab.act(test("setup=close %2B 1 > open and \"a%26b\" == 1 or 1&setup_name=#1 = 100%25"));
+    assert!(
+        tab.state.jobs.output::<jobs::SetupTest>().unwrap().result.setup == *setup("setup=doji"),
+        "there is no such column"
+    );
+    let own = "setup=close %2B 1 >= open&setup_name=a %26 b #1 = 100%25&stop={1,2}&side=short";
+    tab.act(test(own));
+    tab.choose([market.file("ACME.csv", 350..500)]);
+    tab.act(Event::AnswerOffer(OfferAnswer::Join));
+    assert_eq!((tab.state.bar_count(), counts(&tab).0, tab.state.draft()), (500, 3, *setup(own)));
+
+    let (report, saved) = (tab.report(), tab.download(Event::SaveWorkspace));
+    let mut other = new_tab(&other_device());
+    other.act(Event::OpenWorkspaceFile(saved));
+    assert!(other.report()["setup"] == report["setup"] && report["setup"]["name"] == "a & b #1 = 100%");
+
+    let mut linked = new_tab(&other_device());
+    linked.act(Event::FollowLink(tab.state.link().fragment()));
+    linked.choose([market.file("ACME.csv", 0..500)]);
+    assert_eq!((counts(&linked).0, linked.state.draft()), (2, *setup(own)));
+}
+
+#[test]
+fn a_saved_setup_is_there_for_other_files_and_tabs_and_forgetting_it_can_be_undone() {
+    let device = device();
+    let mut tab = new_tab(&device);
+    tab.choose([prices("A.csv", 1)]);
+    for fragment in ["setup=doji&setup_name=Mine", "setup=hammer&setup_name=Mine ", "setup=hamer&setup_name=Broken"] {
+        tab.act(Event::LoadSetup(setup(fragment)));
+        tab.act(Event::SaveSetup);
+    }
+    let texts = |tab: &Tab| tab.state.saved_setups().iter().map(|saved| saved.setup.text.spell()).collect::<Vec<_>>();
+    let mut other = new_tab(&device);
+    other.choose([prices("B.csv", 2)]);
+    assert!(texts(&tab) == ["hammer"] && texts(&other) == ["hammer"]);
+    tab.act(Event::ChangePreference(PreferenceChange::Setup("Mine".into(), None)));
+    assert!(texts(&tab).is_empty());
+    tab.act(Event::Undo);
+    assert_eq!(texts(&reload(&device, tab)), ["hammer"]);
+}
+
+#[test]
+fn a_signal_column_is_offered_and_one_that_knows_the_future_is_called_so() {
+    for (lag, is_too_good) in [(1, true), (0, false)] {
+        let mut text = String::from("Symbol,Date,Open,High,Low,Close,signal\n");
+        for (name, market) in [("A", Market::new(1, 80.0, 701)), ("B", Market::new(2, 50.0, 701))] {
+            for bar in 1..700 {
+                let signal = u8::from(market.0[bar + lag] > market.0[bar + lag - 1]);
+                text += &format!("{name},{},{},{signal}\n", date(bar), market.prices(bar));
+            }
+        }
+        let mut tab = new_tab(&device());
+        tab.choose([file("both.csv", text)]);
+        tab.act(set("all_symbols", "on"));
+        tab.act(Event::TestSetup(tab.state.offered_column().unwrap().1.into()));
+        let outcome = tab.state.jobs.output::<jobs::SetupTest>().unwrap();
+        let verdict = if is_too_good { Verdict::Passed } else { Verdict::Chance };
+        assert_eq!((outcome.result.may_know_future, outcome.variant().judgement.verdict), (is_too_good, verdict));
+        assert!(outcome.summary.symbols.len() == 2 && tab.state.offered_column().is_none());
+    }
+}
+
+#[test]
+fn news_counts_from_the_close_after_it() {
+    let mut tab = new_tab(&device());
+    let headlines = format!("Date,Headline\n{} 23:00:00Z,Profit surges to a record\n", date(100));
+    tab.choose([prices("A.csv", 1)]);
+    tab.act(test("setup=news > 0"));
+    assert!(tab.state.checked(&tab.state.draft()).is_err());
+    tab.add([file("news.csv", headlines)]);
+    tab.act(test("setup=news > 0"));
+    let trades = tab.state.jobs.output::<jobs::ChartTrades>().unwrap();
+    let marked = tab.state.jobs.output::<jobs::News>().unwrap().marks[0].0;
+    assert!(marked > 100 && trades.as_ref().unwrap().trades.iter().map(|trade| trade.signal).eq([marked]));
+}
+
+#[test]
+fn the_caution_counts_the_tries_that_change_a_call_and_lasts() {
+    let device = device();
+    let mut tab = new_tab(&device);
+    tab.choose([prices("A.csv", 1)]);
+    for (name, value) in [("tab", "forecast"), ("cost", "9"), ("trading", "long_short"), ("hold", "3")] {
+        tab.act(set(name, value));
+    }
+    assert_eq!(tab.state.tuned(), None);
+    for rows in ["200", "300", "200", "2000"] {
+        tab.act(set("model_rows", rows));
+    }
+    assert_eq!(reload(&device, tab).state.tuned(), Some((2, vec!["“Row cap”".into()])));
+}

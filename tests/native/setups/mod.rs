@@ -1,0 +1,55 @@
+//! Setups: their language, their trades, and the test against chance.
+
+mod chance;
+mod language;
+mod trades;
+
+use std::rc::Rc;
+
+use wickwise::analysis::Analysis;
+use wickwise::analysis::open_market::OpenMarket;
+use wickwise::analysis::setup::{SetupRequest, SetupResult};
+use wickwise::analysis::tester::Tester;
+use wickwise::series::made_up_market::MadeUpMarket;
+use wickwise::series::time::Offsets;
+use wickwise::series::{Columns, Series};
+use wickwise::settings::Settings;
+use wickwise::task::{Progress, block_on};
+
+use crate::support::{analyse, params, settings};
+
+pub fn analysed(bars: Columns) -> Analysis {
+    analyse(Series::new(bars, Offsets::default()).unwrap())
+}
+
+pub fn coin_tosses(seed: u64, bars: usize) -> MadeUpMarket {
+    MadeUpMarket { bars, seed, rises_after_aea: 0.5, drift: |_| 0.0 }
+}
+
+fn market_of(analyses: impl IntoIterator<Item = Analysis>) -> Rc<OpenMarket> {
+    Rc::new(OpenMarket::new(analyses.into_iter().map(Rc::new).collect(), Settings::default().train))
+}
+
+fn made_up(market: &MadeUpMarket, symbols: usize) -> Rc<OpenMarket> {
+    market_of((0..symbols).map(|number| analysed(market.symbol(number))))
+}
+
+fn tester(market: &Rc<OpenMarket>) -> Tester {
+    Tester::new(market.clone(), params(&settings("trend_filter=off")), Vec::new())
+}
+
+/// As the only try, with the test part uncovered.
+fn request(fragment: &str) -> SetupRequest {
+    let settings = settings(fragment);
+    SetupRequest {
+        setup: settings.to_setup(),
+        others: Vec::new(),
+        elsewhere: 0,
+        uses_test_part: true,
+        cost: settings.cost,
+    }
+}
+
+fn test(tester: &Tester, fragment: &str) -> Rc<SetupResult> {
+    block_on(tester.test(&request(fragment), &Progress::default())).unwrap()
+}
