@@ -121,3 +121,15 @@ export function buildForSpeed(what) {
   const flags = ["-Ctarget-feature=+simd128", "-Cllvm-args=-inline-threshold=50", "-Cllvm-args=-unroll-runtime=false"];
   run("cargo", ["rustc", ...options, ...what], { RUSTFLAGS: flags.join(" ") });
 }
+
+/**
+ * Python's packages, in an environment of their own.
+ * @param {string} requirements
+ * @returns {string} That environment's interpreter.
+ */
+export function installPython(requirements) {
+  const python = join(cache, "python", "bin", "python");
+  if (!existsSync(python)) run("python3", ["-m", "venv", join(cache, "python")]);
+  run(python, ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--requirement", requirements]);
+  return python;
+}

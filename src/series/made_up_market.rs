@@ -7,7 +7,7 @@ use super::{Bar, Columns};
 
 /// The first Monday of 2020.
 const START: f64 = FIRST_MONDAY + 2609.0 * WEEK;
-const SAMPLE: MadeUpMarket = MadeUpMarket { bars: 1250, seed: 1, rises_after_aea: 0.54, drift: |_| 0.0 };
+const SAMPLE: MadeUpMarket = MadeUpMarket { bars: 1250, seed: 2, rises_after_aea: 0.54, drift: |_| 0.0 };
 const SAMPLE_SYMBOLS: usize = 200;
 /// The page makes this many in a few milliseconds.
 const SYMBOLS_AT_ONCE: usize = 4;

@@ -78,3 +78,34 @@ const said = {
 for (const { symbols } of Object.values(said))
   symbols[0].forecasters = symbols[0].forecasters.filter(({ id }) => /^(majority|news|experts|hybrid)/.test(id));
 table(said);
+
+const SETUPS = [
+  "setup=rsi(close, 14) < 30",
+  "setup=hammer and low <= lowest(low, 20) and rsi(close, 14) < 30",
+  "setup=close > sma(close, 200) and rsi(close, 2) < 10",
+  "setup=close >= highest(close, 55) and volume > 1.5 * sma(volume, 20)&hold=20&stop=2",
+  "setup=crosses_above(sma(close, 50), sma(close, 200))&hold=20",
+];
+const MARKETS = { "44 daily series": "daily", "200 CSI stocks": "csi-200.zip" };
+
+function judged(name, { verdict, comparison, train, test }) {
+  const lead = (part) => (part[comparison] ? `${(100 * (part[comparison].own - part[comparison].base)).toFixed(2)}%` : "");
+  row(name, train.trades.toLocaleString("en"), `\`${comparison}\``, lead(train), lead(test), `\`${verdict}\``);
+}
+
+for (const [market, path] of Object.entries(MARKETS)) {
+  console.log();
+  row(market, "trades", "against", "lead in training", "in the test", "verdict");
+  row(...Array(6).fill("---"));
+  const reports = SETUPS.map((setup) => report(setup, [path]));
+  for (const [place, { setup }] of reports.entries()) judged(`\`${SETUPS[place].slice(6)}\``, setup.variants[0]);
+  const tested = reports[0].pooled.filter(({ verdict }) => verdict !== "too_few");
+  const passed = tested.filter(({ verdict }) => verdict !== "chance");
+  for (const pattern of passed.slice(0, 5)) judged(`\`${pattern.pattern}\` ${pattern.signal ?? ""}, ${pattern.side}`, pattern);
+  const count = (test) => passed.filter(test).length;
+  const kept = count(({ test, comparison }) => test[comparison]?.own > test[comparison]?.base);
+  console.log(
+    `\nOf ${tested.length} patterns, ${passed.length} pass, ${kept} of them keep their sign in the test part, ` +
+      `${count(({ verdict }) => verdict !== "unconfirmed")} are confirmed and ${count(({ verdict }) => verdict === "pays")} pay.`,
+  );
+}

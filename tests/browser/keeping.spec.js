@@ -72,7 +72,7 @@ test("files are stored from the moment they are chosen", async ({ app, page }) =
   await page.getByLabel("Symbol", { exact: true }).waitFor();
   await app.reload();
   await app.is("ready");
-  await expect(app.button("See all 60")).toBeVisible();
+  await expect(app.button("All 60")).toBeVisible();
 });
 
 test("a reload brings back the symbol, selection, match, range, forecaster and sort order", async ({ app, page }) => {

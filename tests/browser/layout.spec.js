@@ -51,7 +51,17 @@ for (const width of [390, 1024, 1280]) {
     for (const view of VIEWS) {
       await app.show(...view);
       if (view[1] === "Classic") await expect(page.locator("#classic tbody tr")).toHaveCount(CLASSIC_SIGNALS);
-      if (view[0] === "Setups") for (const letter of "eeeeeeeeeeee") await app.button(letter).click();
+      if (view[0] === "Setups") {
+        await page
+          .locator("#setup-text")
+          .fill('letters("eeee") and rsi(close, 14) > {50, 60} and close[1] > lowest(low, 200) / 2');
+        await page.getByLabel("Stop, ATRs").fill("{1, 2, 3}");
+        await page.getByLabel("Name of the setup").fill(LONG.slice(0, 60));
+        await app.button("Save").last().click();
+        await app.button("Test 6 variants").click();
+        await app.button("Uncover the test part").click();
+        await app.button("+ Pattern").click();
+      }
       await app.settled();
       await page.evaluate(() => {
         for (const summary of document.querySelectorAll(":is(#panel, .side) details:not([open]) > summary"))
@@ -62,8 +72,14 @@ for (const width of [390, 1024, 1280]) {
     await app.show("Forecast");
     await app.button(/^All \d+$/).click();
     await look("whole leaderboard");
-    await app.show("Compare", "All 2");
+    await app.show("Compare");
+    await app.button("All 2").click();
     await look("Compare over all");
+    for (const view of [["Setups"], ["Patterns", "Classic"], ["Patterns", "Mined"]]) {
+      await app.show(...view);
+      await look(`${view} over all`);
+    }
+    await app.button("This symbol").click();
     await app.show("Patterns");
     await app.button("Matches").click();
     await app.button("Matches").click();

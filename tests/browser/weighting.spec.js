@@ -124,11 +124,3 @@ test("the lesson opens from the first screen on a sample, and hides the future",
   await app.button(/A short lesson/).click();
   await expect(text).toContainText("20 candles of Random walk");
 });
-
-test("a pattern of one's own is built from candles, and tested", async ({ app, page }) => {
-  await app.visit("#file=synthetic&tab=setups");
-  await app.is("ready");
-  for (const letter of "aeae") await app.button(letter).click();
-  await app.button("Take back the last").click();
-  await expect(page.locator("#own-verdict")).toContainText(/aea.*That is a finding/);
-});

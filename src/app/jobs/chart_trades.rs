@@ -3,6 +3,7 @@
 use super::SetupTest;
 use super::prelude::*;
 use crate::app::workspace::SymbolId;
+use crate::settings::Tab;
 use crate::setups::market::Part;
 use crate::setups::trade::{Rules, Trade};
 
@@ -48,6 +49,21 @@ impl Job for ChartTrades {
             context.send_part::<Self>(part(shown.map(|(.., trade)| trade).collect()));
         }
         Ok(part(Vec::new()))
+    }
+
+    /// While the test part is covered, the latest bars have no trades to show.
+    fn finished(
+        self,
+        result: Result<Self::Output, JobError>,
+        state: &mut State,
+    ) -> Option<Result<Self::Output, JobError>> {
+        if let Ok(Some(SymbolTrades { trades, .. })) = &result
+            && let Some(last) = trades.last().filter(|_| state.place().trade.is_none() && state.view.tab == Tab::Setups)
+            && !trades.iter().any(|trade| state.screen.visible.contains(&(trade.signal as usize)))
+        {
+            state.screen.bring_into_view(last.signal as usize..last.last as usize + 1, false);
+        }
+        Some(result)
     }
 
     fn append(parts: &mut Self::Output, next: Self::Output) {

@@ -1,7 +1,7 @@
 //! A setup's trades: an arrow at each signal, a line from the entry to the exit, and the stop and the target.
 
 use super::{Overlay, Strip};
-use crate::chart::frame::Frame;
+use crate::chart::frame::{Frame, MARK_ROW_HEIGHT};
 use crate::chart::painter::{Align, Painter, faded};
 use crate::chart::scene::{Scene, ShownTrades};
 use crate::series::Direction;
@@ -99,7 +99,7 @@ fn name_levels(painter: &dyn Painter, scene: &Scene<'_>, frame: &Frame, trade: &
     for (left, (name, level)) in (1..=levels.len() as i32).rev().zip(levels) {
         let (text, y) = (
             format!("{name} {}", price(level, scene.bars.facts.decimals)),
-            frame.price.scale.pixel(level).min(pane.bottom - left * row).max(free),
+            frame.price.scale.pixel(level).min(pane.bottom - size.px(MARK_ROW_HEIGHT) - left * row).max(free),
         );
         let width = size.text_width(&text) + size.px(6.0);
         let x = if band.right + width + size.px(4.0) < pane.right {

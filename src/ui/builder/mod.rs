@@ -60,6 +60,7 @@ pub fn view(state: &State, store: &Store) -> Html {
                 {rules(&draft, store)}
                 {saving(&draft, is_valid, state, store)}
                 {control(Setting::Cost, state, store)}
+                {control(Setting::Train, state, store)}
                 {control(Setting::TrendFilter, state, store)}
             </div>
             <footer>

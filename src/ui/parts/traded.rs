@@ -93,8 +93,8 @@ pub fn compared_with(comparison: Comparison) -> &'static str {
     }
 }
 
-/// A return or a lead of one trade, in percent. Those of short bars are small.
+/// A return or a lead of one trade, in percent. Those of short bars can be tiny.
 pub fn return_text(share: impl Into<Option<f64>>) -> String {
     let share = share.into();
-    super::figures::gain(share, if share.is_some_and(|share| share.abs() < 0.0005) { 3 } else { 2 })
+    super::figures::gain(share, if share.is_some_and(|share| share.abs() < 0.0001) { 3 } else { 2 })
 }

@@ -31,7 +31,7 @@ pub fn view(outcome: &SetupOutcome, state: &State, store: &Store) -> Html {
     html! {
         <>
             {section("Against chance", comparisons(variant, outcome.result.symbols))}
-            <div class="split">
+            <div class="split" id="setup-figures">
                 {funnel}
                 {section(&format!("The trades of {span}"), record(summary, variant))}
                 {section("The average path", path(summary, state))}

@@ -167,6 +167,8 @@ fn tries(result: &SetupResult, state: &State) -> String {
             if result.uses_test_part { "shown" } else { "covered" }
         )
     });
-    let counted_tries = if tries.len() == 1 { "1 try".into() } else { format!("{} tries", grouped(tries.len())) };
-    format!("This allows for your {counted_tries}{family}. {test_part}")
+    match tries.len() {
+        1 => format!("This is your first try{family}. {test_part}"),
+        count => format!("This allows for your {} tries{family}. {test_part}", grouped(count)),
+    }
 }

@@ -10,17 +10,18 @@ use crate::settings::round_trip;
 use crate::ui::parts::traded::return_text;
 use crate::ui::parts::{outcome, pager, selectable_table, turn_page};
 use crate::ui::store::Store;
-use crate::words::significant;
+use crate::words::price;
 
 pub fn view(state: &State, store: &Store) -> Html {
     let row = |ListedTrade { symbol, name, entered, trade }: &ListedTrade| {
         let bars = trade.signal as usize..trade.last as usize + 1;
         let is_shown =
             state.symbol().is_some_and(|shown| shown.id == *symbol) && state.place().trade == Some(bars.start);
+        let decimals = (3.0 - trade.entry.log10().floor()).clamp(2.0, 12.0) as usize;
         let figures = [
             entered.clone(),
-            significant(trade.entry),
-            significant(trade.exit),
+            price(trade.entry, decimals),
+            price(trade.exit, decimals),
             format!("{} after {}", ["stop", "target", "time"][trade.ending as usize], trade.last - trade.signal),
             return_text(trade.gain - round_trip(state.settings.cost)),
         ];
