@@ -8,8 +8,6 @@ import { attempt, output, run } from "./run.js";
 
 const TRUNK = "0.21.14";
 const BINARYEN = "121";
-/** For machines whose Rust cannot be given the wasm target. */
-const SPARE_RUST = "1.96.0";
 export const TARGET = "wasm32-unknown-unknown";
 export const WASM_FEATURES = ["--enable-simd", "--enable-bulk-memory", "--enable-nontrapping-float-to-int"];
 const cache = process.env.WICKWISE_TOOLS ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "wickwise");
@@ -48,13 +46,8 @@ function need(program, version, install) {
 
 /** @returns {void} */
 function installTarget() {
-  const hasTarget = () => existsSync(output("rustc", ["--print", "target-libdir", "--target", TARGET]));
-  if (hasTarget()) return;
-  const prefix = join(cache, `rust-${SPARE_RUST}`);
-  if (!existsSync(prefix) && attempt("rustup", ["target", "add", TARGET])) return;
-  addToPath(join(prefix, "bin"));
-  if (hasTarget() || fromConda(prefix, [`rust=${SPARE_RUST}`, `rust-std-${TARGET}=${SPARE_RUST}`])) return;
-  throw new Error(`Rust's ${TARGET} target is missing, and could not be installed.`);
+  const libraries = output("rustc", ["--print", "target-libdir", "--target", TARGET]);
+  if (!existsSync(libraries)) run("rustup", ["target", "add", TARGET]);
 }
 
 /** @returns {void} */

@@ -25,6 +25,10 @@ jobs:
         with:
           path: ~/.cache/wickwise
           key: tools-${{ hashFiles('scripts/tools.js', 'Cargo.lock') }}
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 26
+      - run: rustup update stable
       - run: ./dev build
       - uses: actions/upload-pages-artifact@v3
         with:

@@ -46,7 +46,8 @@ impl Maxima {
             for bit in 0..8 {
                 let sum =
                     |lane: usize| members.get(lane).and_then(|sums| sums.get(first + bit)).copied().unwrap_or(0.0);
-                let (block, (minus, plus)) = (f32x8::new(std::array::from_fn(sum)), signed.split_at_mut(1 << bit));
+                let (block, (minus, plus)) =
+                    (f32x8::from_array(std::array::from_fn(sum)), signed.split_at_mut(1 << bit));
                 minus.iter_mut().zip(plus).for_each(|(minus, plus)| (*minus, *plus) = (*minus - block, *minus + block));
             }
             let signed = &signed[..256];

@@ -89,7 +89,8 @@ const SETUPS = [
 const MARKETS = { "44 daily series": "daily", "200 CSI stocks": "csi-200.zip" };
 
 function judged(name, { verdict, comparison, train, test }) {
-  const lead = (part) => (part[comparison] ? `${(100 * (part[comparison].own - part[comparison].base)).toFixed(2)}%` : "");
+  const lead = (part) =>
+    part[comparison] ? `${(100 * (part[comparison].own - part[comparison].base)).toFixed(2)}%` : "";
   row(name, train.trades.toLocaleString("en"), `\`${comparison}\``, lead(train), lead(test), `\`${verdict}\``);
 }
 
@@ -101,7 +102,8 @@ for (const [market, path] of Object.entries(MARKETS)) {
   for (const [place, { setup }] of reports.entries()) judged(`\`${SETUPS[place].slice(6)}\``, setup.variants[0]);
   const tested = reports[0].pooled.filter(({ verdict }) => verdict !== "too_few");
   const passed = tested.filter(({ verdict }) => verdict !== "chance");
-  for (const pattern of passed.slice(0, 5)) judged(`\`${pattern.pattern}\` ${pattern.signal ?? ""}, ${pattern.side}`, pattern);
+  for (const pattern of passed.slice(0, 5))
+    judged(`\`${pattern.pattern}\` ${pattern.signal ?? ""}, ${pattern.side}`, pattern);
   const count = (test) => passed.filter(test).length;
   const kept = count(({ test, comparison }) => test[comparison]?.own > test[comparison]?.base);
   console.log(

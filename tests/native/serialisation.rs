@@ -19,7 +19,7 @@ use crate::support::{analyse, coarse_walk, daily, params, settings};
 
 #[track_caller]
 fn assert_crosses<T: Serialize + DeserializeOwned + PartialEq + Debug>(value: T) {
-    assert_eq!(postcard::from_bytes::<T>(&postcard::to_allocvec(&value).unwrap()).unwrap(), value);
+    assert_eq!(postcard::from_bytes::<T>(&postcard::to_vec(&value).unwrap()).unwrap(), value);
 }
 
 #[track_caller]

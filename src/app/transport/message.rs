@@ -48,7 +48,7 @@ impl Message {
 
     /// Also returns the values that it refers to, which the receiver must hold.
     pub fn encode_with_held(value: &impl Serialize) -> (Self, Vec<Rc<dyn HeldValue>>) {
-        let (bytes, Beside { attachments, held }) = with_beside(Vec::new(), || postcard::to_allocvec(value));
+        let (bytes, Beside { attachments, held }) = with_beside(Vec::new(), || postcard::to_vec(value));
         (Self { bytes: bytes.expect("every message has a known length"), attachments }, held)
     }
 

@@ -56,7 +56,7 @@ fn line_breaks(text: &[u8]) -> usize {
 fn split_plain(text: &[u8], separator: u8, ends: &mut [usize]) -> Option<(usize, usize)> {
     let mut count = 0;
     for (start, bytes) in (0..).step_by(16).zip(text.as_chunks::<16>().0) {
-        let places = |byte: u8| u8x16::new(*bytes).simd_eq(u8x16::splat(byte));
+        let places = |byte: u8| u8x16::from_array(*bytes).simd_eq(u8x16::splat(byte));
         let mut marks = (places(separator) | places(b'\n') | places(b'\r') | places(b'"')).to_bitmask();
         while marks != 0 {
             let place = start + marks.trailing_zeros() as usize;
