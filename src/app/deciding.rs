@@ -243,19 +243,19 @@ impl State {
             return self.change_preference_with_undo(change, text);
         }
         self.undo.forget_preferences(&change);
-        self.apply_preference(Some(change.clone()), Some(change).filter(|_| !self.workspace.contents.is_received));
+        self.apply_preference(Some(change.clone()), (!self.workspace.contents.is_received).then_some(change));
     }
 
     pub(super) fn change_preference_with_undo(&mut self, change: PreferenceChange, text: &str) {
         let reversal =
-            self.apply_preference(Some(change.clone()), Some(change).filter(|_| !self.workspace.contents.is_received));
+            self.apply_preference(Some(change.clone()), (!self.workspace.contents.is_received).then_some(change));
         self.undo.push(text, reversal);
     }
 
     pub(super) fn forget_preference(&mut self, change: PreferenceChange) {
         let Some(text) = change.loss(&self.profile.get()) else { return };
         let reversal =
-            self.apply_preference(Some(change.clone()).filter(|_| !self.workspace.contents.is_received), Some(change));
+            self.apply_preference((!self.workspace.contents.is_received).then(|| change.clone()), Some(change));
         self.undo.push(text, reversal);
     }
 }

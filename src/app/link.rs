@@ -100,9 +100,9 @@ impl Link {
             "file" => {
                 self.settings.get_or_insert_default();
                 let has_room = self.addresses.len() < MOST_FILES;
-                self.addresses.push(Some(text.into()).filter(|_| has_room && is_beside_app(text)).ok_or_else(invalid)?);
+                self.addresses.push((has_room && is_beside_app(text)).then(|| text.into()).ok_or_else(invalid)?);
             }
-            "symbol" => place.symbol = Some(Some(text.into()).filter(|_| !text.is_empty()).ok_or_else(invalid)?),
+            "symbol" => place.symbol = Some((!text.is_empty()).then(|| text.into()).ok_or_else(invalid)?),
             "select" => place.selection = Some(Selection::read(text).ok_or_else(invalid)?),
             "match" => place.current_match = Some(text.parse().map_err(|_| invalid())?),
             "bars" => place.bars = Some(range(text).ok_or_else(invalid)?),

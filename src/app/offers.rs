@@ -293,7 +293,7 @@ impl State {
             let is_continued = Some(lineage) == continued && contents.can_absorb(other);
             // Which files a symbol of format 1 needs is not known before they have all been read.
             let is_whole = is_continued || !other.format_1.is_empty();
-            let moved = contents.absorb(other, Some(symbols).filter(|_| !is_whole));
+            let moved = contents.absorb(other, (!is_whole).then_some(symbols));
             ids.extend(moved.into_iter().map(|(there, here)| ((lineage.clone(), there), here)));
             if is_continued {
                 if other.is_received {

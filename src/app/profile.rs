@@ -111,9 +111,9 @@ impl Profile {
             return Ok(());
         }
         let text = value.text();
-        let written = self.set_aside::<T>().and_then(|()| {
-            self.platform.write_item(Area::Device, T::KEY, Some(&*text).filter(|_| value != T::default()))
-        });
+        let written = self
+            .set_aside::<T>()
+            .and_then(|()| self.platform.write_item(Area::Device, T::KEY, (value != T::default()).then_some(&*text)));
         self.unstored.remove(T::KEY);
         self.unstored.extend(written.is_err().then_some((T::KEY, text)));
         written

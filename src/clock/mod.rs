@@ -61,7 +61,7 @@ pub struct Clock {
 impl Clock {
     /// Files of an exchange are usually on its local time. Those of forex have no usual clock.
     pub fn of(market: Market) -> Self {
-        let own = Some(market.hours().zone).filter(|_| !matches!(market, Market::Forex | Market::Broker));
+        let own = (!matches!(market, Market::Forex | Market::Broker)).then_some(market.hours().zone);
         let prices = if market == Market::Broker { Some(Zone::BROKER) } else { own };
         Self { market: Some(market), prices, stamps: None, news: own.map(NewsClock::Zone) }
     }
