@@ -35,7 +35,7 @@ enum Error {
               the zone of the prices' stamps, that of the headlines' (or same), and whether stamps are the start or the end
   --svm       run the SVMs too
   --csv       print one table of the first symbol instead: patterns, bars, working, segments, scores, forecasts, classic,
-              features or experts; or trades, for the setup's trades in all symbols"
+              features or experts; or of all symbols: trades, today, pooled, together or study"
     )]
     Usage,
     #[error("“{1}” is not a value of {0}. docs/reference.md lists them.")]

@@ -87,6 +87,11 @@ pub fn compact(value: f64) -> String {
     }
 }
 
+/// An indicator's value, which can be as large as a sum of volumes.
+pub fn reading(value: f64, decimals: usize) -> String {
+    if value.abs() >= 1e6 { compact(value) } else { price(value, decimals) }
+}
+
 /// The text, cut with an ellipsis after `limit` characters.
 pub fn shortened(text: &str, limit: usize) -> String {
     text.char_indices().nth(limit).map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))

@@ -1,5 +1,6 @@
 //! The classic patterns, judged by the same live rates and correction as the mined ones.
 
+use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
@@ -15,12 +16,27 @@ use crate::task::yield_now;
 /// this many bars.
 const WARM_UP_BARS: usize = 40_000;
 
+/// These fit one candle in ten or so, and naming them would hide the rest.
+const COMMONPLACE: [&str; 9] = [
+    "CDLBELTHOLD",
+    "CDLCLOSINGMARUBOZU",
+    "CDLHIGHWAVE",
+    "CDLHIKKAKE",
+    "CDLLONGLEGGEDDOJI",
+    "CDLLONGLINE",
+    "CDLRICKSHAWMAN",
+    "CDLSHORTLINE",
+    "CDLSPINNINGTOP",
+];
+
 /// The results of one signal of a classic pattern, such as its bearish form.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Side {
     pub signal: Signal,
     /// Over all bars, after the prior-trend filter if that is on.
     pub count: u32,
+    /// The time of the bar on which it last ended.
+    pub last_seen: Option<f64>,
     /// Rates of rises after the pattern, and after any bar.
     pub live: Live,
     pub base: Live,
@@ -54,6 +70,13 @@ pub struct ClassicRow {
     pub sides: Vec<Side>,
 }
 
+/// A signal that is named on the chart.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NamedSignal {
+    pub name: String,
+    pub side: Side,
+}
+
 pub(super) struct Memos {
     hits: Memo<ClassicId, Option<Rc<Vec<Hit>>>>,
     rows: Memo<(usize, u32, bool), Rc<Vec<ClassicRow>>>,
@@ -70,11 +93,43 @@ impl Analysis {
         self.classic.hits.get_or(id, async { id.definition().hits(&self.series).map(Rc::new) }).await
     }
 
+    /// Those that end on these bars.
+    pub(super) async fn classic_hits_within(
+        &self,
+        id: ClassicId,
+        bars: RangeInclusive<usize>,
+        trend_filter: bool,
+    ) -> impl Iterator<Item = Hit> {
+        let all = self.all_hits(id).await.unwrap_or_default();
+        let places = all.partition_point(|hit| (hit.last as usize) < *bars.start())
+            ..all.partition_point(|hit| hit.last as usize <= *bars.end());
+        places
+            .map(move |place| all[place])
+            .filter(move |hit| !trend_filter || id.definition().has_prior_trend(*hit, &self.series.close))
+    }
+
     pub(super) async fn classic_hits(&self, id: ClassicId, signal: Signal, trend_filter: bool) -> Vec<Hit> {
-        let counts = |hit: &Hit| {
-            hit.signal == signal && (!trend_filter || id.definition().has_prior_trend(*hit, &self.series.close))
-        };
-        self.all_hits(id).await.unwrap_or_default().iter().copied().filter(counts).collect()
+        self.classic_hits_within(id, 0..=usize::MAX, trend_filter).await.filter(|hit| hit.signal == signal).collect()
+    }
+
+    /// The signals that are worth naming, the rarest first, and for each bar the place of the first that ends on it.
+    pub async fn named_bars(&self, params: &ClassicParams) -> (Vec<NamedSignal>, Vec<u8>) {
+        let (rows, mut places) = (self.classic(params).await, vec![u8::MAX; self.series.len()]);
+        let sides = rows.iter().flat_map(|row| row.sides.iter().map(move |side| (row, side)));
+        let mut named: Vec<_> =
+            sides.filter(|(row, side)| side.count > 0 && !COMMONPLACE.contains(&row.id.as_str())).collect();
+        radsort::sort_by_key(&mut named, |(_, side)| side.count);
+        for (place, (row, side)) in named.iter().enumerate().rev() {
+            self.classic_hits(row.id, side.signal, params.trend_filter)
+                .await
+                .iter()
+                .for_each(|hit| places[hit.last as usize] = place as u8);
+            yield_now().await;
+        }
+        (
+            named.into_iter().map(|(row, side)| NamedSignal { name: row.name.clone(), side: side.clone() }).collect(),
+            places,
+        )
     }
 
     pub async fn classic(&self, params: &ClassicParams) -> Rc<Vec<ClassicRow>> {
@@ -98,7 +153,8 @@ impl Analysis {
             for signal in classic.signals() {
                 let hits = self.classic_hits(id, signal, params.trend_filter).await;
                 let live = outcomes.after(hits.iter().map(|hit| hit.last as usize));
-                sides.push(Side { signal, count: hits.len() as u32, live, base: outcomes.base, q: None });
+                let last_seen = hits.last().map(|hit| self.series.time[hit.last as usize]);
+                sides.push(Side { signal, count: hits.len() as u32, last_seen, live, base: outcomes.base, q: None });
             }
             let all = self.all_hits(id).await;
             rows.push(ClassicRow {

@@ -25,6 +25,14 @@ pub enum Selection {
 }
 
 impl Selection {
+    /// Its letters, or its id with the name of its signal.
+    pub fn names(&self) -> (String, Option<String>) {
+        match self {
+            Self::Letters { pattern, .. } => (pattern.to_string(), None),
+            Self::Classic { id, signal } => (id.to_string(), Some(signal.name())),
+        }
+    }
+
     /// The pattern and trend, unless it is a classic pattern.
     pub fn record(&self) -> Option<(&Rc<str>, Direction)> {
         if let Self::Letters { pattern, trend, .. } = self { Some((pattern, *trend)) } else { None }

@@ -55,6 +55,11 @@ params! {
     SignalParams: From<Settings> { trend_filter: bool, news_lookback: u32, rating_horizon: u32 }
 }
 
+params! {
+    /// For the likely range.
+    RangeParams: From<Settings> { train: f64, horizon: u32 }
+}
+
 /// For the leaderboard, with its backtests.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ForecastParams {

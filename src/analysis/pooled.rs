@@ -23,7 +23,7 @@ use crate::setups::verdict::{Judgement, Verdict};
 use crate::task::{Progress, yield_now};
 
 /// A longer segment is not tested over a market. Only a run of like candles could form often enough.
-const LONGEST_POOLED: usize = 20;
+pub(super) const LONGEST_POOLED: usize = 20;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TradedPattern {

@@ -19,8 +19,10 @@ pub struct SavedWeights {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SavedSetup {
     pub setup: Setup,
-    /// Milliseconds since 1970 in UTC.
-    pub saved_at: f64,
+    /// The number of the variant that is followed.
+    pub variant: usize,
+    /// The time of the last bar that was open when it was saved. No tuning has seen a later one.
+    pub last_bar: f64,
 }
 
 /// What the user has set, and keeps between visits.

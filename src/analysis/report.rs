@@ -14,6 +14,8 @@ use super::setup::SetupResult;
 use super::setup_report::{ReportedPattern, ReportedSetup};
 use super::study::{Study, study};
 use super::table::{Finding, Row};
+use super::today::Today;
+use super::today_report::{ReportedDay, ReportedSavedSetup, reported_days, reported_saved_setups};
 use super::{Analysis, ArticlesAndRatings};
 use crate::clock::Clock;
 use crate::evaluate::leaderboard::{Standing, Summary};
@@ -36,6 +38,9 @@ pub struct Report {
     /// With two or more symbols.
     study: Option<Study>,
     pooled: Option<Vec<ReportedPattern>>,
+    together: Option<Vec<Row>>,
+    today: Vec<ReportedDay>,
+    saved_setups: Vec<ReportedSavedSetup>,
     /// Over all symbols, if the settings have one.
     setup: Option<ReportedSetup>,
     #[serde(skip)]
@@ -63,6 +68,13 @@ struct ReportedBar {
 }
 
 #[derive(Serialize)]
+struct ReportedRange {
+    low: f64,
+    high: f64,
+    coverage: Option<f64>,
+}
+
+#[derive(Serialize)]
 pub struct SymbolReport {
     symbol: String,
     bars: usize,
@@ -84,6 +96,8 @@ pub struct SymbolReport {
     comparison: Option<Comparison>,
     forecasters: Vec<Standing>,
     forecast: Summary,
+    /// For `horizon` bars ahead. None with too few bars.
+    range: Option<ReportedRange>,
     classic: Rc<Vec<ClassicRow>>,
     news: Option<NewsSummary>,
     experts: Vec<Expert>,
@@ -101,6 +115,9 @@ impl Report {
             other_files,
             study: None,
             pooled: None,
+            together: None,
+            today: Vec::new(),
+            saved_setups: Vec::new(),
             setup: None,
             pools: Pools::default(),
         }
@@ -111,7 +128,13 @@ impl Report {
         analysis.pool(&mut self.pools, &(&self.settings).into(), progress).await;
     }
 
-    pub fn set_pooled(&mut self, patterns: &[TradedPattern]) {
+    pub fn set_today(&mut self, today: &Today) {
+        (self.today, self.saved_setups) = (reported_days(today), reported_saved_setups(today));
+    }
+
+    /// `together` is none if mining refused.
+    pub fn set_pooled(&mut self, patterns: &[TradedPattern], together: Option<Vec<Row>>) {
+        self.together = together;
         self.pooled = Some(patterns.iter().map(Into::into).collect());
     }
 
@@ -155,6 +178,7 @@ impl Analysis {
         // Curves are for drawing, and would be most of a small report.
         let backtests = forecasts.standings.iter_mut().map(|standing| &mut standing.backtest);
         backtests.chain([&mut forecasts.summary.buy_and_hold]).flatten().for_each(|backtest| backtest.curve.clear());
+        let range = self.likely_range(&settings.into()).await;
         SymbolReport {
             symbol: self.source.about.name.clone(),
             bars: self.series.len(),
@@ -174,6 +198,11 @@ impl Analysis {
             comparison: self.compare(&settings.into()).await.ok(),
             forecasters: forecasts.standings,
             forecast: forecasts.summary,
+            range: range.band.map(|band| ReportedRange {
+                low: band.low,
+                high: band.high,
+                coverage: range.coverage.share(),
+            }),
             classic: self.classic(&settings.into()).await,
             news: if self.articles_and_ratings().articles.rows.is_empty() {
                 None

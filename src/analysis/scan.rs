@@ -50,7 +50,8 @@ pub struct Favourite {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scan {
-    /// The time of the last finished bar.
+    /// The last finished bar, and its time.
+    pub bar: usize,
     pub time: f64,
     pub spacing: f64,
     pub is_stale: bool,
@@ -70,12 +71,19 @@ impl Scan {
 }
 
 impl Analysis {
-    pub async fn scan(&self, now: Now, params: &ScanParams, progress: &Progress) -> Scan {
-        let TradedParams { train, horizon, cost, .. } = params.traded;
+    /// The last bar that is not still forming, and whether the bars are stale.
+    pub(super) fn last_finished(&self, now: Now) -> (usize, bool) {
         let (last, spacing) = (self.series.len() - 1, self.series.spacing());
         let now = self.series.offsets().at(last).map_or(now.local, |offset| now.utc + f64::from(offset) * MINUTE);
         let age = now - self.series.time[last];
-        let finished = last - usize::from((0.0..spacing).contains(&age) && last > 0);
+        // A long weekend is not staleness.
+        (last - usize::from((0.0..spacing).contains(&age) && last > 0), age > 2.0 * spacing + 3.0 * DAY)
+    }
+
+    pub async fn scan(&self, now: Now, params: &ScanParams, progress: &Progress) -> Scan {
+        let TradedParams { train, horizon, cost, .. } = params.traded;
+        let (last, spacing, (finished, is_stale)) =
+            (self.series.len() - 1, self.series.spacing(), self.last_finished(now));
         let letters = &self.letters[..=finished];
 
         let mut formed = Vec::new();
@@ -130,9 +138,8 @@ impl Analysis {
                     survival: standing.survival,
                 }
             });
-        // A long weekend is not staleness.
-        let is_stale = age > 2.0 * spacing + 3.0 * DAY;
         Scan {
+            bar: finished,
             time: self.series.time[finished],
             spacing,
             is_stale,

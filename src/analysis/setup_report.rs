@@ -2,7 +2,6 @@
 
 use serde::Serialize;
 
-use super::detail::Selection;
 use super::pooled::TradedPattern;
 use super::setup::{SetupResult, VariantResult};
 use crate::settings::{Side, Spelled};
@@ -68,10 +67,7 @@ pub struct ReportedPattern {
 
 impl From<&TradedPattern> for ReportedPattern {
     fn from(TradedPattern { pattern, side, judgement }: &TradedPattern) -> Self {
-        let (pattern, signal) = match pattern {
-            Selection::Letters { pattern, .. } => (pattern.to_string(), None),
-            Selection::Classic { id, signal } => (id.to_string(), Some(signal.name())),
-        };
+        let (pattern, signal) = pattern.names();
         Self { pattern, signal, side: *side, judgement: *judgement }
     }
 }

@@ -7,7 +7,6 @@ use super::Memo;
 use super::open_market::OpenMarket;
 use super::params::SignalParams;
 use super::setup::{FunnelStep, SetupRequest, SetupResult, VariantResult};
-use crate::series::time::weekday_number;
 use crate::settings::{Setup, round_trip};
 use crate::setups::family::{Family, Hurdle};
 use crate::setups::language::{Input, Problem, SetupError};
@@ -96,11 +95,7 @@ impl Tester {
         let make = async {
             let mut all = Vec::new();
             for analysis in &self.open.analyses {
-                all.push(if *input == Input::Weekday {
-                    analysis.dates().into_iter().map(|date| weekday_number(date) as f64 + 1.0).collect()
-                } else {
-                    analysis.votes(self.params.news_lookback, self.params.rating_horizon).await
-                });
+                all.push(analysis.input(input, &self.params).await);
             }
             Rc::new(all)
         };

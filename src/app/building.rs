@@ -11,12 +11,12 @@ use crate::setups::chips::{column_condition, looks_like_signal};
 use crate::setups::language::{Input, SetupError};
 use crate::setups::variants::Variants;
 
-/// The draft and the tested setup, parsed. Every redraw asks for them.
+/// The draft, the tested setup and the saved ones, parsed. Every redraw asks for them.
 pub struct ParsedSetups(Memo<Setup, Result<Rc<Variants>, SetupError>>);
 
 impl Default for ParsedSetups {
     fn default() -> Self {
-        Self(Memo::new(2))
+        Self(Memo::new(64))
     }
 }
 
@@ -61,6 +61,11 @@ impl State {
         &self.workspace.contents.preferences.setups
     }
 
+    /// Those of them that can be tested on the open files.
+    pub(super) fn followed_setups(&self) -> Vec<SavedSetup> {
+        self.saved_setups().iter().filter(|saved| self.checked(&saved.setup).is_ok()).copied().collect()
+    }
+
     /// Saves the draft under its name, in place of any other of that name.
     pub(super) fn save_setup(&mut self) {
         let setup = Setup { name: Text::read(self.draft().name.trim()).unwrap_or_default(), ..self.draft() };
@@ -68,7 +73,10 @@ impl State {
         if is_saved || setup.name.is_empty() || self.parsed(&setup).is_err() {
             return;
         }
-        let saved = SavedSetup { setup, saved_at: self.platform.now().utc };
+        let tested =
+            self.jobs.output::<super::jobs::SetupTest>().filter(|outcome| outcome.result.setup == setup.unnamed());
+        let last_bar = self.open.symbols.iter().flat_map(super::OpenSymbol::ends).fold(0.0, f64::max);
+        let saved = SavedSetup { setup, variant: tested.map_or(0, |outcome| outcome.shown), last_bar };
         self.change_preference(PreferenceChange::Setup(setup.name.spell(), Some(Box::new(saved))));
         if setup.unnamed() == self.settings.to_setup().unnamed() {
             self.change_settings(|settings| settings.analysis = settings.analysis.with_setup(setup));

@@ -56,6 +56,20 @@ impl State {
         names
     }
 
+    /// The columns that these texts of the setup language name, each with where these symbols have it.
+    pub(super) fn columns_named_in(&self, texts: &[&str], symbols: &[OpenSymbol]) -> Vec<(String, Vec<ColumnSource>)> {
+        const QUOTES: [char; 3] = ['"', '\'', '“'];
+        let names = if texts.iter().any(|text| text.contains(QUOTES)) {
+            self.column_names(&self.open.symbols)
+        } else {
+            Vec::new()
+        };
+        let is_named = |name: &String| {
+            texts.iter().any(|text| text.match_indices(name).any(|(at, _)| text[..at].ends_with(QUOTES)))
+        };
+        names.into_iter().filter(is_named).map(|name| (name.clone(), self.column_sources(&name, symbols))).collect()
+    }
+
     /// Every table that has a column of this name, once. Where two have a value for one time, the later counts.
     pub(super) fn column_sources(&self, name: &str, symbols: &[OpenSymbol]) -> Vec<ColumnSource> {
         let (mut sources, mut places) = (Vec::<ColumnSource>::new(), FxHashMap::default());

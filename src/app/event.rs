@@ -7,7 +7,7 @@ use super::jobs::export::ExportRequest;
 use super::offers::OfferAnswer;
 use super::transport::Blob;
 use super::workspace::file::EXTENSION;
-use super::workspace::{FileId, Item, JoinKind, PreferenceChange, Sandbox, SymbolId, TableState};
+use super::workspace::{ChosenStretch, FileId, Item, JoinKind, PreferenceChange, Sandbox, SymbolId, TableState};
 use super::{AppError, ChosenFile, Dialog, Mark, OpenMode, Redraw, RowsKind, Scope, State};
 use crate::analysis::detail::Selection;
 use crate::analysis::jumps::JumpAnswer;
@@ -107,6 +107,18 @@ pub enum Event {
     Select(Option<Selection>),
     /// A pattern of the user's own, with the bar at which it was drawn.
     SelectOwn(Rc<str>, Option<usize>),
+    /// The user has dragged over these candles.
+    SelectBars(Range<usize>),
+    /// A row of today's list.
+    ShowSighting {
+        symbol: SymbolId,
+        bar: usize,
+        name: String,
+        pattern: Option<Selection>,
+    },
+    /// With the stretch that it looks like.
+    ShowLookAlike(ChosenStretch, SymbolId, Range<usize>),
+    LookForLatest,
     ClickBar(usize),
     /// The latest click on a bar was the start of a double click.
     TakeBackClick,
@@ -226,6 +238,10 @@ impl State {
             Event::ShowSymbol(symbol) => self.show_symbol(symbol),
             Event::Select(selection) => self.select(selection),
             Event::SelectOwn(pattern, bar) => self.select_own(pattern, bar),
+            Event::SelectBars(bars) => self.select_bars(bars),
+            Event::ShowSighting { symbol, bar, name, pattern } => self.show_sighting(symbol, bar, name, pattern),
+            Event::ShowLookAlike(query, symbol, bars) => self.show_look_alike(query, symbol, bars),
+            Event::LookForLatest => self.look_for_latest(),
             Event::ClickBar(bar) => self.click_bar(bar),
             Event::TakeBackClick => self.take_back_click(),
             Event::StepTo(step) => self.step_to(step),

@@ -12,6 +12,7 @@ pub mod job;
 pub mod jobs;
 pub mod library;
 pub mod link;
+mod looking;
 mod market;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod memory;

@@ -32,6 +32,13 @@ pub struct OpenSymbol {
     pub files: Vec<FileId>,
 }
 
+impl OpenSymbol {
+    /// The time of the last bar of each of its files.
+    pub(super) fn ends(&self) -> impl Iterator<Item = f64> {
+        self.parts.iter().map(|part| part.columns.time.0.at(part.columns.time.0.count() - 1))
+    }
+}
+
 /// Why a join that the user asked for has not been made.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum JoinDoubt {

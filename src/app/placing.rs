@@ -63,6 +63,11 @@ impl State {
         self.view.all_symbols && self.open.symbols.len() > 1
     }
 
+    /// The HTML report has them, whatever the switch says.
+    pub fn shows_tables_of_all(&self) -> bool {
+        (self.view.all_symbols || self.requests.prints) && self.open.symbols.len() > 1
+    }
+
     pub fn shows_calls(&self) -> bool {
         self.view.calls || self.view.tab == Tab::Forecast
     }
@@ -105,7 +110,7 @@ impl State {
     pub(super) fn show_symbol(&mut self, id: SymbolId) {
         if self.symbol().is_none_or(|shown| shown.id != id) {
             let place = self.place_mut();
-            (place.range, place.current_match, place.trade) = (None, None, None);
+            (place.range, place.current_match, place.trade, place.sighting) = (None, None, None, None);
         }
         self.place_mut().symbol = Some(id);
     }

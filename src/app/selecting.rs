@@ -24,7 +24,7 @@ impl State {
         self.place().selection.clone().or_else(|| {
             let is_wanted = !self.place().is_selection_cleared
                 && !self.view.tab.is_of_forecasters()
-                && self.view.tab != Tab::Setups;
+                && ![Tab::Setups, Tab::LookAlikes].contains(&self.view.tab);
             let table = self.jobs.output::<Table>().filter(|_| is_wanted)?;
             let best = table.rows.first()?;
             Some(Selection::Letters { pattern: best.pattern.clone(), trend: best.trend, unbroken: false })
@@ -49,6 +49,7 @@ impl State {
     pub(super) fn select(&mut self, selection: Option<Selection>) {
         self.screen.is_pattern_in_front = true;
         let place = self.place_mut();
+        place.sighting = None;
         (place.is_selection_cleared, place.selection, place.current_match) = (selection.is_none(), selection, None);
     }
 

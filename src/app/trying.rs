@@ -3,14 +3,11 @@
 use std::ops::Range;
 
 use super::market::{MarketInputs, SetupInputs};
-use super::workspace::{BarRange, SymbolId, Try};
+use super::workspace::{SymbolId, Try};
 use super::{OpenSymbol, State};
 use crate::analysis::setup::SetupRequest;
 use crate::export::Sheet;
 use crate::settings::{Settings, Setup, Tab};
-
-/// The bars that are shown before and after a trade on another symbol's chart.
-const AROUND_TRADE: [usize; 2] = [60, 30];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Scope {
@@ -37,10 +34,14 @@ impl State {
         settings.changes().into_iter().chain(symbol).collect::<Vec<_>>().join("&")
     }
 
+    fn is_settled(&self) -> bool {
+        !self.open.symbols.is_empty() && !self.is_loading() && self.opening.is_none()
+    }
+
     /// The setup of the settings, if it can be tested now.
     pub fn tested_setup(&self) -> Option<Setup> {
-        let is_settled = !self.open.symbols.is_empty() && !self.is_loading() && self.opening.is_none();
-        Some(self.settings.to_setup()).filter(|setup| is_settled && !setup.is_blank() && self.checked(setup).is_ok())
+        Some(self.settings.to_setup())
+            .filter(|setup| self.is_settled() && !setup.is_blank() && self.checked(setup).is_ok())
     }
 
     pub(super) fn test_setup(&mut self, setup: Setup) {
@@ -72,6 +73,14 @@ impl State {
     /// Whatever shows a setup's results is a try: pressing Test, a link, another symbol or other settings. An export
     /// shows the test part too.
     pub(super) fn count_shown_tries(&mut self) {
+        let exports_today = self
+            .requests
+            .exports
+            .front()
+            .is_some_and(|(_, request)| matches!(request.sheet, None | Some(Sheet::Today)));
+        if self.is_settled() && (exports_today || (self.shows(Tab::Symbols) && !self.screen.is_absent)) {
+            self.followed_setups().into_iter().for_each(|saved| self.count_try(saved.setup, Scope::All, false));
+        }
         let Some(setup) = self.tested_setup() else { return };
         if self.shows(Tab::Setups) && !self.screen.is_absent {
             self.count_try(setup, Scope::Chosen, self.requests.prints);
@@ -92,18 +101,12 @@ impl State {
 
     pub(super) fn setup_inputs(&self, scope: Scope) -> SetupInputs {
         let (symbols, own) = (self.symbols_in(scope), [self.draft(), self.settings.to_setup()]);
-        let texts = || {
-            own.iter().chain(self.workspace.contents.tries.iter().map(|tried| &tried.setup)).map(|setup| &*setup.text)
-        };
-        let has_quotes = texts().any(|text| text.contains(['"', '\'', '“']));
-        let mut names = if has_quotes { self.column_names(&self.open.symbols) } else { Vec::new() };
-        names.retain(|name| {
-            texts().any(|text| text.match_indices(name).any(|(at, _)| text[..at].ends_with(['"', '\'', '“'])))
-        });
+        let tried = self.workspace.contents.tries.iter().map(|tried| &tried.setup);
+        let texts: Vec<&str> = own.iter().chain(tried).map(|setup| &*setup.text).collect();
         SetupInputs {
             market: MarketInputs::new(symbols, self),
             news: self.open.news.reference(),
-            columns: names.into_iter().map(|name| (name.clone(), self.column_sources(&name, symbols))).collect(),
+            columns: self.columns_named_in(&texts, symbols),
             params: (&self.settings).into(),
         }
     }
@@ -135,13 +138,7 @@ impl State {
 
     /// `bars` run from the trade's signal to its exit.
     pub(super) fn show_trade(&mut self, symbol: SymbolId, bars: Range<usize>) {
-        if self.symbol().is_some_and(|shown| shown.id == symbol) {
-            self.screen.bring_into_view(bars.clone(), false);
-        } else {
-            self.show_symbol(symbol);
-            let around = bars.start.saturating_sub(AROUND_TRADE[0])..bars.end + AROUND_TRADE[1];
-            self.place_mut().range = Some(BarRange { bars: around, of: None });
-        }
+        self.go_to(symbol, bars.clone());
         self.place_mut().trade = Some(bars.start);
     }
 }

@@ -19,9 +19,9 @@ pub fn on_close(painter: &dyn Painter, scene: &Scene<'_>, frame: &Frame, bar: us
 pub fn at_pointer(painter: &dyn Painter, scene: &Scene<'_>, frame: &Frame, (x, y): Point) {
     let decimals = scene.bars.facts.decimals;
     let within = |pane: &super::frame::Pane| pane.area.contains((x, y));
-    let label = match (frame.volume.filter(within), frame.oscillator.filter(within)) {
+    let label = match (frame.volume.filter(within), frame.panes.iter().flatten().copied().find(within)) {
         (Some(pane), _) => Some(words::compact(pane.scale.value(y))),
-        (_, Some(pane)) => Some(words::price(pane.scale.value(y), decimals.max(2))),
+        (_, Some(pane)) => Some(words::reading(pane.scale.value(y), decimals.max(2))),
         _ => within(&frame.price).then(|| words::price(frame.price.scale.value(y), decimals)),
     };
     label.into_iter().for_each(|label| level(painter, scene, frame, y, &label));

@@ -62,6 +62,7 @@ forecaster_ids! {
     Stump = "stump", Models;
     Linear = "linear", Models;
     BoostedStumps = "boosted_stumps", Models;
+    LookAlike = "lookalike", Models;
     Svm = "svm", Models;
     BoostedSvm = "boosted_svm", Models;
     News = "news", News;

@@ -1,8 +1,13 @@
 //! TA-Lib's indicators, each as long as its input, with NaN for the bars before its first value.
 
+use std::ops::Deref;
+
 use ta_lib::{Core, MAType, OutRange, RetCode};
 
 use super::Columns;
+
+/// Stops, targets and likely ranges are measured in the average true range of this many bars.
+pub const ATR_BARS: u32 = 14;
 
 type Outcome = Result<OutRange, RetCode>;
 type OneLine = fn(&Core, usize, usize, &[f64], i32, &mut [f64]) -> Outcome;
@@ -60,9 +65,29 @@ pub fn deviation(values: &[f64], period: u32) -> Vec<f64> {
 }
 
 /// The average true range.
-pub fn atr(Columns { high, low, close, .. }: &Columns, period: u32) -> Vec<f64> {
+pub fn atr(Columns { high, low, close, .. }: &Columns<impl Deref<Target = [f64]>>, period: u32) -> Vec<f64> {
     let [line] = aligned(close, |core, last, [line]| core.atr(0, last, high, low, close, period as i32, line));
     line
+}
+
+/// The average directional index.
+pub fn adx(Columns { high, low, close, .. }: &Columns, period: u32) -> Vec<f64> {
+    let [line] = aligned(close, |core, last, [line]| core.adx(0, last, high, low, close, period as i32, line));
+    line
+}
+
+/// On-balance volume.
+pub fn obv(Columns { close, volume, .. }: &Columns) -> Vec<f64> {
+    let [line] = aligned(close, |core, last, [line]| core.obv(0, last, close, volume, line));
+    line
+}
+
+/// The slow %K and its %D.
+pub fn stochastic(Columns { high, low, close, .. }: &Columns, periods: [u32; 3]) -> [Vec<f64>; 2] {
+    let [range, k, d] = periods.map(|period| period as i32);
+    aligned(close, |core, last, [line, smoothed]| {
+        core.stoch(0, last, high, low, close, range, k, MAType::SMA, d, MAType::SMA, line, smoothed)
+    })
 }
 
 /// The upper band, the SMA and the lower band, two standard deviations apart.

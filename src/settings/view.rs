@@ -1,7 +1,10 @@
 //! The settings that change what is shown and no result.
 
 use super::Domain::{Number, Switch, Whole};
-use super::{choices, declare};
+use super::{Control, Domain, Spelled, Text, choices, declare};
+
+/// In bytes.
+const LONGEST_PLOTS: usize = 1000;
 
 /// Passes the list of the tabs' views to another macro. Each line gives the variant of [`Tab`], its name in a link, the
 /// label of its tab and its own, and the file of `ui/tabs/` that draws it. The views of one tab stand together.
@@ -10,13 +13,14 @@ macro_rules! for_all_tabs {
         $use_list! {
             Patterns = "patterns", "Patterns" / "Mined", patterns;
             Classic = "classic", "Patterns" / "Classic", classic;
+            LookAlikes = "lookalikes", "Patterns" / "Look-alikes", look_alikes;
             Working = "working", "Patterns" / "Working", working;
             Compare = "compare", "Compare" / "Compare", compare;
             Setups = "setups", "Setups" / "Setups", setups;
             Forecast = "forecast", "Forecast" / "All forecasters", forecast;
             News = "news", "Forecast" / "News", news;
             Experts = "experts", "Forecast" / "Experts", experts;
-            Symbols = "symbols", "Market" / "Today", symbols;
+            Symbols = "symbols", "Market" / "Today", today;
             Study = "study", "Market" / "Study", study;
         }
     };
@@ -72,6 +76,9 @@ declare! {
         TestPart, test_part: bool = true, Switch, "Test part", "Shades the bars that were not mined, and marks the others as hindsight.";
         Calls, calls: bool = false, Switch, "Calls", "The chosen forecaster's hits and misses. Always on in the Forecast tab.";
         News, news: bool = true, Switch, "News", "A mark for each bar that has headlines, by their vote.";
+        Names, names: bool = true, Switch, "Classic patterns", "The names of classic patterns, the rarer ones first where there is no room for all.";
+        Range, range: bool = true, Switch, "Likely range", "Where the next closes lie four times in five, to the right of the last candle.";
+        Plots, plots: Text<LONGEST_PLOTS> = Text::default(), Domain::Text { most: LONGEST_PLOTS }, "Indicators", "Series of the setup language, with semicolons between them.";
         Ema, ema: bool = false, Switch, "EMA", "Exponential moving average of the close.";
         EmaBars, ema_bars: u32 = 9, Whole { min: 2, max: 1000 }, "EMA period", "Bars in the EMA.";
         Sma, sma: bool = false, Switch, "SMA", "Simple moving average of the close.";
@@ -84,5 +91,32 @@ declare! {
         MacdFast, macd_fast: u32 = 12, Whole { min: 2, max: 1000 }, "MACD fast", "Bars in MACD's fast EMA.";
         MacdSlow, macd_slow: u32 = 26, Whole { min: 2, max: 1000 }, "MACD slow", "Bars in MACD's slow EMA.";
         MacdSignal, macd_signal: u32 = 9, Whole { min: 1, max: 1000 }, "MACD signal", "Bars in MACD's signal line.";
+    }
+}
+
+impl View {
+    /// Every indicator as a series of the setup language: those that have switches of their own, and then `plots`.
+    pub fn plotted(&self) -> Vec<String> {
+        let switched = [
+            (self.ema, format!("ema(close, {})", self.ema_bars)),
+            (self.sma, format!("sma(close, {})", self.sma_bars)),
+            (self.bollinger, format!("bollinger({})", self.bollinger_bars)),
+            (self.oscillator == Oscillator::Rsi, format!("rsi(close, {})", self.rsi_bars)),
+            (self.oscillator == Oscillator::RateOfChange, format!("roc(close, {})", self.roc_bars)),
+            (
+                self.oscillator == Oscillator::Macd,
+                format!("macd({}, {}, {})", self.macd_fast, self.macd_slow, self.macd_signal),
+            ),
+        ];
+        let listed = self.plots.split(';').map(str::trim).filter(|text| !text.is_empty()).map(String::from);
+        switched.into_iter().filter_map(|(is_on, text)| is_on.then_some(text)).chain(listed).collect()
+    }
+
+    /// The values under which just these are plotted.
+    pub fn plotting(texts: &[String]) -> Vec<(Control, String)> {
+        let switches =
+            [ViewSetting::Ema, ViewSetting::Sma, ViewSetting::Bollinger].map(|switch| (switch, false.spell()));
+        let others = [(ViewSetting::Oscillator, Oscillator::None.spell()), (ViewSetting::Plots, texts.join(";"))];
+        switches.into_iter().chain(others).map(|(setting, value)| (setting.into(), value)).collect()
     }
 }

@@ -8,8 +8,9 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::trade::{ATR_BARS, Fill, Rules, Trade};
-use crate::series::{Breaks, Series, indicators};
+use super::trade::{Ending, Fill, Rules, Trade};
+use crate::series::indicators::{self, ATR_BARS};
+use crate::series::{Breaks, Series};
 use crate::settings::train_bars;
 use crate::stats::median;
 
@@ -50,13 +51,35 @@ impl Symbol {
     pub fn trade(&self, rules: &Rules, signal: usize, fill: Fill) -> Option<Trade> {
         let (last, end) =
             (signal + rules.hold as usize, if signal < self.train_bars { self.train_bars } else { self.series.len() });
+        let atr = self.atr_to_trade(rules, signal, last).filter(|_| last < end)?;
+        Some(rules.trade(&self.series, signal, atr, fill))
+    }
+
+    /// The ATR at the signal, if a trade from there to `last` can be made at all.
+    #[inline]
+    fn atr_to_trade(&self, rules: &Rules, signal: usize, last: usize) -> Option<f64> {
         let atr = if rules.has_levels() {
             self.atr.get_or_init(|| indicators::atr(&self.series, ATR_BARS))[signal]
         } else {
             0.0
         };
-        let can_trade = self.is_tradable && last < end && !atr.is_nan() && !self.breaks.between(signal, last);
-        can_trade.then(|| rules.trade(&self.series, signal, atr, fill))
+        (self.is_tradable && !atr.is_nan() && !self.breaks.between(signal, last)).then_some(atr)
+    }
+
+    /// The trade after a signal as far as it has got, whatever the parts. Until it has an open to enter at, the last
+    /// close stands in.
+    pub fn latest_trade(&self, rules: &Rules, signal: usize) -> Option<Trade> {
+        let known = rules.hold.min((self.series.len() - 1 - signal) as u32);
+        let atr = self.atr_to_trade(rules, signal, signal + known as usize)?;
+        if known == 0 {
+            return Some(rules.planned(signal, self.series.close[signal], atr));
+        }
+        let trade = Rules { hold: known, ..*rules }.trade(&self.series, signal, atr, Fill::AtLevel);
+        Some(if known < rules.hold && trade.ending == Ending::Time {
+            rules.planned(signal, trade.entry, atr)
+        } else {
+            trade
+        })
     }
 
     pub fn part(&self, bar: usize) -> Part {
@@ -108,11 +131,15 @@ impl Market {
         self.times.get(self.cut).copied()
     }
 
+    /// The number of the symbol that a cell belongs to.
+    pub fn symbol_of(&self, cell: usize) -> usize {
+        self.symbols.partition_point(|symbol| symbol.first_cell <= cell) - 1
+    }
+
     /// Each symbol's number, with those of these cells that are its own. The cells are in order.
     pub fn by_symbol<'a>(&'a self, mut cells: &'a [u32]) -> impl Iterator<Item = (usize, &'a [u32])> {
         std::iter::from_fn(move || {
-            let first = *cells.first()? as usize;
-            let number = self.symbols.partition_point(|symbol| symbol.first_cell <= first) - 1;
+            let number = self.symbol_of(*cells.first()? as usize);
             let end = self.symbols[number].cells().end;
             Some((number, cells.split_off(..cells.partition_point(|&cell| (cell as usize) < end))?))
         })

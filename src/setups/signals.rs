@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::language::{Condition, Expr, Field, Indicator, Input, Operator};
+use super::language::{Condition, Expr, Field, Indicator, Input, Operator, Study};
 use crate::patterns::live::sightings;
 use crate::series::{Columns, direction, indicators};
 
@@ -40,7 +40,7 @@ impl<'a> Evaluator<'a> {
             return values.clone().into();
         }
         let values = self.work_out(expr);
-        let is_costly = matches!(expr, Expr::Letters(_) | Expr::Classic(_) | Expr::Indicator(..) | Expr::Atr(_));
+        let is_costly = matches!(expr, Expr::Letters(_) | Expr::Classic(_) | Expr::Indicator(..) | Expr::Study(..));
         if is_costly && self.kept.len() * values.len() < MOST_KEPT {
             self.kept.push((expr, values.to_vec()));
         }
@@ -64,7 +64,7 @@ impl<'a> Evaluator<'a> {
             }
             Expr::Classic(id) => id.definition().values(bars, self.trend_filter),
             Expr::Indicator(indicator, series, period) => over_stretches(&self.values(series), *indicator, *period),
-            Expr::Atr(period) => indicators::atr(bars, *period),
+            Expr::Study(study, periods, line) => study_lines(*study, periods, bars).swap_remove(*line),
             Expr::Back(series, steps) => earlier(&self.values(series), *steps as usize),
             Expr::Crosses(way, sides) => {
                 let (first, second) = (self.values(&sides[0]), self.values(&sides[1]));
@@ -73,6 +73,17 @@ impl<'a> Evaluator<'a> {
             }
             Expr::Binary(operator, sides) => apply(*operator, &self.values(&sides[0]), &self.values(&sides[1])),
         })
+    }
+}
+
+pub fn study_lines(study: Study, periods: &[u32], bars: &Columns) -> Vec<Vec<f64>> {
+    match study {
+        Study::Atr => vec![indicators::atr(bars, periods[0])],
+        Study::Adx => vec![indicators::adx(bars, periods[0])],
+        Study::Obv => vec![indicators::obv(bars)],
+        Study::Stochastic => indicators::stochastic(bars, [periods[0], periods[1], periods[2]]).into(),
+        Study::Macd => indicators::macd(&bars.close, periods[0], periods[1], periods[2]).into(),
+        Study::Bollinger => indicators::bollinger(&bars.close, periods[0]).into(),
     }
 }
 

@@ -5,9 +5,6 @@ use serde::{Deserialize, Serialize};
 use crate::series::Columns;
 use crate::settings::Side;
 
-/// Stops and targets are measured in the average true range of this many bars.
-pub const ATR_BARS: u32 = 14;
-
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rules {
     pub side: Side,
@@ -23,6 +20,8 @@ pub enum Ending {
     Stop,
     Target,
     Time,
+    /// Its bars have not all come yet.
+    Open,
 }
 
 /// Where a trade leaves when a bar touches its stop or target.
@@ -62,13 +61,20 @@ impl Rules {
         self.side.sign() * (exit / entry - 1.0)
     }
 
+    /// A trade that has yet to move from its entry.
+    #[inline]
+    pub fn planned(&self, signal: usize, entry: f64, atr: f64) -> Trade {
+        let distance = |atrs: f64| self.side.sign() * if atrs > 0.0 { atrs * atr } else { f64::INFINITY };
+        let (signal, stop, target) = (signal as u32, entry - distance(self.stop), entry + distance(self.target));
+        Trade { signal, last: signal + self.hold, entry, exit: entry, stop, target, ending: Ending::Open, gain: 0.0 }
+    }
+
     /// All `hold` bars after the signal must exist, and `atr` is that at the signal. A bar that touches both levels is
     /// taken to have touched the stop first.
     #[inline]
     pub fn trade(&self, bars: &Columns, signal: usize, atr: f64, fill: Fill) -> Trade {
         let (sign, entry, end) = (self.side.sign(), bars.open[signal + 1], signal + self.hold as usize);
-        let distance = |atrs: f64| sign * if atrs > 0.0 { atrs * atr } else { f64::INFINITY };
-        let (stop, target) = (entry - distance(self.stop), entry + distance(self.target));
+        let Trade { stop, target, .. } = self.planned(signal, entry, atr);
         let (lower, upper) = if self.side == Side::Long { (stop, target) } else { (target, stop) };
         let mut ranges = bars.low[signal + 1..=end].iter().zip(&bars.high[signal + 1..=end]);
         let touch =

@@ -30,7 +30,7 @@ pub fn view(state: &State, store: &Store) -> Html {
                     } else {
                         <strong class="symbol" title={symbol.subject.name.clone()}>{&symbol.subject.name}</strong>
                     }
-                    <button class="link" aria-label="Rename, join or remove" title="Rename, join or remove" onclick={store.on(show(Dialog::Files))}>{"Edit"}</button>
+                    <button class="link" aria-label="Edit, join or remove" title="Edit, join or remove" onclick={store.on(show(Dialog::Files))}>{"Edit"}</button>
                     <span class="muted" id="summary" title={format!("{bars}{dates}")}>{&bars}<span class="dates">{&dates}</span></span>
                     <button class="link" onclick={store.on(show(Dialog::Clock))}>{"Market and clock"}</button>
                     {choice_of_bars(state, store)}
@@ -132,7 +132,12 @@ fn export_menu(state: &State, store: &Store) -> Html {
     let export = |sheet: Option<Sheet>| store.on(Event::Export(ExportRequest { sheet, runs_svms: false }));
     let sheet = |sheet: Sheet| {
         let (word, label) = sheet.names();
-        html! { <button id={format!("export-{word}")} hidden={sheet == Sheet::Trades && state.settings.to_setup().is_blank()} onclick={export(Some(sheet))}>{format!("{label} (CSV)")}</button> }
+        let is_empty = match sheet {
+            Sheet::Trades => state.settings.to_setup().is_blank(),
+            Sheet::Pooled | Sheet::Together | Sheet::Study => state.open.symbols.len() < 2,
+            _ => false,
+        };
+        html! { <button id={format!("export-{word}")} hidden={is_empty} onclick={export(Some(sheet))}>{format!("{label} (CSV)")}</button> }
     };
     let commands = html! {
         <div class="commands">

@@ -71,7 +71,7 @@ fn layout(store: &Store) -> Html {
             if state.open.symbols.is_empty() || (state.awaits_first_chart() && state.shown().is_none()) {
                 {welcome::view(&state, store)}
             } else {
-                <main class="workspace" style={format!("--chart-height: {}%", state.view.chart_height)}>
+                <main class="workspace" style={format!("--chart-height: {}%; --panes: {}", state.view.chart_height, chart::own_panes(&state))}>
                     {chart::view(&state, store)}
                     // The panels take longer to draw than the chart does, so it gets a frame to itself.
                     if !state.awaits_first_chart() {

@@ -38,7 +38,7 @@ pub fn view(state: &State, store: &Store) -> Html {
             let subject = selection.record().map_or(selection.spell(), |(pattern, _)| pattern.to_string());
             (subject, state.place().selection.is_some(), selected::view(&selection, state, store))
         }
-        None => (String::new(), false, nothing_selected(store)),
+        None => (String::new(), false, sighted_setup(state, store).unwrap_or_else(|| nothing_selected(store))),
     };
     html! {
         <aside class="side" id="side" tabindex="-1" aria-label="Settings and selection">
@@ -81,6 +81,17 @@ fn Details(DetailsProps { subject, children }: &DetailsProps) -> Html {
             .for_each(|scroller| scroller.set_scroll_top(0))
     });
     html! { <div id="details" ref={node} onscroll={move |_| *is_scrolled.borrow_mut() = true}>{children.clone()}</div> }
+}
+
+/// The saved setup whose row in today's list was chosen.
+fn sighted_setup(state: &State, store: &Store) -> Option<Html> {
+    let (name, _) = state.place().sighting.as_ref().filter(|_| state.view.tab == Tab::Symbols)?;
+    let saved = state.saved_setups().iter().find(|saved| *saved.setup.name == **name)?;
+    let note =
+        remark("Its trade enters at the next open. Until that has come, the chart shows it from the last close.");
+    Some(
+        html! { <section class="block"><ul class="setups">{tabs::setup_lists::item(saved.setup, None, store)}</ul>{note}</section> },
+    )
 }
 
 fn nothing_selected(store: &Store) -> Html {

@@ -86,6 +86,15 @@ impl Store {
         self.with(move |argument| make(argument, &store.state()))
     }
 
+    /// As [`Self::reading`], for a step through a list. It returns whether there was an event to send.
+    pub fn stepping(&self, make: impl Fn(isize, &State) -> Option<Event> + 'static) -> Callback<isize, bool> {
+        let store = self.clone();
+        Callback::from(move |step| {
+            let event = make(step, &store.state());
+            event.map(|event| store.send(event)).is_some()
+        })
+    }
+
     fn take(&self, arrival: Arrival) {
         self.change(|state| match arrival {
             Arrival::Reply(worker, message) => state.receive(worker, message),

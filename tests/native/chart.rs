@@ -17,9 +17,10 @@ use wickwise::patterns::matches::matches;
 use wickwise::patterns::placement::Decay;
 use wickwise::series::time::{DAY, HOUR, SECOND, WEEK};
 use wickwise::series::{Bar, Direction, Series, pyramid};
-use wickwise::settings::View;
+use wickwise::settings::{Settings, View};
+use wickwise::task::block_on;
 
-use crate::support::{at, coarse_walk, daily};
+use crate::support::{analyse, at, coarse_walk, daily, params};
 
 const SIZE: Size = Size { width: 1600, height: 800, ratio: 2.0 };
 
@@ -45,6 +46,8 @@ fn with_scene<T>(prices: Vec<[f64; 4]>, view: &str, look: impl FnOnce(&Scene<'_>
         train_bars: bars.count() / 2,
         highlight: None,
         trades: None,
+        outlook: None,
+        names: (&[], &[]),
         calls: &[],
         ribbons: [&[]; 2],
         lines: &[],
@@ -251,5 +254,27 @@ fn a_press_is_a_click_a_drag_pans_and_two_fingers_zoom() {
         gestures.down(2, (700, 100), false, &frame, viewport);
         assert_eq!(gestures.moved(2, (800, 100), &frame, viewport).span, 100.0);
         assert_eq!([gestures.up(1, &frame), gestures.up(2, &frame)], [None; 2]);
+    });
+}
+
+#[test]
+fn the_names_of_classic_patterns_never_overlap_and_thin_out_with_the_zoom() {
+    let prices = coarse_walk(3, 3000);
+    let (signals, places) = block_on(analyse(daily(prices.clone())).named_bars(&params(&Settings::default())));
+    with_scene(prices, "", |scene| {
+        let scene = Scene { names: (&signals, &places), ..*scene };
+        let named_share = |span: f64| {
+            let frames =
+                (0..20).map(|step| Frame::new(&scene, Viewport { first: f64::from(step) * 100.0, span }, SIZE));
+            let count = |frame: Frame| {
+                let labels = overlays::names::labels(&scene, &frame);
+                assert!(labels.windows(2).all(|pair| pair[0].area.right < pair[1].area.left));
+                assert!(labels.iter().all(|label| *label.signal == signals[usize::from(places[label.bar])]));
+                labels.len()
+            };
+            frames.map(count).sum::<usize>() as f64 / span
+        };
+        let [near, middle, far] = [20.0, 60.0, 200.0].map(named_share);
+        assert!(near > middle && middle > far && far > 0.0, "{near} {middle} {far}");
     });
 }

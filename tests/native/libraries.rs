@@ -49,6 +49,9 @@ fn assert_equals_talib(series: &Series, recorded: &Value) {
     lines.extend(indicators::bollinger(closes, 20));
     lines.extend([indicators::rsi(closes, 14), indicators::rate_of_change(closes, 10)]);
     lines.extend(indicators::macd(closes, 12, 26, 9));
+    lines.extend([indicators::atr(series, 14), indicators::adx(series, 14)]);
+    lines.extend(indicators::stochastic(series, [14, 3, 5]));
+    lines.push(indicators::obv(series));
     for (index, line) in lines.iter().enumerate() {
         assert_eq!(recorded["lines"][index][0], line.iter().take_while(|value| value.is_nan()).count());
         let sum: f64 = line

@@ -19,6 +19,7 @@ mod mining;
 mod models;
 mod naive;
 mod news;
+mod outlook;
 mod repairs;
 mod resampling;
 mod ribbons;

@@ -1,11 +1,11 @@
 //! The chosen forecaster's call on each test bar, for the chart.
 
 use super::prelude::*;
-use crate::analysis::lines::Indicator;
+use crate::analysis::lines::{Plotted, Style};
 use crate::analysis::params::CallParams;
 use crate::app::transport::{Floats, as_octets};
 use crate::forecast::ForecasterId;
-use crate::series::Direction;
+use crate::series::{Direction, indicators};
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Calls {
@@ -19,7 +19,7 @@ pub struct ChartCalls {
     #[serde(with = "as_octets")]
     pub directions: Vec<Direction>,
     /// The EMA and its predictions, from a model that makes them.
-    pub predicted: Option<(Indicator, Vec<Floats>)>,
+    pub predicted: Option<Plotted<Floats>>,
 }
 
 impl Job for Calls {
@@ -39,11 +39,12 @@ impl Job for Calls {
             runs.into_iter().find(|run| run.description.id == self.forecaster).and_then(|run| run.outcome.ok());
         let Some(tested) = tested else { return Ok(ChartCalls { directions: Vec::new(), predicted: None }) };
         let predicted = (!tested.run.estimates.is_empty()).then(|| {
-            let indicator = Indicator::PredictedEma(self.params.ema_period);
             // Each prediction is drawn at the bar that it is for.
             let mut predicted = vec![f64::NAN; analysis.tested_bars(&self.params).start + 1];
             predicted.extend(&tested.run.estimates);
-            (indicator, analysis.lines(indicator).into_iter().chain([predicted]).map(Floats::from).collect())
+            let (period, style) = (self.params.ema_period, Style::Predicted);
+            let columns = vec![indicators::ema(&analysis.series.close, period).into(), predicted.into()];
+            Plotted { label: format!("EMA {period}, actual and predicted"), style, columns }
         });
         Ok(ChartCalls { directions: tested.run.directions.clone(), predicted })
     }

@@ -23,6 +23,7 @@ impl Job for Explanation {
     fn wanted(state: &State, _: usize) -> Option<Self> {
         let (forecasters, bar) = match state.screen.pointed? {
             Hit::Call { bar } => (state.has_calls_to_show().then(|| vec![state.forecaster()])?, bar),
+            Hit::Name { .. } => return None,
             Hit::Ribbons { bar } => (ForecasterId::RIVALS.into(), bar),
         };
         Some(Self { inputs: state.forecast_inputs()?, forecasters, bar, params: (&state.settings).into() })

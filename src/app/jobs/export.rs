@@ -1,10 +1,12 @@
 //! The JSON report, and each table as CSV. The command line prints the same.
 
 use super::prelude::*;
-use super::{Pooled, SetupTest};
+use super::{Pooled, SetupTest, Today, Together};
+use crate::analysis::pools::Pools;
 use crate::analysis::report::Report;
+use crate::analysis::study::{Study, study};
 use crate::app::transport::{Blob, Packed};
-use crate::export::{Sheet, csv, trades_csv};
+use crate::export::{Sheet, csv, patterns_csv, pooled_csv, study_csv, today_csv, trades_csv};
 use crate::import::Failure;
 use crate::settings::{Settings, round_trip};
 
@@ -25,7 +27,9 @@ pub struct Export {
     subjects: Vec<Rc<Subject>>,
     failures: Vec<Failure>,
     settings: Settings,
-    pooled: Option<Pooled>,
+    pooled: Pooled,
+    together: Together,
+    today: Today,
     /// If the export holds the results of one.
     setup: Option<Result<SetupTest, JobError>>,
 }
@@ -60,19 +64,29 @@ impl Job for Export {
             failures: state.failures().map(|(_, failure)| failure.clone()).collect(),
             settings: state.settings,
             pooled: Pooled::for_state(state),
+            together: Together::for_state(state),
+            today: Today::for_state(state),
             setup: state.exported_scope().filter(|_| !setup.is_blank()).map(test),
         })
     }
 
     async fn run(self, context: &Context) -> Result<Exported, JobError> {
         let Some(sheet) = self.request.sheet else { return self.report(context).await };
-        if let Some(test) = &self.setup {
-            return self.trades(&test.clone()?, context).await;
-        }
-        let analysis = self.analysis(&self.shown.subject, context).await?;
+        let (progress, mut title) = (&context.progress, self.title());
+        let content = match (sheet, &self.setup) {
+            (Sheet::Trades, Some(test)) => return self.trades(&test.clone()?, context).await,
+            (Sheet::Today, _) => today_csv(&self.today.list(context).await?.today, progress).await,
+            (Sheet::Pooled, _) => pooled_csv(&self.pooled.patterns(context).await.patterns, progress).await,
+            (Sheet::Together, _) => patterns_csv(&self.together.table(context).await?.1, progress).await,
+            (Sheet::Study, _) => study_csv(&self.study(context).await, progress).await,
+            _ => {
+                title = &self.shown.subject.name;
+                csv(sheet, &*self.analysis(&self.shown.subject, context).await?, &self.settings, progress).await
+            }
+        };
         Ok(Exported {
-            name: format!("{}-{}.csv", self.shown.subject.name, sheet.names().0),
-            content: csv(sheet, &analysis, &self.settings, &context.progress).await?.into(),
+            name: format!("{title}-{}.csv", sheet.names().0),
+            content: content?.into(),
             failures: Vec::new(),
             symbols: 1,
         })
@@ -99,6 +113,21 @@ impl Export {
         Ok(analysis)
     }
 
+    fn title(&self) -> &str {
+        if let [only] = &self.subjects[..] { &only.name } else { "wickwise" }
+    }
+
+    async fn study(&self, context: &Context) -> Study {
+        let mut pools = Pools::default();
+        for (place, subject) in self.subjects.iter().enumerate() {
+            let Ok(analysis) = self.analysis(subject, context).await else { continue };
+            analysis
+                .pool(&mut pools, &(&self.settings).into(), &context.progress.part(place, self.subjects.len()))
+                .await;
+        }
+        study(&pools, &(&self.settings).into()).await
+    }
+
     async fn trades(&self, test: &SetupTest, context: &Context) -> Result<Exported, JobError> {
         let tested = test.test(context).await?;
         let (market, (rules, signals)) = (tested.tester.market(), tested.signals().await?);
@@ -118,8 +147,10 @@ impl Export {
         if let Some(test) = &self.setup {
             report.set_setup(&test.clone()?.test(context).await?.result);
         }
-        if let Some(pooled) = &self.pooled {
-            report.set_pooled(&pooled.patterns(context).await.patterns);
+        report.set_today(&self.today.list(context).await?.today);
+        if self.subjects.len() > 1 {
+            let together = self.together.table(context).await.ok().map(|(_, table)| table.rows);
+            report.set_pooled(&self.pooled.patterns(context).await.patterns, together);
         }
         for (place, subject) in self.subjects.iter().enumerate() {
             match self.analysis(subject, context).await {
@@ -127,10 +158,9 @@ impl Export {
                 Err(error) => report.refuse(&context.source(&subject.parts[0].0)?.about.origin.path, &error),
             }
         }
-        let title = if let [only] = &self.subjects[..] { &only.name } else { "wickwise" };
         let (failures, symbols) = (report.failures.clone(), report.symbols.len());
         Ok(Exported {
-            name: format!("{title}-report.json"),
+            name: format!("{}-report.json", self.title()),
             content: report.into_json().await.into(),
             failures,
             symbols,

@@ -10,8 +10,8 @@ const PATTERNS_AT_ONCE: usize = 1000;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Pooled {
-    market: MarketInputs,
-    params: TradedParams,
+    pub(super) market: MarketInputs,
+    pub(super) params: TradedParams,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -23,9 +23,8 @@ pub struct PooledPatterns {
 }
 
 impl Pooled {
-    pub(super) fn for_state(state: &State) -> Option<Self> {
-        (state.open.symbols.len() > 1)
-            .then(|| Self { market: MarketInputs::new(&state.open.symbols, state), params: (&state.settings).into() })
+    pub(super) fn for_state(state: &State) -> Self {
+        Self { market: MarketInputs::new(&state.open.symbols, state), params: (&state.settings).into() }
     }
 
     /// Kept, so that the report need not work them out again.
@@ -47,7 +46,7 @@ impl Job for Pooled {
     const ROLE: Role = Role::Report;
 
     fn wanted(state: &State, _: usize) -> Option<Self> {
-        Self::for_state(state).filter(|_| !state.awaits(Mark::PatternsRanked))
+        (state.open.symbols.len() > 1 && !state.awaits(Mark::PatternsRanked)).then(|| Self::for_state(state))
     }
 
     async fn run(self, context: &Context) -> Result<PooledPatterns, JobError> {

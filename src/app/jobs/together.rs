@@ -22,24 +22,36 @@ pub struct JointTable {
     pub table: Shared<PatternTable>,
 }
 
+impl Together {
+    pub(super) fn for_state(state: &State) -> Self {
+        Self { market: MarketInputs::new(&state.open.symbols, state), params: (&state.settings).into() }
+    }
+
+    /// With the time of the cut.
+    pub(super) async fn table(&self, context: &Context) -> Result<(Option<f64>, PatternTable), JobError> {
+        let mine =
+            async { together::Together::mine(&self.market.load(context).await.0, &self.params).await.map(Rc::new) };
+        // The sliders only weigh what was mined, so they are not part of the key.
+        let mined = context.memo().get_or((self.market.clone(), self.params.horizon), mine).await?;
+        Ok((mined.cut, mined.table(&self.params)))
+    }
+}
+
 impl Job for Together {
     type Output = JointTable;
 
     const ROLE: Role = Role::Extra;
 
     fn wanted(state: &State, _: usize) -> Option<Self> {
-        let is_shown = state.view.together || (state.view.all_symbols && state.shows(Tab::Patterns));
+        let is_shown = state.view.together || (state.shows_tables_of_all() && state.shows(Tab::Patterns));
         (is_shown && state.open.symbols.len() > 1 && !state.awaits(Mark::PatternsRanked))
-            .then(|| Self { market: MarketInputs::new(&state.open.symbols, state), params: (&state.settings).into() })
+            .then(|| Self::for_state(state))
     }
 
     async fn run(self, context: &Context) -> Result<JointTable, JobError> {
-        let mine =
-            async { together::Together::mine(&self.market.load(context).await.0, &self.params).await.map(Rc::new) };
-        // The sliders only weigh what was mined, so they are not part of the key.
-        let mined = context.memo().get_or((self.market.clone(), self.params.horizon), mine).await?;
-        let with_cut = |table: PatternTable| JointTable { cut: mined.cut, table: Shared::new(table) };
-        Ok(with_cut(send_rows(mined.table(&self.params), |part| context.send_part::<Self>(with_cut(part)))))
+        let (cut, table) = self.table(context).await?;
+        let with_cut = |table: PatternTable| JointTable { cut, table: Shared::new(table) };
+        Ok(with_cut(send_rows(table, |part| context.send_part::<Self>(with_cut(part)))))
     }
 
     fn has_topic_of(&self, older: &Self) -> bool {

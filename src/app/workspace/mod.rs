@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub use contents::{Contents, FileEntry, FileId, Item, Reads, content_hash};
 pub use edits::PreferenceChange;
-pub use place::{BarRange, Place, Sandbox, TableState, Tuning};
+pub use place::{BarRange, ChosenStretch, Place, Sandbox, TableState, Tuning};
 pub use symbols::{JoinKind, JoinRequest, Part, SplitDecision, Symbol, SymbolId, plain_name};
 pub use tries::Try;
 

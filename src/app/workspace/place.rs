@@ -41,6 +41,10 @@ pub struct Place {
     pub variant: Option<usize>,
     /// The bar of the chosen trade's signal.
     pub trade: Option<usize>,
+    /// The name and the bar of the chosen row of today's list.
+    pub sighting: Option<(String, usize)>,
+    /// What look-alikes are found of. None for the latest bars.
+    pub stretch: Option<ChosenStretch>,
     /// Whether the user has turned down the offer to test a column.
     pub has_declined_column: bool,
 }
@@ -56,6 +60,14 @@ impl Default for Sandbox {
     fn default() -> Self {
         Self { pattern: "ab".into(), segments: ["cdab".into(), "cafffffbd".into()] }
     }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ChosenStretch {
+    pub symbol: SymbolId,
+    pub bars: Range<usize>,
+    /// How many bars the symbol had.
+    pub of: usize,
 }
 
 /// The bars in view.

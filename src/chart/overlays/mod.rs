@@ -5,8 +5,10 @@ mod change_points;
 mod density;
 mod letters;
 mod matches;
+pub mod names;
 mod news;
 mod notes;
+mod outlook;
 mod ribbons;
 mod segments;
 mod test_part;
@@ -17,12 +19,15 @@ use density::{Strip, cells, sampled_mean};
 use super::frame::{Frame, MARK_ROW_HEIGHT};
 use super::painter::{Colour, Painter, Point, faded};
 use super::scene::Scene;
+use super::viewport::Viewport;
 use crate::series::Direction;
 
 /// From the back to the front.
 const OVERLAYS: &[&dyn Overlay] = &[
     &test_part::TestPart,
     &segments::Segments,
+    &outlook::Ahead,
+    &names::Names,
     &matches::Matches,
     &trades::Trades,
     &change_points::ChangePoints,
@@ -44,6 +49,11 @@ trait Overlay {
     /// Whether it marks single bars, and so is not painted when they are too narrow to tell apart.
     fn needs_room(&self) -> bool {
         true
+    }
+
+    /// The prices that the scale must reach, besides those of the candles in view.
+    fn prices_to_show(&self, _scene: &Scene<'_>, _viewport: Viewport) -> Vec<f64> {
+        Vec::new()
     }
 
     fn paint_behind(&self, _painter: &dyn Painter, _scene: &Scene<'_>, _frame: &Frame) {}
@@ -68,6 +78,8 @@ pub enum Hit {
     Call { bar: usize },
     /// The calls of PACC and weighted PACC at this bar's close.
     Ribbons { bar: usize },
+    /// The name of the classic pattern that ends on this bar.
+    Name { bar: usize },
 }
 
 fn shown(scene: &Scene<'_>) -> impl DoubleEndedIterator<Item = &'static dyn Overlay> {
@@ -76,6 +88,10 @@ fn shown(scene: &Scene<'_>) -> impl DoubleEndedIterator<Item = &'static dyn Over
 
 fn painted(scene: &Scene<'_>, frame: &Frame) -> impl Iterator<Item = &'static dyn Overlay> {
     shown(scene).filter(|overlay| frame.has_room(ROOM_FOR_MARKS) || !overlay.needs_room())
+}
+
+pub(super) fn prices_to_show(scene: &Scene<'_>, viewport: Viewport) -> Vec<f64> {
+    shown(scene).flat_map(|overlay| overlay.prices_to_show(scene, viewport)).collect()
 }
 
 pub(super) fn paint_behind(painter: &dyn Painter, scene: &Scene<'_>, frame: &Frame) {

@@ -4,8 +4,9 @@ use super::{Overlay, Strip};
 use crate::chart::frame::{Frame, MARK_ROW_HEIGHT};
 use crate::chart::painter::{Align, Painter, faded};
 use crate::chart::scene::{Scene, ShownTrades};
+use crate::chart::viewport::Viewport;
 use crate::series::Direction;
-use crate::setups::trade::Trade;
+use crate::setups::trade::{Ending, Trade};
 use crate::words::price;
 
 pub struct Trades;
@@ -31,6 +32,14 @@ impl Overlay for Trades {
         scene.trades.is_some()
     }
 
+    fn prices_to_show(&self, scene: &Scene<'_>, viewport: Viewport) -> Vec<f64> {
+        let current =
+            scene.trades.and_then(|shown| signalled_within(shown.trades, shown.current?..shown.current? + 1).first());
+        current
+            .filter(|trade| viewport.covers(trade.signal as usize))
+            .map_or(Vec::new(), |trade| vec![trade.stop, trade.target])
+    }
+
     fn paint_behind(&self, painter: &dyn Painter, scene: &Scene<'_>, frame: &Frame) {
         let Some(shown) = scene.trades else { return };
         for trade in in_view(&shown, frame) {
@@ -53,16 +62,18 @@ impl Overlay for Trades {
     fn paint_in_front(&self, painter: &dyn Painter, scene: &Scene<'_>, frame: &Frame) {
         let Some(shown) = scene.trades else { return };
         let (size, accent, side) = (frame.size, scene.palette.accent, Direction::of(shown.rules.side.sign()));
-        let (radius, visible) =
-            (size.px(3.5).min((frame.pixels_per_bar() * 0.6) as i32), frame.viewport.visible(frame.bar_count));
+        let radius = size.px(3.5).min((frame.pixels_per_bar() * 0.6) as i32);
         for trade in in_view(&shown, frame) {
             let is_current = shown.current == Some(trade.signal as usize);
             let point = |bar: u32, level: f64| {
                 height(frame, level)
-                    .filter(|_| visible.contains(&(bar as usize)))
+                    .filter(|_| frame.viewport.covers(bar as usize))
                     .map(|y| (frame.centre(bar as usize), y))
             };
-            let (entry, exit) = (point(trade.signal + 1, trade.entry), point(trade.last, trade.exit));
+            let (entry, exit) = (
+                point(trade.signal + 1, trade.entry),
+                point(trade.last, trade.exit).filter(|_| trade.ending != Ending::Open),
+            );
             if let Some((entry, exit)) = entry.zip(exit) {
                 painter.line(
                     vec![entry, exit],
@@ -92,7 +103,9 @@ impl Overlay for Trades {
 /// Beside the trade, and moved apart where they would overlap.
 fn name_levels(painter: &dyn Painter, scene: &Scene<'_>, frame: &Frame, trade: &Trade) {
     let (size, pane, band) = (frame.size, frame.price.area, frame.band(trade.signal as usize + 1, trade.last as usize));
-    let mut levels = vec![("Entry", trade.entry), ("Stop", trade.stop), ("Target", trade.target), ("Exit", trade.exit)];
+    let entry = if trade.signal as usize + 1 < frame.bar_count { "Entry" } else { "Entry about" };
+    let mut levels = vec![(entry, trade.entry), ("Stop", trade.stop), ("Target", trade.target)];
+    levels.extend((trade.ending != Ending::Open).then_some(("Exit", trade.exit)));
     levels.retain(|(_, level)| level.is_finite());
     levels.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
     let (row, mut free) = (size.px(14.0), pane.top + size.px(24.0));

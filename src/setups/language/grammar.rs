@@ -165,10 +165,14 @@ fn ends_with_value(text: &str) -> bool {
     text.ends_with([')', ']', '"', '\'', '”']) || !["", "and", "or", "not"].contains(&last_word)
 }
 
+pub fn tree(text: &str) -> Result<Node<'_>, SetupError> {
+    check_brackets(text)?;
+    syntax::setup(text).map_err(|error| syntax_error(text, error.location.offset))
+}
+
 /// The parts that `and` joins outside all brackets.
 pub fn conditions(text: &str) -> Result<Vec<Node<'_>>, SetupError> {
-    check_brackets(text)?;
-    let mut node = syntax::setup(text).map_err(|error| syntax_error(text, error.location.offset))?;
+    let mut node = tree(text)?;
     let mut conditions = Vec::new();
     while let Form::Binary(Operator::And, sides) = node.form {
         let [left, right] = *sides;

@@ -26,7 +26,8 @@ pub enum Expr {
     Letters(String),
     Classic(ClassicId),
     Indicator(Indicator, Box<Expr>, u32),
-    Atr(u32),
+    /// With its periods, and which of its lines is meant.
+    Study(Study, Vec<u32>, usize),
     Crosses(Direction, Box<[Expr; 2]>),
     Back(Box<Expr>, u32),
     Binary(Operator, Box<[Expr; 2]>),
@@ -58,6 +59,17 @@ pub enum Indicator {
     Stdev,
     Highest,
     Lowest,
+}
+
+/// An indicator that reads the bars themselves, and not a series of the user's choice.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Study {
+    Atr,
+    Adx,
+    Obv,
+    Stochastic,
+    Macd,
+    Bollinger,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -96,6 +108,11 @@ pub fn parse(text: &str) -> Result<Vec<Condition>, SetupError> {
         Ok(Condition { at: node.at.clone(), expr: words::resolve(node)?, is_alternative })
     };
     grammar::conditions(text)?.iter().map(condition).collect()
+}
+
+/// The whole text as one series.
+pub fn parse_series(text: &str) -> Result<Expr, SetupError> {
+    words::resolve(&grammar::tree(text)?)
 }
 
 impl Expr {

@@ -1,7 +1,7 @@
 //! What the words mean.
 
 use super::grammar::{Form, Node};
-use super::{Expr, Field, Indicator, Input, MOST_BARS, Operator, Problem, SetupError};
+use super::{Expr, Field, Indicator, Input, MOST_BARS, Operator, Problem, SetupError, Study};
 use crate::patterns::classic::ClassicId;
 use crate::patterns::letters::is_letter;
 use crate::series::Direction;
@@ -10,12 +10,13 @@ use crate::series::Direction;
 enum Meaning {
     Series(Expr),
     Indicator(Indicator),
-    Atr,
+    /// With the line that is meant.
+    Study(Study, usize),
     Letters,
     Crosses(Direction),
 }
 
-const WORDS: [(&str, Meaning); 18] = [
+const WORDS: [(&str, Meaning); 25] = [
     ("open", Meaning::Series(Expr::Field(Field::Open))),
     ("high", Meaning::Series(Expr::Field(Field::High))),
     ("low", Meaning::Series(Expr::Field(Field::Low))),
@@ -30,7 +31,14 @@ const WORDS: [(&str, Meaning); 18] = [
     ("stdev", Meaning::Indicator(Indicator::Stdev)),
     ("highest", Meaning::Indicator(Indicator::Highest)),
     ("lowest", Meaning::Indicator(Indicator::Lowest)),
-    ("atr", Meaning::Atr),
+    ("atr", Meaning::Study(Study::Atr, 0)),
+    ("adx", Meaning::Study(Study::Adx, 0)),
+    ("obv", Meaning::Study(Study::Obv, 0)),
+    ("stoch", Meaning::Study(Study::Stochastic, 0)),
+    ("stoch_signal", Meaning::Study(Study::Stochastic, 1)),
+    ("macd", Meaning::Study(Study::Macd, 0)),
+    ("macd_signal", Meaning::Study(Study::Macd, 1)),
+    ("bollinger", Meaning::Study(Study::Bollinger, 1)),
     ("letters", Meaning::Letters),
     ("crosses_above", Meaning::Crosses(Direction::Up)),
     ("crosses_below", Meaning::Crosses(Direction::Down)),
@@ -92,8 +100,24 @@ fn call(word: &str, arguments: Option<&[Node<'_>]>, node: &Node<'_>) -> Result<E
             })
         }
         (Meaning::Indicator(_), _) => usage("(close, 14), with a series and a number of bars"),
-        (Meaning::Atr, Some([period])) => Ok(Expr::Atr(bars(period, 1)?)),
-        (Meaning::Atr, _) => usage("(14), with a number of bars"),
+        (Meaning::Study(study, line), arguments) => {
+            let (least, example): (&[u32], _) = match study {
+                Study::Atr => (&[1], "(14), with a number of bars"),
+                Study::Adx | Study::Bollinger => (&[2], "(20), with a number of bars"),
+                Study::Obv => (&[], ", with no round brackets"),
+                Study::Stochastic => (&[1, 1, 1], "(14, 3, 3), with the bars of its range and of its two smoothings"),
+                Study::Macd => (&[2, 2, 1], "(12, 26, 9), with the bars of its fast, slow and signal averages"),
+            };
+            let Some(periods) = Some(arguments.unwrap_or_default()).filter(|periods| periods.len() == least.len())
+            else {
+                return usage(example);
+            };
+            Ok(Expr::Study(
+                study,
+                periods.iter().zip(least).map(|(period, &least)| bars(period, least)).collect::<Result<_, _>>()?,
+                line,
+            ))
+        }
         (Meaning::Letters, Some([Node { form: Form::Quoted(letters), at }])) => {
             let letters = letters.to_lowercase();
             let is_pattern = !letters.is_empty() && letters.bytes().all(is_letter);

@@ -5,12 +5,12 @@ use std::ops::Range;
 use yew::prelude::*;
 
 use super::picker::classic_choices;
-use super::typed::{Target, Typed};
 use crate::app::{Event, State, jobs};
 use crate::settings::Setting;
 use crate::setups::chips::{Chip, without_condition};
 use crate::setups::language::{Condition, Expr};
 use crate::setups::variants::Variants;
+use crate::ui::parts::typed::typed;
 use crate::ui::parts::{glyph, remark};
 use crate::ui::store::Store;
 use crate::words::grouped;
@@ -47,7 +47,8 @@ pub fn view(text: &str, variants: &Variants, state: &State, store: &Store) -> Ht
 fn wording(text: &str, condition: &Condition, state: &State, store: &Store) -> Html {
     let (written, start) = (&text[condition.at.clone()], condition.at.start);
     let typed = |label: String, at: Range<usize>| {
-        html! { <Typed {label} value={written[at.clone()].to_owned()} target={Target::Text(start + at.start..start + at.end)} store={store.clone()} /> }
+        let edit = |state: &State, (start, end), text: &str| super::replace(state, start..end, text);
+        typed(label, written[at.clone()].into(), (edit, (start + at.start, start + at.end)), store)
     };
     if let Some((chip, numbers)) = Chip::of(written) {
         let numbers = numbers.into_iter().zip(1..).map(|(at, place)| typed(format!("Number {place} of {written}"), at));

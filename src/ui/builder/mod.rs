@@ -2,15 +2,14 @@
 
 mod conditions;
 mod picker;
-mod typed;
 
 use web_sys::{HtmlInputElement, HtmlTextAreaElement};
 use yew::prelude::*;
 
 pub use picker::condition_of;
-use typed::{Target, Typed};
 
 use super::parts::control::control;
+use super::parts::typed::typed;
 use super::parts::{option, term};
 use super::store::Store;
 use crate::app::{Event, State};
@@ -87,12 +86,15 @@ fn rules(draft: &Setup, store: &Store) -> Html {
     let side = |&side: &Side| {
         option(side.label(), side == draft.side, store.on(Event::EditSetup(Setting::Side, side.spell())))
     };
+    let edit = |_: &State, (setting, _): (usize, usize), text: &str| {
+        Some(Event::EditSetup(Setting::ALL[setting], text.into()))
+    };
     let field = |setting: Setting| {
         let declared = setting.declaration();
         html! {
             <div>
                 {term(declared.label, declared.meaning)}
-                <Typed label={declared.label} value={draft.to_settings().get(setting)} target={Target::Setting(setting)} store={store.clone()} />
+                {typed(declared.label.into(), draft.to_settings().get(setting), (edit, (setting as usize, 0)), store)}
             </div>
         }
     };

@@ -3,18 +3,20 @@
 use std::rc::Rc;
 
 use crate::analysis::detail::{Detail, Selection};
-use crate::analysis::lines::Indicator;
+use crate::analysis::lines::{Plotted, Style};
 use crate::analysis::news::NewsPage;
 use crate::app::jobs::calls::ChartCalls;
 use crate::app::jobs::chart_trades::SymbolTrades;
+use crate::app::jobs::names::NamedBars;
 use crate::app::jobs::ribbons::RivalCalls;
 use crate::app::transport::Floats;
 use crate::app::{Shared, Shown, State, jobs};
 use crate::chart::painter::Palette;
-use crate::chart::scene::{Highlight, Lines, Scene, ShownTrades};
+use crate::chart::scene::{Highlight, Lines, Outlook, Scene, ShownTrades};
 use crate::settings::{Tab, View};
+use crate::setups::trade::{Rules, Trade};
 use crate::ui::parts::glyph::{MOST_CANDLES, direction_word};
-use crate::words::shortened;
+use crate::words::{percent, shortened};
 
 #[derive(Clone, PartialEq)]
 pub struct Picture {
@@ -32,6 +34,10 @@ pub struct Picture {
     ribbons: Option<Shared<RivalCalls>>,
     trades: Option<Shared<Option<SymbolTrades>>>,
     trade: Option<usize>,
+    /// The trade of the chosen row of today's list.
+    sighted: Option<(Trade, Rules)>,
+    outlook: Option<Outlook>,
+    names: Option<Shared<NamedBars>>,
     lines: Vec<Lines>,
     news: Option<Shared<NewsPage>>,
 }
@@ -50,21 +56,49 @@ pub fn selection_name(state: &State) -> String {
     }
 }
 
+fn sighted(state: &State) -> Option<(Trade, Rules)> {
+    let ((name, bar), shown) = (state.place().sighting.as_ref()?, state.shown().filter(|_| state.is_chart_current())?);
+    let list = state.jobs.output::<jobs::Today>()?;
+    list.today.sightings.iter().find_map(|sighting| {
+        let (idea, (trade, _)) = (&list.today.ideas[sighting.idea], sighting.trade.as_ref()?);
+        (list.ids[sighting.symbol] == shown.symbol && sighting.bar == *bar && idea.name == *name)
+            .then_some((*trade, idea.rules))
+    })
+}
+
+/// That of the look-alikes while they are shown, and else that of the last bar.
+fn outlook(state: &State) -> Option<Outlook> {
+    let (shown, range) = (state.shown()?, state.jobs.output::<jobs::Range>().filter(|_| state.view.range));
+    let mut outlook = Outlook { bar: shown.bars.count() - 1, ..Outlook::default() };
+    if let Some(range) = range {
+        outlook.cone.clone_from(&range.cone);
+        outlook.caption = range.coverage.share().map(|share| format!("held {}", percent(share, 0))).unwrap_or_default();
+    }
+    if let Some(Some(found)) = state.jobs.output::<jobs::LookAlikes>().as_deref() {
+        let all = &found.look_alikes;
+        let own = all.found.iter().chain([&all.query]).filter(|stretch| found.ids[stretch.symbol] == shown.symbol);
+        outlook.outlined = own.map(|stretch| stretch.bars.clone()).collect();
+        if found.query.symbol == shown.symbol && found.query.of == shown.bars.count() {
+            (outlook.bar, outlook.cone, outlook.paths) =
+                (found.query.bars.end - 1, all.cone.clone(), all.paths.clone());
+        }
+    }
+    Some(outlook)
+}
+
 impl Picture {
     pub fn of(state: &State) -> Option<Self> {
         let (lines, calls) = (state.jobs.output::<jobs::Lines>(), state.jobs.output::<jobs::Calls>());
-        let all_lines =
-            lines.iter().flat_map(|lines| lines.iter()).chain(calls.iter().flat_map(|calls| &calls.predicted));
+        let plotted = lines
+            .iter()
+            .flat_map(|lines| lines.iter().flatten())
+            .chain(calls.iter().flat_map(|calls| &calls.predicted));
         let column = state.jobs.output::<jobs::Column>().zip(state.place().column.clone());
-        let column = column.map(|(values, label)| Lines {
-            indicator: Indicator::Column,
-            label,
-            columns: vec![values.0.clone()],
-        });
-        let all_lines = all_lines.filter(|(indicator, _)| column.is_none() || !indicator.has_own_pane());
-        let lines = |(indicator, columns): &(Indicator, Vec<Floats>)| Lines {
-            indicator: *indicator,
-            label: indicator.label(),
+        let column =
+            column.map(|(values, label)| Lines { style: Style::Plain, label, columns: vec![values.0.clone()] });
+        let lines = |Plotted { label, style, columns }: &Plotted<Floats>| Lines {
+            style: *style,
+            label: label.clone(),
             columns: columns.iter().map(|column| column.0.clone()).collect(),
         };
         let is_of_setup = state.view.tab == Tab::Setups;
@@ -81,22 +115,38 @@ impl Picture {
             selection: state.place().selection.clone(),
             selection_name: selection_name(state),
             detail: state.jobs.output::<jobs::Detail>().filter(|_| trades.is_none()),
-            // The trades need the room more than the ribbons do.
-            view: View { ribbons: state.view.ribbons && !is_of_setup, ..state.view },
+            // Trades and look-alikes need the room more than the ribbons do.
+            view: View {
+                ribbons: state.view.ribbons && !is_of_setup && state.view.tab != Tab::LookAlikes,
+                ..state.view
+            },
             palette: state.screen.palette,
             train_bars: cut.unwrap_or_else(|| state.train_bars()),
             pattern: state.selected_letters().map(|(pattern, _)| pattern),
             step: state.step(),
-            lines: all_lines.map(lines).chain(column.clone()).collect(),
+            lines: plotted.map(lines).chain(column).collect(),
             calls: calls.filter(|_| cut.is_none()),
             trades,
             trade: state.place().trade,
+            sighted: sighted(state),
+            outlook: outlook(state).filter(|_| state.is_chart_current()),
+            names: state
+                .jobs
+                .output::<jobs::Names>()
+                .filter(|names| !is_of_setup && names.places.len() == state.bar_count()),
             ribbons: state.jobs.output::<jobs::Ribbons>().filter(|calls| calls.pacc.len() == state.bar_count()),
             news: state.jobs.output::<jobs::News>().filter(|_| state.view.news),
         })
     }
 
     pub fn scene(&self) -> Scene<'_> {
+        let tested = self.trades.as_deref().and_then(Option::as_ref);
+        let tested = tested.map(|own| ShownTrades { trades: &own.trades, rules: own.rules, current: self.trade });
+        let sighted = self.sighted.as_ref().map(|(trade, rules)| ShownTrades {
+            trades: std::slice::from_ref(trade),
+            rules: *rules,
+            current: Some(trade.signal as usize),
+        });
         Scene {
             bars: &self.shown.bars,
             view: &self.view,
@@ -108,11 +158,14 @@ impl Picture {
                 current: self.step,
                 name: &self.selection_name,
             }),
-            trades: self.trades.as_deref().and_then(Option::as_ref).map(|own| ShownTrades {
-                trades: &own.trades,
-                rules: own.rules,
-                current: self.trade,
-            }),
+            trades: sighted.or(tested),
+            outlook: self.outlook.as_ref(),
+            // A trade's labels would be printed over them.
+            names: self
+                .names
+                .as_ref()
+                .filter(|_| sighted.is_none())
+                .map_or((&[], &[]), |names| (&names.signals, &names.places)),
             calls: self.calls.as_ref().map_or(&[], |calls| &calls.directions),
             ribbons: self.ribbons.as_ref().map_or([&[]; 2], |calls| [&calls.pacc, &calls.weighted]),
             lines: &self.lines,

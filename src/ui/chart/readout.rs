@@ -13,7 +13,7 @@ use crate::series::time;
 use crate::stats::ratio;
 use crate::ui::parts::figures::gain;
 use crate::ui::parts::glyph;
-use crate::words::{compact, price, signed};
+use crate::words::{compact, price, reading, signed};
 
 pub fn description(Shown { name, bars, .. }: &Shown, visible: Range<usize>) -> String {
     let [first, last] =
@@ -45,9 +45,10 @@ pub fn view(scene: &Scene<'_>, index: usize, is_announced: bool) -> Html {
         );
         html! { <span class={classes!((!direction.is_flat()).then(|| glyph::direction_word(direction)))}>{text}</span> }
     });
-    let indicator = |lines: &Lines| {
-        let colour = line_colour(lines.indicator, scene.palette);
-        let values: Vec<String> = lines.columns.iter().map(|column| price(column.at(index), decimals.max(2))).collect();
+    let indicator = |(number, lines): (usize, &Lines)| {
+        let colour = line_colour(scene, number);
+        let values: Vec<String> =
+            lines.columns.iter().map(|column| reading(column.at(index), decimals.max(2))).collect();
         html! { <span><i style={format!("background: rgb({}, {}, {})", colour.0, colour.1, colour.2)} />{figure(&lines.label, values.join(" "))}</span> }
     };
     html! {
@@ -57,7 +58,7 @@ pub fn view(scene: &Scene<'_>, index: usize, is_announced: bool) -> Html {
             {change}
             if bars.facts.has_volume { {figure("Vol", compact(bar.volume))} }
             <span><code>{char::from(letter).to_string()}</code><span class="muted shape">{format!(" {} ", Shape::of(letter).describe())}</span></span>
-            if !scene.lines.is_empty() { <span class="lines">{ for scene.lines.iter().map(indicator) }</span> }
+            if !scene.lines.is_empty() { <span class="lines">{ for scene.lines.iter().enumerate().map(indicator) }</span> }
         </p>
     }
 }

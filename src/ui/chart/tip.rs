@@ -2,6 +2,7 @@
 
 use yew::prelude::*;
 
+use crate::analysis::classic::NamedSignal;
 use crate::chart::frame::RIBBON_NAMES;
 use crate::chart::overlays::Hit;
 use crate::chart::scene::Scene;
@@ -9,7 +10,9 @@ use crate::evaluate::walk::Explained;
 use crate::forecast::ForecasterId;
 use crate::note::Note;
 use crate::series::Direction;
+use crate::ui::parts::figures::count;
 use crate::ui::parts::{glyph, reasons, remark};
+use crate::words::{counted, percent};
 
 pub fn view(
     scene: &Scene<'_>,
@@ -24,6 +27,7 @@ pub fn view(
             ("call", scene.call_at(bar).map(|made| call("It", made, explained.first())).unwrap_or_default())
         }
         Some(Hit::Ribbons { bar }) => ("ribbon-tip", ribbons(scene, bar, explained)),
+        Some(Hit::Name { bar }) => ("named", record(&scene.names.0[usize::from(scene.names.1[bar])])),
         None if noted.is_empty() => return Html::default(),
         None => ("noted", Html::default()),
     };
@@ -33,6 +37,26 @@ pub fn view(
             {calls}
         </div>
     }
+}
+
+fn record(NamedSignal { name, side }: &NamedSignal) -> Html {
+    let [own, base] = [side.live, side.base].map(|rates| rates.towards(side.signal.direction).train);
+    let verdict = match side.q {
+        None => "too few to tell",
+        Some(_) if side.is_finding() => "more than chance explains; the Classic view says whether it can be traded",
+        Some(_) => "no more than chance explains",
+    };
+    let text = format!(
+        "{name} ({}), seen {}. In the training part the price then {} in {} of {} ({}), against {} after any bar: {verdict}.",
+        side.signal.name(),
+        counted(side.count as usize, "time"),
+        if side.signal.direction.is_down() { "fell" } else { "rose" },
+        count(own.hits),
+        count(own.seen),
+        percent(own.share(), 0),
+        percent(base.share(), 0),
+    );
+    html! { <p>{text}</p> }
 }
 
 fn call(who: &str, (call, outcome): (Direction, Direction), explained: Option<&(ForecasterId, Explained)>) -> Html {

@@ -14,7 +14,7 @@ use super::tabs::classic;
 use crate::analysis::detail::{Detail, Selection};
 use crate::app::{Event, State, jobs};
 use crate::series::Direction;
-use crate::settings::{Setup, Side, Spelled, Text, Values};
+use crate::settings::{Setup, Side, Spelled, Tab, Text, Values};
 use crate::words::probability;
 
 pub fn view(selection: &Selection, state: &State, store: &Store) -> Html {
@@ -64,13 +64,21 @@ fn test_this(selection: &Selection, direction: Direction, state: &State, store: 
     let Some(text) = builder::condition_of(selection, state).and_then(|text| Text::read(&text)) else {
         return Html::default();
     };
-    let pooled = state.jobs.output::<jobs::Pooled>().filter(|_| state.is_over_all_symbols());
+    let pooled =
+        state.jobs.output::<jobs::Pooled>().filter(|_| state.is_over_all_symbols() || state.view.tab == Tab::Symbols);
     let pooled = pooled.as_ref().and_then(|pooled| traded::of_pattern(&pooled.patterns, selection));
     let side = pooled.map_or(if direction.is_down() { Side::Short } else { Side::Long }, |pooled| pooled.side);
+    let has_stretch = state.view.tab != Tab::LookAlikes
+        && state
+            .place()
+            .stretch
+            .as_ref()
+            .is_some_and(|stretch| Some(stretch.bars.end - 1) == state.place().current_match);
     let setup = Setup { text, side, hold: Values::one(state.settings.horizon), ..Setup::default() };
     html! {
         <div class="controls">
             <button id="test-this" title="Tests it as a setup of your own, which counts as a try." onclick={store.on(Event::TestSetup(setup.into()))}>{"Test this"}</button>
+            <button hidden={!has_stretch} onclick={store.on(Event::ShowTab(Tab::LookAlikes))}>{"Find look-alikes"}</button>
             { for pooled.map(|pooled| html! { <span>{"Over all symbols: "}{traded::badge(pooled.judgement.verdict)}</span> }) }
             { for state.place().selection.is_none().then(|| remark("The best record by weighted PACC.")) }
         </div>

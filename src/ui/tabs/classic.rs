@@ -23,9 +23,10 @@ pub const TAB: super::TabView =
     super::TabView { view, is_printed: |_| true, settings: &[Setting::TrendFilter, Setting::Horizon] };
 
 fn view(state: &State, store: &Store) -> Html {
-    if state.is_over_all_symbols() {
-        return super::pooled::view(false, state, store);
-    }
+    super::of_one_or_all(state, || of_one(state, store), || super::pooled::view(false, state, store))
+}
+
+fn of_one(state: &State, store: &Store) -> Html {
     let content = state.jobs.output::<jobs::Classic>().as_ref().map(|rows| {
         html! {
             <>

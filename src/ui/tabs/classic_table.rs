@@ -10,6 +10,7 @@ use crate::analysis::classic::{ClassicRow, Side};
 use crate::analysis::detail::Selection;
 use crate::app::{Event, Shared};
 use crate::patterns::classic::Signal;
+use crate::series::time;
 use crate::ui::parts::figures::{self, count, live_rate};
 use crate::ui::parts::plot::Printing;
 use crate::ui::parts::{self, glyph, remark, table_of, term};
@@ -58,12 +59,13 @@ pub fn ClassicTable(TableProps { rows, selection, order, filter, store }: &Table
         // With keys, the rows that are there already are left alone.
         html! { <Line key={format!("{} {}", row.id, side.signal.name())} rows={rows.clone()} {index} side={side.clone()} {is_selected} store={store.clone()} /> }
     };
+    let seen = parts::heading("Count", "last seen", "How often it ended on any of the bars, and when it last did.");
     let terms = [
         term("Live rate", figures::LIVE_RATE),
         term("Base rate", figures::BASE_RATE),
         term("q-value", figures::Q_VALUE),
     ];
-    let headers = ["Pattern", "Signal", "Count"].map(Html::from).into_iter().chain(terms).collect();
+    let headers = ["Pattern", "Signal"].map(Html::from).into_iter().chain([seen]).chain(terms).collect();
     html! { <div id="classic">{table_of("Classic patterns", headers, sides.take(most).map(line).collect())}</div> }
 }
 
@@ -92,7 +94,7 @@ fn cells(row: &ClassicRow, side: &Side) -> Vec<Html> {
         match side.count {
             _ if row.too_few_bars => faint("too few bars"),
             0 => faint("none found"),
-            found => count(found).into(),
+            found => html! { <>{count(found)}<small>{side.last_seen.map(time::date_text)}</small></> },
         },
         live_rate(live, base),
         percent(base, 0).into(),

@@ -16,6 +16,7 @@ fn view(state: &State, store: &Store) -> Html {
         html! {
             <>
                 {verdict::view(board, state)}
+                {super::range::view(state)}
                 <div class="block">
                     {leaderboard::folded(board, state, store)}
                     { for board.summary.refused.iter().map(|(name, reason)| remark(format!("{name} was not run. {reason}"))) }

@@ -55,7 +55,7 @@ pub fn PatternRows(Props { name, arrangement, table, selected, store, children }
                 </form>
                 {select("Show", FILTERS.map(|filter| filter.0.into()).into(), shown.filter, onfilter)}
             </div>
-            <RecordList table={table.clone()} selected={selected.clone()} arrangement={shown} {on_sort} store={store.clone()} />
+            <RecordList table={table.clone()} selected={selected.clone()} arrangement={arrangement.clone()} {on_sort} store={store.clone()} />
         </>
     }
 }

@@ -24,9 +24,11 @@ const OFFERED_TOLERANCE: &str = "0.1";
 pub const TAB: super::TabView = super::TabView { view, is_printed: |_| true, settings: super::WEIGHTING };
 
 fn view(state: &State, store: &Store) -> Html {
-    if state.is_over_all_symbols() {
-        return html! { <div class="block of-all">{pooled::view(true, state, store)}{section("PACC over all symbols", together::view(state, store))}</div> };
-    }
+    let of_all = || html! { <div class="block of-all">{pooled::view(true, state, store)}{section("PACC over all symbols", together::view(state, store))}</div> };
+    super::of_one_or_all(state, || of_one(state, store), of_all)
+}
+
+fn of_one(state: &State, store: &Store) -> Html {
     let content = state.jobs.output::<jobs::Table>().as_ref().map(|table| {
         html! {
             <>

@@ -29,7 +29,7 @@ pub fn rules_text(side: Side, [hold, stop, target]: [String; 3]) -> String {
     format!("{}, hold {hold}{}", side.spell(), levels.map(|(name, atrs)| format!(", {name} {atrs}")).join(""))
 }
 
-fn item(setup: Setup, forget: Option<Event>, store: &Store) -> Html {
+pub fn item(setup: Setup, forget: Option<Event>, store: &Store) -> Html {
     let label = if setup.name.is_empty() { &*setup.text } else { &*setup.name };
     html! {
         <li>

@@ -22,7 +22,11 @@ pub fn view(state: &State, store: &Store) -> Html {
             entered.clone(),
             price(trade.entry, decimals),
             price(trade.exit, decimals),
-            format!("{} after {}", ["stop", "target", "time"][trade.ending as usize], trade.last - trade.signal),
+            format!(
+                "{} after {}",
+                ["stop", "target", "time", "open"][trade.ending as usize],
+                trade.last - trade.signal
+            ),
             return_text(trade.gain - round_trip(state.settings.cost)),
         ];
         let name = html! { <span class="name" title={name.clone()}>{name}</span> };

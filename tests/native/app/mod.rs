@@ -16,4 +16,5 @@ mod setups;
 mod sharing;
 mod splits;
 mod tabs;
+mod today;
 mod user;

@@ -39,6 +39,9 @@ pub fn skip_analysis(device: &Device) {
     device.skip::<jobs::Pooled>();
     device.skip::<jobs::News>();
     device.skip::<jobs::Scans>();
+    device.skip::<jobs::Range>();
+    device.skip::<jobs::Names>();
+    device.skip::<jobs::Today>();
 }
 
 /// Someone else's, on which ids come out differently.

@@ -26,11 +26,11 @@ pub fn coin_tosses(seed: u64, bars: usize) -> MadeUpMarket {
     MadeUpMarket { bars, seed, rises_after_aea: 0.5, drift: |_| 0.0 }
 }
 
-fn market_of(analyses: impl IntoIterator<Item = Analysis>) -> Rc<OpenMarket> {
+pub fn market_of(analyses: impl IntoIterator<Item = Analysis>) -> Rc<OpenMarket> {
     Rc::new(OpenMarket::new(analyses.into_iter().map(Rc::new).collect(), Settings::default().train))
 }
 
-fn made_up(market: &MadeUpMarket, symbols: usize) -> Rc<OpenMarket> {
+pub fn made_up(market: &MadeUpMarket, symbols: usize) -> Rc<OpenMarket> {
     market_of((0..symbols).map(|number| analysed(market.symbol(number))))
 }
 

@@ -8,7 +8,6 @@ use crate::chart::gestures::Finish;
 use crate::chart::overlays::Hit;
 use crate::chart::painter::Size;
 use crate::chart::viewport::Viewport;
-use crate::patterns::letters;
 use crate::ui::canvas::point_of;
 use crate::ui::chart::saving;
 
@@ -100,9 +99,7 @@ impl Surface {
                 return self.has_clicked = false;
             }
             Finish::Click(bar) => Event::ClickBar(bar),
-            Finish::Select(first, last) => {
-                Event::SelectOwn(letters::text(&picture.shown.bars.letters[first..=last]).into(), Some(last))
-            }
+            Finish::Select(first, last) => Event::SelectBars(first..last + 1),
         });
     }
 }

@@ -1,10 +1,11 @@
-//! A scanner over every open symbol, and one table mined over all.
+//! A scanner over every open symbol: what its own bars say of its latest candles, and its best forecaster's call.
 
 use std::cmp::Ordering;
 
 use rustc_hash::FxHashMap;
 use yew::prelude::*;
 
+use crate::analysis::detail::Selection;
 use crate::analysis::scan::{Scan, q_values_across_symbols};
 use crate::app::job::{Job, JobError};
 use crate::app::jobs::Scans;
@@ -12,12 +13,10 @@ use crate::app::workspace::{SymbolId, TableState};
 use crate::app::{Event, OpenSymbol, State};
 use crate::evaluate::survival::Survival;
 use crate::series::time;
-use crate::settings::{Setting, ViewSetting};
 use crate::setups::verdict::Verdict;
 use crate::stats::SIGNIFICANCE;
 use crate::ui::messages;
 use crate::ui::opening::pick;
-use crate::ui::parts::control::control;
 use crate::ui::parts::figures::{finding, rate_text};
 use crate::ui::parts::traded::{finding_clause, survival_clause};
 use crate::ui::parts::{glyph, pager, remark, section, select, selectable_table, term};
@@ -31,9 +30,6 @@ const FAILURES_SHOWN: usize = 100;
 const EVIDENCE: &str = "The smaller q-value of its best forecaster and its just-formed patterns, corrected over every test of every \
     symbol. At 0.05 or less, luck is an unlikely explanation.";
 
-pub const TAB: super::TabView =
-    super::TabView { view, is_printed: |state| state.open.symbols.len() > 1, settings: &[Setting::Horizon] };
-
 /// What the Market tab shows with only one symbol open.
 pub fn invitation() -> Html {
     html! {
@@ -45,10 +41,7 @@ pub fn invitation() -> Html {
     }
 }
 
-fn view(state: &State, store: &Store) -> Html {
-    if state.open.symbols.len() < 2 {
-        return invitation();
-    }
+pub fn view(state: &State, store: &Store) -> Html {
     let scanned =
         (0..Scans::SLOTS).filter_map(|slot| state.jobs.so_far::<Scans>(slot)).flat_map(|scanned| &scanned.scans);
     let scans: AllScans<'_> = scanned.map(|(id, scan)| (*id, scan)).collect();
@@ -60,8 +53,6 @@ fn view(state: &State, store: &Store) -> Html {
             if state.failures().next().is_some() {
                 {section("Not opened", state.failures().take(FAILURES_SHOWN).map(|failure| html! { <p>{messages::failure(failure, store)}</p> }).collect())}
             }
-            <div class="controls">{control(ViewSetting::Together, state, store)}</div>
-            if state.view.together { {super::together::view(state, store)} }
         </div></div>
     }
 }
@@ -104,7 +95,13 @@ fn scanner(all: &AllScans<'_>, state: &State, store: &Store) -> Html {
     let row = |&place: &usize| {
         let id = symbols[place].id;
         let is_shown = state.symbol().is_some_and(|shown| shown.id == id);
-        (cells(name(place), scans[place], q_values[place]), Some((is_shown, store.on(Event::ShowSymbol(id)))))
+        let scan = scans[place];
+        let show = scan.formed.first().map_or(Event::ShowSymbol(id), |formed| {
+            let pattern =
+                Some(Selection::Letters { pattern: formed.pattern.clone(), trend: formed.direction, unbroken: true });
+            Event::ShowSighting { symbol: id, bar: scan.bar, name: formed.pattern.to_string(), pattern }
+        });
+        (cells(name(place), scan, q_values[place]), Some((is_shown, store.on(show))))
     };
     let headers = ["Symbol", "Last finished bar", "Latest candles", "Just formed, with its live rate", "Call"]
         .map(Html::from)
