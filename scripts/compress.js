@@ -14,7 +14,7 @@ const unpacked = (address) => `fetch("${address}").then(({ body }) =>
  * @returns {void}
  */
 export function compress(wasmFile) {
-  run("cargo", ["run", "--locked", "--package", "xz", "--", wasmFile]);
+  run("cargo", ["run", "--locked", "--package", "xz", "--example", "xz", "--", wasmFile]);
 }
 
 /**

@@ -11,12 +11,13 @@ import {
   installFirefox,
   installLinters,
   installPackages,
+  installWorkflowLinters,
   TARGET,
 } from "./tools.js";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 
-const WASM = ["--target", TARGET, "--all-features", "--lib", "--bins", "--example", "svm_bench"];
+const WASM = ["--target", TARGET, "--all-features", "--lib", "--bin=app", "--bin=worker", "--example", "svm_bench"];
 const DENY = ["--", "-D", "warnings"];
 
 /** @returns {void} */
@@ -35,7 +36,7 @@ function rustfmt(options) {
   /** @type {(folder: string) => string[]} */
   const filesIn = (folder) =>
     readdirSync(folder, { recursive: true, encoding: "utf8" }).map((file) => join(folder, file));
-  const files = ["src", "tests/native", "examples"].flatMap(filesIn).filter((file) => file.endsWith(".rs"));
+  const files = ["src", "tests/native"].flatMap(filesIn).filter((file) => file.endsWith(".rs"));
   run("rustfmt", [
     "--edition",
     "2024",
@@ -69,6 +70,11 @@ const commands = {
     run("npx", ["biome", "ci"]);
     for (const project of [".", "static"]) run("npx", ["tsc", "--project", project]);
     run("node", ["scripts/lint-python.js"]);
+    if (installWorkflowLinters()) {
+      run("actionlint", []);
+      run("shellcheck", ["scripts/collect-to-branch.sh"]);
+    } else
+      console.warn("The workflows are not linted: that needs actionlint and ShellCheck, or micromamba to fetch them.");
     run("cargo", ["clippy", "--locked", "--workspace", "--all-targets", "--no-default-features", ...DENY]);
     run("cargo", ["clippy", "--locked", ...WASM, ...DENY]);
 

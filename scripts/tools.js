@@ -7,6 +7,7 @@ import { findChromium, findFirefox } from "./browsers.js";
 import { attempt, output, run } from "./run.js";
 
 const TRUNK = "0.21.14";
+const ACTIONLINT = "1.7.12";
 const BINARYEN = "121";
 export const TARGET = "wasm32-unknown-unknown";
 export const WASM_FEATURES = ["--enable-simd", "--enable-bulk-memory", "--enable-nontrapping-float-to-int"];
@@ -70,6 +71,14 @@ export function installLinters() {
   if (!output("cargo", ["fmt", "--version"]) || !output("cargo", ["clippy", "--version"])) {
     run("rustup", ["component", "add", "rustfmt", "clippy"]);
   }
+}
+
+/** @returns {boolean} Whether actionlint and ShellCheck are there. */
+export function installWorkflowLinters() {
+  const prefix = join(cache, `actionlint-${ACTIONLINT}`);
+  addToPath(join(prefix, "bin"));
+  const areThere = () => ["actionlint", "shellcheck"].every((program) => output(program, ["--version"]) !== "");
+  return areThere() || fromConda(prefix, [`actionlint=${ACTIONLINT}`, "shellcheck"]);
 }
 
 /**

@@ -4,34 +4,77 @@ on:
   push:
     branches: [main]
   workflow_dispatch:
+  schedule:
+    # Before New York opens, and after it has closed.
+    - cron: "17 12,22 * * 1-5"
 
 permissions:
   contents: read
-  pages: write
-  id-token: write
 
 concurrency:
   group: pages
 
 jobs:
-  publish:
+  collect:
     runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    outputs:
+      has-portfolio: ${{ steps.portfolio.outputs.found }}
+    steps:
+      - uses: actions/checkout@v7
+      - id: portfolio
+        run: if [ -f portfolio.toml ]; then echo found=true >> "$GITHUB_OUTPUT"; fi
+      - uses: actions/cache@v6
+        if: steps.portfolio.outputs.found
+        with:
+          path: target/release
+          key: collector-${{ hashFiles('Cargo.lock') }}
+      - name: Collect into the branch `collected`
+        if: steps.portfolio.outputs.found
+        run: |
+          rustup update stable
+          cargo build --locked --release
+          scripts/collect-to-branch.sh target/release/wickwise
+
+  publish:
+    needs: collect
+    if: github.event_name != 'schedule' || needs.collect.outputs.has-portfolio
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      pages: write
+      id-token: write
     environment:
       name: github-pages
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/cache@v4
+      - uses: actions/checkout@v7
+      - id: built
+        uses: actions/cache@v6
+        with:
+          path: built
+          key: built-${{ github.sha }}
+      - uses: actions/cache@v6
+        if: steps.built.outputs.cache-hit != 'true'
         with:
           path: ~/.cache/wickwise
           key: tools-${{ hashFiles('scripts/tools.js', 'Cargo.lock') }}
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v7
         with:
           node-version: 26
-      - run: rustup update stable
-      - run: ./dev build
-      - uses: actions/upload-pages-artifact@v3
+      - if: steps.built.outputs.cache-hit != 'true'
+        run: rustup update stable && ./dev build && mv dist built
+      - run: cp -r built site
+      - if: needs.collect.outputs.has-portfolio
+        uses: actions/checkout@v7
         with:
-          path: dist
+          ref: collected
+          path: collected
+      - if: needs.collect.outputs.has-portfolio
+        run: node scripts/offer-portfolio.js collected site
+      - uses: actions/upload-pages-artifact@v5
+        with:
+          path: site
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

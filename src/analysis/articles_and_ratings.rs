@@ -1,5 +1,6 @@
 //! The articles and ratings that an analysis uses, and their assignment to one symbol's bars.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -21,9 +22,11 @@ use crate::words::name_key;
 pub struct ArticlesAndRatings {
     /// The cache key for the other fields: the caller must change it whenever it changes any of them.
     pub revision: u32,
-    pub articles: Rc<Dated<Article>>,
-    pub ratings: Rc<Dated<Rating>>,
+    pub articles: Dated<Article>,
+    pub ratings: Dated<Rating>,
     pub preferences: Preferences,
+    #[serde(skip)]
+    lexicon: OnceCell<Lexicon>,
 }
 
 /// One symbol's ratings and articles, each assigned to a bar.
@@ -34,8 +37,12 @@ pub struct PlacedOnBars {
 }
 
 impl ArticlesAndRatings {
-    pub fn lexicon(&self) -> Lexicon {
-        Lexicon::new(&self.preferences.terms.clone().unwrap_or_default())
+    pub fn new(revision: u32, articles: Dated<Article>, ratings: Dated<Rating>, preferences: Preferences) -> Self {
+        Self { revision, articles, ratings, preferences, lexicon: OnceCell::new() }
+    }
+
+    pub fn lexicon(&self) -> &Lexicon {
+        self.lexicon.get_or_init(|| Lexicon::new(&self.preferences.terms.clone().unwrap_or_default()))
     }
 }
 
@@ -87,16 +94,16 @@ impl Analysis {
             if articles.rows.is_empty() {
                 return Rc::new(PlacedOnBars { analysts, news: Stories::default() });
             }
-            let mut news = place(articles.about(name), &self.placer, &inputs.lexicon()).await;
+            let mut news = place(articles.about(name), &self.placer, inputs.lexicon()).await;
 
             // A source that is a rated expert has the weight that the expert had earned by then.
             let numbers: FxHashMap<String, usize> = analysts.names.iter().map(|name| name_key(name)).zip(0..).collect();
             let (mut panel, mut judged) = (Panel::new(numbers.len()), 0);
+            let saved = preferences.starting_weights(name);
             for story in &mut news.stories {
                 let closed = (story.bar + 1).min(self.series.len());
-                (std::mem::replace(&mut judged, closed)..closed).for_each(|bar| {
-                    self.judge_analysts(&mut panel, &analysts, preferences.saved_weights.as_ref(), bar)
-                });
+                (std::mem::replace(&mut judged, closed)..closed)
+                    .for_each(|bar| self.judge_analysts(&mut panel, &analysts, saved, bar));
                 let earned = || numbers.get(&name_key(&story.source)).map(|&expert| weight(panel.exponents[expert]));
                 story.vote *= preferences.source_weights.get(&*story.source).copied().or_else(earned).unwrap_or(1.0);
             }

@@ -1,18 +1,20 @@
 //! Weighing the analysts, the product's own forecasters, or both. It reads only recorded calls and past closes.
 
-use std::ops::Range;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
 use super::Analysis;
 use super::params::CallParams;
+use super::rounds::{Member, Replay};
 use crate::evaluate::leaderboard::ForecasterRun;
-use crate::evaluate::walk::{Run, Tested};
+use crate::evaluate::walk::{Explained, Run, Tested};
 use crate::experts::analysts::Analysts;
-use crate::experts::panel::{Opinion, Panel, VOTING_RULES, stars};
+use crate::experts::panel::VOTING_RULES;
+use crate::experts::stars::Yardstick;
 use crate::forecast::{Call, Description, ForecasterId};
-
+use crate::patterns::letters;
+use crate::patterns::live::rises;
 use crate::series::Direction;
 use crate::stats::Rate;
 use crate::task::{Progress, yield_now};
@@ -20,6 +22,8 @@ use crate::words::name_key;
 
 const WAITING_SHOWN: usize = 20;
 const TIMELINE_POINTS: usize = 200;
+/// With thousands of experts, the timeline has fewer points.
+const MOST_TIMELINE_VALUES: usize = 200_000;
 /// In the order of [`VOTING_RULES`].
 const VOTES: [Description; 3] = [
     Description {
@@ -47,6 +51,8 @@ pub struct Expert {
     pub key: String,
     /// Its hit rate: over each rating's horizon for an analyst, and on each test bar for a forecaster.
     pub record: Rate,
+    /// The hit rate of always giving the commoner answer, which its stars are measured against.
+    pub baseline: Option<f64>,
     pub stars: Option<u8>,
     /// Its weight is 2 to this power.
     pub exponent: i32,
@@ -62,6 +68,8 @@ pub struct Weighing {
     pub ratings: u32,
     pub ratings_outside: u32,
     pub ratings_of_others: u32,
+    /// The symbols that the ratings name, if this is not among them.
+    pub other_symbols: Vec<String>,
     /// How many ratings are newer than the last close, and the firm and call of the newest of them.
     pub waiting: (u32, Vec<(String, Direction)>),
     /// Why the ratings count from a later close than they may deserve.
@@ -82,9 +90,6 @@ impl Weighing {
     }
 }
 
-/// A forecaster's name and calls, from the first test bar to the last bar.
-type Member = (&'static str, Vec<Direction>);
-
 pub(super) type WeighingAndVotes = Rc<(Weighing, Vec<ForecasterRun>)>;
 
 impl Analysis {
@@ -92,107 +97,92 @@ impl Analysis {
     pub async fn experts(&self, params: &CallParams, progress: &Progress) -> WeighingAndVotes {
         let inputs = self.articles_and_ratings();
         let make = async {
-            let (placed, tested) = (self.placed(params.rating_horizon).await, self.tested_bars(params));
-            let member = |forecaster_run: ForecasterRun| {
-                let outcome = forecaster_run.outcome.ok()?;
-                Some((
-                    forecaster_run.description.name,
-                    outcome.run.directions.iter().copied().chain([outcome.next_call.direction]).collect(),
-                ))
-            };
-            let members: Vec<Member> =
-                self.runs(params, false, progress).await.into_iter().filter_map(member).collect();
+            let (placed, members) = (self.placed(params.rating_horizon).await, self.members(params, progress).await);
             let has_analysts = placed.analysts.count() > 0;
-            let (mut weighing, votes) =
-                self.weigh(&placed.analysts, if has_analysts { &[] } else { &members }, tested.clone()).await;
+            let (weighing, votes) =
+                self.weigh(&placed.analysts, if has_analysts { &[] } else { &members }, params).await;
             let mut votes: Vec<_> = VOTES.into_iter().zip(votes).collect();
             if has_analysts {
-                let [weighted, ..] = self.weigh(&placed.analysts, &members, tested.clone()).await.1;
+                let [weighted, ..] = self.weigh(&placed.analysts, &members, params).await.1;
                 votes.push((HYBRID, weighted));
             }
-            let ratings = &inputs.ratings;
-            weighing.ratings_of_others = (ratings.rows.len() - ratings.about(&self.source.about.name).count()) as u32;
-            weighing.timing = self
-                .placer
-                .caveat(&mut ratings.about(&self.source.about.name).map(|(_, rating)| rating.when), "rating");
-
-            let forecaster_run = |(description, mut directions): (Description, Vec<Direction>)| {
-                let next_call = Call::plain(directions.pop().unwrap_or(Direction::Flat));
-                let run = Run { directions, ..Run::default() };
-                let tested = Tested { run, next_call, candidates: Vec::new(), model_summary: None };
-                ForecasterRun { description, outcome: Ok(Rc::new(tested)) }
-            };
-            Rc::new((weighing, votes.into_iter().map(forecaster_run).collect()))
+            let run = |(description, tested)| ForecasterRun { description, outcome: Ok(Rc::new(tested)) };
+            Rc::new((weighing, votes.into_iter().map(run).collect()))
         };
         self.weighed.get_or((*params, inputs.revision), make).await
     }
 
-    async fn weigh(
-        &self,
-        analysts: &Analysts,
-        members: &[Member],
-        tested: Range<usize>,
-    ) -> (Weighing, [Vec<Direction>; 3]) {
-        let (inputs, first_member) = (self.articles_and_ratings(), analysts.names.len());
-        let count = first_member + members.len();
-        let bars = if first_member > 0 { 0 } else { tested.start }..self.series.len();
-        let (mut panel, mut on_test, mut opinions) =
-            (Panel::new(count), vec![Rate::default(); count], Vec::<Opinion>::new());
-        let (mut votes, mut timeline) = (VOTING_RULES.map(|_| Vec::new()), Vec::new());
+    /// The reasons for a vote's call at a close of the test part. None if the forecaster is no vote.
+    pub(super) async fn explain_vote(&self, id: ForecasterId, bar: usize, params: &CallParams) -> Option<Explained> {
+        let (_, rule) =
+            VOTES.iter().chain([&HYBRID]).zip(VOTING_RULES.into_iter().cycle()).find(|vote| vote.0.id == id)?;
+        let placed = self.placed(params.rating_horizon).await;
+        let mut members = self.members(params, &Progress::default()).await;
+        members.retain(|_| placed.analysts.count() == 0 || id == HYBRID.id);
+        let mut replay = Replay::new(self, &placed.analysts, &members, params);
+        let letters = self.letters.get((bar + 1).saturating_sub(params.window as usize)..=bar)?;
+        replay.advance_to(bar).await;
+        let (call, reason) = (Call::plain(replay.panel.call(rule, &replay.opinions)), replay.reason(rule));
+        Some(Explained { window: letters::text(letters), call, reason, candidates: Vec::new() })
+    }
+
+    async fn weigh(&self, analysts: &Analysts, members: &[Member], params: &CallParams) -> (Weighing, [Tested; 3]) {
+        let (mut replay, tested) = (Replay::new(self, analysts, members, params), self.tested_bars(params));
+        let (bars, count) = (replay.first_bar()..self.series.len(), replay.on_test.len());
+        let stride = bars.len().div_ceil((MOST_TIMELINE_VALUES / count.max(1)).clamp(2, TIMELINE_POINTS));
+        let (mut votes, mut timeline) = (VOTING_RULES.map(|rule| (rule, Vec::new())), Vec::new());
         for bar in bars.clone() {
-            self.judge_analysts(&mut panel, analysts, inputs.preferences.saved_weights.as_ref(), bar);
-            if bar > tested.start {
-                let outcome = self.moves[bar - 1];
-                opinions
-                    .iter()
-                    .filter(|(_, call)| call.agreement(outcome) != 0)
-                    .for_each(|&(expert, call)| on_test[expert].count(call == outcome));
-                panel.judge(
-                    opinions.iter().filter(|(expert, _)| *expert >= first_member).map(|&opinion| (opinion, outcome)),
-                );
+            replay.advance(bar);
+            if tested.contains(&bar) {
+                votes.iter_mut().for_each(|(rule, calls)| calls.push(replay.panel.call(*rule, &replay.opinions)));
             }
-            if bar >= tested.start {
-                opinions.clear();
-                opinions.extend(
-                    analysts
-                        .standing(bar)
-                        .chain((first_member..).zip(members.iter().map(|(_, calls)| calls[bar - tested.start]))),
-                );
-                votes.iter_mut().zip(VOTING_RULES).for_each(|(votes, rule)| votes.push(panel.call(rule, &opinions)));
-            }
-            if (bars.end - 1 - bar).is_multiple_of(bars.len().div_ceil(TIMELINE_POINTS)) {
-                timeline.push((bar as u32, panel.exponents.clone()));
+            if (bars.end - 1 - bar).is_multiple_of(stride) {
+                timeline.push((bar as u32, replay.panel.exponents.clone()));
                 yield_now().await;
             }
         }
         let unmoved =
             timeline.iter().take_while(|(_, exponents)| exponents.iter().all(|&exponent| exponent == 0)).count();
         timeline.drain(..if unmoved < timeline.len() { unmoved.saturating_sub(1) } else { 0 });
-        let names = analysts.names.iter().map(String::as_str).chain(members.iter().map(|member| member.0));
-        let expert = |(number, name): (usize, &str)| Expert {
-            name: name.into(),
-            key: name_key(name),
-            record: panel.records[number],
-            stars: stars(panel.records[number]),
-            exponent: panel.exponents[number],
-            on_test: on_test[number],
-            standing: opinions.iter().find(|opinion| opinion.0 == number).map_or(Direction::Flat, |opinion| opinion.1),
+        let votes = votes.map(|(rule, directions)| Tested {
+            run: Run { directions, ..Run::default() },
+            next_call: Call::plain(replay.panel.call(rule, &replay.opinions)),
+            reason: replay.reason(rule),
+            candidates: Vec::new(),
+            model_summary: None,
+        });
+
+        let (inputs, name) = (self.articles_and_ratings(), &self.source.about.name);
+        let own = || inputs.ratings.about(name).map(|(_, rating)| rating.when);
+        let waiting = analysts.waiting.iter().rev().take(WAITING_SHOWN).cloned().collect();
+        let weighing = Weighing {
+            ratings: analysts.count() as u32,
+            ratings_outside: analysts.outside as u32,
+            ratings_of_others: (inputs.ratings.rows.len() - own().count()) as u32,
+            other_symbols: inputs.ratings.symbols_instead_of(name),
+            waiting: (analysts.waiting.len() as u32, waiting),
+            timing: self.placer.caveat(&mut own(), "rating"),
+            experts: self.final_records(&replay, analysts, rises(&self.moves[tested])),
+            timeline,
         };
-        let experts = names.enumerate().map(expert).collect();
-        (
-            Weighing {
-                ratings: analysts.count() as u32,
-                ratings_outside: analysts.outside as u32,
-                ratings_of_others: 0,
-                waiting: (
-                    analysts.waiting.len() as u32,
-                    analysts.waiting.iter().rev().take(WAITING_SHOWN).cloned().collect(),
-                ),
-                timing: None,
-                experts,
-                timeline,
-            },
-            votes,
-        )
+        (weighing, votes)
+    }
+
+    fn final_records(&self, replay: &Replay<'_>, analysts: &Analysts, test_rises: Rate) -> Vec<Expert> {
+        let of_forecasters = std::iter::repeat(Yardstick { rises: test_rises, separate_calls: test_rises.seen });
+        let yardsticks = analysts.yardsticks(&self.series.close, &self.breaks).into_iter().chain(of_forecasters);
+        let expert = |((number, &record), yardstick): ((usize, &Rate), Yardstick)| Expert {
+            name: replay.name(number).into(),
+            key: name_key(replay.name(number)),
+            record,
+            baseline: yardstick.baseline(),
+            stars: yardstick.stars(record),
+            exponent: replay.panel.exponents[number],
+            on_test: replay.on_test[number],
+            standing: Direction::Flat,
+        };
+        let mut experts: Vec<Expert> = replay.panel.records.iter().enumerate().zip(yardsticks).map(expert).collect();
+        replay.opinions.iter().for_each(|&(number, call)| experts[number].standing = call);
+        experts
     }
 }

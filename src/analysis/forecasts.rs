@@ -82,6 +82,15 @@ impl Analysis {
         Some(Precomputed { id, params: *params, result })
     }
 
+    /// Runs every slow forecaster here, and puts it on the leaderboard.
+    pub async fn run_all_slow(&self, params: &SvmParams, progress: &Progress) {
+        let mut runs = Vec::new();
+        while let Some(run) = self.run_slow(runs.len(), params, progress).await {
+            runs.push(run);
+        }
+        self.set_precomputed(runs);
+    }
+
     /// Puts the slow forecasters on the leaderboard. A run must be of these bars, and is used only while the settings
     /// match those that it was made with.
     pub fn set_precomputed(&self, runs: Vec<Precomputed>) {
@@ -188,7 +197,13 @@ impl Analysis {
             let finish = async {
                 let (run, mut model) = (run?, fit(forecaster, all.clone(), &patterns).await?);
                 let (next_call, candidates) = (model.call(all)?, model.candidates(all));
-                Ok(Rc::new(Tested { run, next_call, candidates, model_summary: model.summary() }))
+                Ok(Rc::new(Tested {
+                    run,
+                    next_call,
+                    reason: model.reason(all),
+                    candidates,
+                    model_summary: model.summary(),
+                }))
             };
             results.push(finish.await);
             yield_now().await;
@@ -238,11 +253,11 @@ impl Analysis {
         .await
     }
 
-    /// The reasons for the call at a bar's close, which in the training part is made with hindsight. `None` for a slow
-    /// forecaster or a vote of experts.
+    /// The reasons for the call at a bar's close, which in the training part is made with hindsight.
     pub async fn explain_call(&self, id: ForecasterId, bar: usize, params: &CallParams) -> Option<Explained> {
-        let forecaster =
-            configured(params).find(|forecaster| forecaster.description.id == id && !is_slow(forecaster))?;
+        let Some(forecaster) = configured(params).find(|forecaster| forecaster.description.id == id) else {
+            return self.explain_vote(id, bar, params).await;
+        };
         let fitted_bars = match self.folds(params.train, params.folds).into_iter().find(|fold| fold.contains(&bar)) {
             Some(fold) => fold.start,
             None if bar < self.moves.len() => self.train_bars(params.train),

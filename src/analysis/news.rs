@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::Analysis;
 use super::params::CallParams;
 use crate::dated::Stamp;
-use crate::news::lexicon::{Found, words};
+use crate::news::learned::Learned;
+use crate::news::lexicon::{Found, Word};
 use crate::news::stories::Story;
 use crate::news::{EffectRule, effect};
 use crate::series::Direction;
@@ -17,6 +18,7 @@ use crate::words::{name_key, shortened};
 
 pub const PAGE: usize = 20;
 const BODY_SHOWN: usize = 400;
+const CONTESTED_SHOWN: usize = 10;
 
 /// A text with the terms that were found in it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,6 +36,7 @@ pub struct Listed {
     pub headline: Marked,
     pub body: Marked,
     pub source: Rc<str>,
+    pub link: String,
     pub vote: f64,
     pub effect: Option<Direction>,
 }
@@ -46,6 +49,8 @@ pub struct NewsSource {
     pub agreement: Rate,
     /// Whether it is also a firm with ratings, and so has the weight that it earned by them.
     pub is_expert: bool,
+    /// The weight that `news_learned` gives it, from all bars.
+    pub learned_weight: f64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -58,6 +63,8 @@ pub struct NewsSummary {
     pub outside: u32,
     /// The articles about other symbols.
     pub of_others: u32,
+    /// The symbols that they name, if this is not among them.
+    pub other_symbols: Vec<String>,
     /// Why the headlines count from a later close than they may deserve.
     pub timing: Option<String>,
     /// The most stories first.
@@ -73,6 +80,8 @@ pub struct NewsPage {
     pub skipped: u32,
     /// The newest first.
     pub listed: Vec<Listed>,
+    /// The first of the terms that are in two lists.
+    pub contested: Vec<String>,
 }
 
 /// Where a page of articles starts.
@@ -95,15 +104,17 @@ impl Analysis {
         let (articles, stories, lexicon) = (&inputs.articles.rows, &placed.news.stories, inputs.lexicon());
         let rule = EffectRule { horizon: params.news_horizon, threshold: params.news_threshold };
         let effect = |story: &Story| effect(&self.series.close, &self.breaks, story.bar, rule);
-        let firms: Vec<String> = placed.analysts.names.iter().map(|name| name_key(name)).collect();
+        let firms: FxHashSet<String> = placed.analysts.names.iter().map(|name| name_key(name)).collect();
         let mut sources = FxHashMap::default();
         let on_bars = placed.news.on_bars();
+        let learned = Learned::from(on_bars, &self.series.close, &self.breaks, rule);
         for story in stories {
             let source = sources.entry(&story.source).or_insert_with(|| NewsSource {
                 name: story.source.clone(),
                 stories: 0,
                 agreement: Rate::default(),
                 is_expert: firms.contains(&name_key(&story.source)),
+                learned_weight: learned.weight_of(&story.source),
             });
             source.stories += 1;
             if let Some(agreement @ (1 | -1)) = effect(story).map(|effect| effect.agreement(Direction::of(story.vote)))
@@ -119,15 +130,20 @@ impl Analysis {
             Start::AtBar(bar) => stories.len() - stories.partition_point(|story| story.bar <= bar),
         };
         let skipped = skipped.min(stories.len().saturating_sub(1));
-        let marked = |text: String| Marked { terms: lexicon.find(&words(&text)), text };
+        let marked = |text: &str, words: &[Word], most: usize| {
+            let (shown, mut terms) = (shortened(text, most), lexicon.find(words));
+            terms.retain(|term| shown.get(term.place.clone()) == text.get(term.place.clone()));
+            Marked { text: shown, terms }
+        };
         let list = |story: &Story| {
             let article = &articles[story.article];
-            let (headline, body) = (marked(article.headline.clone()), marked(shortened(&article.body, BODY_SHOWN)));
+            let [in_headline, in_body] = article.story_words();
             Listed {
                 when: article.when,
                 bar: (story.bar < self.series.len()).then_some(story.bar as u32),
-                headline,
-                body,
+                headline: marked(&article.headline, &in_headline, usize::MAX),
+                body: if in_body.is_empty() { marked("", &[], 0) } else { marked(&article.body, &in_body, BODY_SHOWN) },
+                link: article.link.clone(),
                 source: story.source.clone(),
                 vote: story.vote,
                 effect: effect(story),
@@ -142,6 +158,7 @@ impl Analysis {
                 copies: placed.news.copies as u32,
                 outside: placed.news.outside as u32,
                 of_others: (articles.len() - stories.len() - placed.news.copies - placed.news.outside) as u32,
+                other_symbols: inputs.articles.symbols_instead_of(&self.source.about.name),
                 sources,
             },
             marks: on_bars
@@ -149,6 +166,7 @@ impl Analysis {
                 .map(|same| (same[0].bar as u32, Direction::of(same.iter().map(|story| story.vote).sum())))
                 .collect(),
             skipped: skipped as u32,
+            contested: lexicon.contested.iter().take(CONTESTED_SHOWN).cloned().collect(),
             listed: stories.iter().rev().skip(skipped).take(PAGE).map(list).collect(),
         }
     }

@@ -32,7 +32,11 @@ pub struct Preferences {
     pub terms: Option<TermList>,
     pub source_weights: FxHashMap<String, f64>,
     pub grades: Grades,
+    /// Those saved before weights had a symbol. They apply to every symbol that has none of its own.
     pub saved_weights: Option<SavedWeights>,
+    /// By the symbol's name.
+    #[serde(default)]
+    pub symbol_weights: Vec<(String, SavedWeights)>,
     /// No two have the same name.
     #[serde(default)]
     pub setups: Vec<SavedSetup>,
@@ -46,12 +50,25 @@ impl Preferences {
         for (source, weight) in others.source_weights {
             self.source_weights.entry(source).or_insert(weight);
         }
+        for (symbol, weights) in others.symbol_weights {
+            if self.own_weights(&symbol).is_none() {
+                self.symbol_weights.push((symbol, weights));
+            }
+        }
         self.grades.fill_from(others.grades);
         for saved in others.setups {
             if self.setups.iter().all(|own| own.setup.name != saved.setup.name) {
                 self.setups.push(saved);
             }
         }
+    }
+
+    pub fn own_weights(&self, symbol: &str) -> Option<&SavedWeights> {
+        self.symbol_weights.iter().find(|(name, _)| name == symbol).map(|(_, weights)| weights)
+    }
+
+    pub fn starting_weights(&self, symbol: &str) -> Option<&SavedWeights> {
+        self.own_weights(symbol).or(self.saved_weights.as_ref())
     }
 
     /// Those that are about news and ratings.

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use serde::Serialize;
+use serde_json::value::RawValue;
 
 use super::classic::ClassicRow;
 use super::compare::Comparison;
@@ -30,7 +31,7 @@ const FORMAT: u32 = 1;
 pub struct Report {
     format: u32,
     settings: Settings,
-    pub symbols: Vec<SymbolReport>,
+    pub symbols: Vec<Box<RawValue>>,
     /// The files and symbols that could not be analysed.
     pub failures: Vec<Failure>,
     /// The files of news and ratings, each with its notes.
@@ -74,8 +75,14 @@ struct ReportedRange {
     coverage: Option<f64>,
 }
 
+/// What one symbol adds to the report.
+pub struct SymbolPart {
+    json: Box<RawValue>,
+    pools: Pools,
+}
+
 #[derive(Serialize)]
-pub struct SymbolReport {
+struct SymbolReport {
     symbol: String,
     bars: usize,
     train_bars: usize,
@@ -123,9 +130,9 @@ impl Report {
         }
     }
 
-    pub async fn add(&mut self, analysis: &Analysis, progress: &Progress) {
-        self.symbols.push(analysis.report(&self.settings, progress).await);
-        analysis.pool(&mut self.pools, &(&self.settings).into(), progress).await;
+    pub fn add(&mut self, part: SymbolPart) {
+        self.symbols.push(part.json);
+        self.pools.merge(&part.pools);
     }
 
     pub fn set_today(&mut self, today: &Today) {
@@ -159,6 +166,12 @@ impl Report {
 }
 
 impl Analysis {
+    pub async fn report_part(&self, settings: &Settings, progress: &Progress) -> SymbolPart {
+        let (report, mut pools) = (self.report(settings, progress).await, Pools::default());
+        self.pool(&mut pools, &settings.into(), progress).await;
+        SymbolPart { json: serde_json::value::to_raw_value(&report).expect("a symbol's report has no maps"), pools }
+    }
+
     async fn report(&self, settings: &Settings, progress: &Progress) -> SymbolReport {
         let reported = |index: usize| {
             let bar = self.series.bar(index);

@@ -119,6 +119,11 @@ impl Context {
         if let Some((_, analysis)) = self.data.shown.borrow().as_ref().filter(|(shown, _)| shown == subject) {
             return Ok(analysis.clone());
         }
+        Ok(Rc::new(Analysis::new(self.joined_source(subject)?, &subject.preprocessing)?))
+    }
+
+    /// The bars of all of a symbol's files, under its name.
+    pub fn joined_source(&self, subject: &Subject) -> Result<Rc<Source>, JobError> {
         let parts = subject.parts.iter().map(|(prices, scale)| Ok((self.source(prices)?, *scale)));
         let mut source = match parts.collect::<Result<Vec<_>, JobError>>()? {
             parts if parts.len() == 1 && parts[0].1 == 1.0 => parts[0].0.clone(),
@@ -127,7 +132,7 @@ impl Context {
         if source.about.name != subject.name {
             Rc::make_mut(&mut source).about.name.clone_from(&subject.name);
         }
-        Ok(Rc::new(Analysis::new(source, &subject.preprocessing)?))
+        Ok(source)
     }
 
     /// The analysis of the shown symbol, which all jobs about it share.

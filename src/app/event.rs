@@ -11,6 +11,7 @@ use super::workspace::{ChosenStretch, FileId, Item, JoinKind, PreferenceChange, 
 use super::{AppError, ChosenFile, Dialog, Mark, OpenMode, Redraw, RowsKind, Scope, State};
 use crate::analysis::detail::Selection;
 use crate::analysis::jumps::JumpAnswer;
+use crate::analysis::made_up::MadeUp;
 use crate::analysis::news::Start;
 use crate::chart::overlays::Hit;
 use crate::chart::painter::Palette;
@@ -119,6 +120,9 @@ pub enum Event {
     /// With the stretch that it looks like.
     ShowLookAlike(ChosenStretch, SymbolId, Range<usize>),
     LookForLatest,
+    /// The experts' vote at this bar's close.
+    ShowRound(usize),
+    MakeUp(MadeUp),
     ClickBar(usize),
     /// The latest click on a bar was the start of a double click.
     TakeBackClick,
@@ -241,6 +245,8 @@ impl State {
             Event::SelectBars(bars) => self.select_bars(bars),
             Event::ShowSighting { symbol, bar, name, pattern } => self.show_sighting(symbol, bar, name, pattern),
             Event::ShowLookAlike(query, symbol, bars) => self.show_look_alike(query, symbol, bars),
+            Event::ShowRound(bar) => self.show_round(bar),
+            Event::MakeUp(kind) => self.requests.made_up = Some(kind),
             Event::LookForLatest => self.look_for_latest(),
             Event::ClickBar(bar) => self.click_bar(bar),
             Event::TakeBackClick => self.take_back_click(),

@@ -88,12 +88,9 @@ pub struct NewsFiles {
 
 impl NewsFiles {
     pub fn unpack(self, revision: u32) -> ArticlesAndRatings {
-        ArticlesAndRatings {
-            revision,
-            articles: Rc::new(Dated::merged(self.articles.iter().map(Packed::unpack))),
-            ratings: Rc::new(Dated::merged(self.ratings.iter().map(Packed::unpack))),
-            preferences: self.preferences,
-        }
+        let articles = Dated::merged(self.articles.iter().map(Packed::unpack));
+        let ratings = Dated::merged(self.ratings.iter().map(Packed::unpack));
+        ArticlesAndRatings::new(revision, articles, ratings, self.preferences)
     }
 }
 

@@ -111,6 +111,7 @@ impl State {
         if self.symbol().is_none_or(|shown| shown.id != id) {
             let place = self.place_mut();
             (place.range, place.current_match, place.trade, place.sighting) = (None, None, None, None);
+            place.round = None;
         }
         self.place_mut().symbol = Some(id);
     }

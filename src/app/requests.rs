@@ -7,6 +7,7 @@ use super::job::JobError;
 use super::jobs::Svm;
 use super::jobs::export::{ExportRequest, Exported};
 use super::platform::Continuation;
+use crate::analysis::made_up::MadeUp;
 use crate::forecast::ForecasterId;
 use crate::import::Failure;
 
@@ -18,6 +19,8 @@ pub struct Requests {
     pub last_export: Option<(usize, Vec<Failure>)>,
     /// Whether the HTML report is wanted.
     pub prints: bool,
+    /// The sample of headlines or ratings that is being made.
+    pub(super) made_up: Option<MadeUp>,
     /// The SVMs run until their bars or settings change. They start again only if one of them is selected.
     pub(super) svm: Option<Svm>,
     /// The number of the latest drop, while its files are being listed or fetched.
@@ -62,6 +65,7 @@ impl State {
         if self.open.symbols.is_empty() && !self.is_loading() && self.opening.is_none() {
             self.requests.exports.clear();
             self.requests.prints = false;
+            self.requests.made_up = None;
         }
         if self.requests.svm.is_some() && self.requests.svm != Svm::for_state(self) {
             self.request_svms(self.place().forecaster.is_some_and(ForecasterId::is_svm));
@@ -72,6 +76,7 @@ impl State {
         self.stop();
         self.requests.exports.clear();
         self.requests.prints = false;
+        self.requests.made_up = None;
     }
 
     pub(super) fn try_again(&mut self) {

@@ -69,6 +69,9 @@ impl State {
         if self.view.tab == Tab::News && self.jobs.output::<News>().is_some() {
             return self.place_mut().headlines = Start::AtBar(bar);
         }
+        if self.view.tab == Tab::Experts {
+            return self.place_mut().round = Some(bar);
+        }
         let Some(shown) = self.screen.shown.clone() else { return };
         let Some(segment) = segments_from(&shown.bars.moves, bar).next() else {
             return self.messages.notice = Some(Notice::NoSegment);
@@ -85,7 +88,12 @@ impl State {
         self.messages.notice.take_if(|notice| *notice == Notice::NoSegment);
         let place = self.place_mut();
         (place.selection, place.is_selection_cleared) = (old.selection, old.is_selection_cleared);
-        (place.current_match, place.headlines) = (old.current_match, old.headlines);
+        (place.current_match, place.headlines, place.round) = (old.current_match, old.headlines, old.round);
+    }
+
+    pub(super) fn show_round(&mut self, bar: usize) {
+        self.place_mut().round = Some(bar);
+        self.screen.bring_into_view(bar..bar + 1, false);
     }
 
     pub(super) fn step_to(&mut self, step: usize) {

@@ -1,7 +1,11 @@
 //! Timestamped rows that are not prices: what news articles and analyst ratings have in common.
 
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use crate::clock::Zone;
 use crate::note::Note;
 use crate::series::time::{DAY, MINUTE};
 use crate::words::name_key;
@@ -9,6 +13,11 @@ use crate::words::name_key;
 mod placer;
 
 pub use placer::{Place, Placer};
+
+/// Google News stamps an older item with its date's midnight there.
+const GOOGLES_ZONE: &str = "America/Los_Angeles";
+const SYMBOL_SEPARATORS: [char; 4] = [',', ';', '|', ' '];
+const MOST_SYMBOLS_NAMED: usize = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stamp {
@@ -22,6 +31,12 @@ impl Stamp {
     /// Midnight is taken for a date with no time, as spreadsheets write it.
     pub fn is_date_only(self) -> bool {
         self.time % DAY == 0.0
+    }
+
+    /// In UTC, if it has a time of day and a zone.
+    pub fn instant(self) -> Option<f64> {
+        let instant = self.time - f64::from(self.offset?) * MINUTE;
+        (!self.is_date_only() && Zone::named(GOOGLES_ZONE).local(instant) % DAY != 0.0).then_some(instant)
     }
 }
 
@@ -68,8 +83,19 @@ impl<T: DatedRow> Dated<T> {
 
     /// The rows about the symbol called `name`, with their indices.
     pub fn about<'a>(&'a self, name: &str) -> impl Iterator<Item = (usize, &'a T)> + use<'a, T> {
-        let is_about = names_symbol(name);
-        self.rows.iter().enumerate().filter(move |(_, row)| is_about(row.symbol()))
+        let (is_about, mut known) = (names_symbol(name), FxHashMap::default());
+        let rows = self.rows.iter().enumerate();
+        rows.filter(move |(_, row)| *known.entry(row.symbol()).or_insert_with(|| is_about(row.symbol())))
+    }
+
+    /// If no row is about the symbol called `name`: the symbols that they name instead, in alphabetical order.
+    pub fn symbols_instead_of(&self, name: &str) -> Vec<String> {
+        if self.about(name).next().is_some() {
+            return Vec::new();
+        }
+        let named = self.rows.iter().flat_map(|row| row.symbol().split(SYMBOL_SEPARATORS));
+        let named: BTreeSet<&str> = named.filter(|symbol| !symbol.is_empty()).collect();
+        named.into_iter().take(MOST_SYMBOLS_NAMED).map(String::from).collect()
     }
 }
 
@@ -79,7 +105,7 @@ pub fn names_symbol(name: &str) -> impl Fn(&str) -> bool + use<> {
     let names: Vec<String> = name.split(['.', '-', '_', ' ', ':']).take(2).chain([name]).map(name_key).collect();
     move |symbols: &str| {
         symbols.is_empty()
-            || symbols.split([',', ';', '|', ' ']).any(|symbol| {
+            || symbols.split(SYMBOL_SEPARATORS).any(|symbol| {
                 let symbol = name_key(symbol);
                 symbol == names[0] || names.last() == Some(&symbol) || (symbol.len() > 2 && names.contains(&symbol))
             })

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::Stamp;
+use super::{GOOGLES_ZONE, Stamp};
 use crate::clock::{Clock, NewsClock, Timeline, WEST_OF_UTC, Zone};
 use crate::series::time::{DAY, HOUR, MINUTE, date_of};
 use crate::series::{Series, first_where};
@@ -33,7 +33,6 @@ pub struct Placer {
     pub bars: Range<usize>,
     /// The first of those in each resampled bar, and that bar's stamp. Empty if they are not resampled.
     pub periods: Vec<(usize, f64)>,
-    /// Google News stamps an older item with its date's midnight there.
     los_angeles: Zone,
 }
 
@@ -48,7 +47,7 @@ struct Latest {
 
 impl Placer {
     pub fn new(series: Rc<Series>, clock: Clock) -> Self {
-        let (bars, los_angeles) = (0..series.len(), Zone::named("America/Los_Angeles"));
+        let (bars, los_angeles) = (0..series.len(), Zone::named(GOOGLES_ZONE));
         Self { series, clock, timeline: OnceCell::new(), bars, periods: Vec::new(), los_angeles }
     }
 

@@ -172,7 +172,7 @@ pub async fn leaderboard(
     let window = letters::text(all.window(params.window as usize));
     let (mut standings, opens) = (Vec::new(), LazyCell::new(|| OpenReturns::new(series, all.breaks, first)));
     for ((description, outcome), p_value) in ran.iter().zip(holm(&p_values)) {
-        let Tested { run, next_call, candidates, model_summary } = &***outcome;
+        let Tested { run, next_call, reason, candidates, model_summary } = &***outcome;
         let within =
             |bars: &Range<usize>| accuracy(&run.directions[bars.start - first..bars.end - first], &moves[bars.clone()]);
         let confusion = Confusion::of(&run.directions, outcomes);
@@ -212,7 +212,12 @@ pub async fn leaderboard(
             model_summary: model_summary.clone(),
             by_period: periods.iter().map(|period| (period.start as u32, within(period))).collect(),
             backtest: trade(&mut run.directions.iter().copied()),
-            next: Explained { window: window.clone(), call: *next_call, candidates: candidates.clone() },
+            next: Explained {
+                window: window.clone(),
+                call: *next_call,
+                reason: reason.clone(),
+                candidates: candidates.clone(),
+            },
         });
         yield_now().await;
     }

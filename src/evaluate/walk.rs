@@ -35,6 +35,7 @@ pub struct ProbabilityBin {
 pub struct Explained {
     pub window: String,
     pub call: Call,
+    pub reason: String,
     pub candidates: Vec<Candidate>,
 }
 
@@ -58,6 +59,7 @@ pub struct Tested {
     pub run: Run,
     /// The call for the bar after the last, from a model that was fitted on all bars.
     pub next_call: Call,
+    pub reason: String,
     /// The records that competed for that call.
     pub candidates: Vec<Candidate>,
     /// What that model learned.
@@ -111,6 +113,7 @@ pub fn explain(model: &mut dyn Model, history: &History<'_>, window: u32) -> Res
     Ok(Explained {
         window: letters::text(history.window(window as usize)),
         call: model.call(history)?,
+        reason: model.reason(history),
         candidates: model.candidates(history),
     })
 }

@@ -3,9 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use super::panel::Opinion;
+use super::stars::Yardstick;
 use super::{Grades, Rating};
 use crate::dated::{Place, Placer};
 use crate::series::{Breaks, Direction, direction};
+use crate::stats::Rate;
 use crate::words::name_key;
 
 /// A rating, as a firm's call from one bar on.
@@ -64,6 +66,46 @@ impl Analysts {
 
     pub fn count(&self) -> usize {
         self.stances.len()
+    }
+
+    /// The ratings of each bar that has any.
+    pub fn by_bar(&self) -> impl Iterator<Item = (usize, impl Iterator<Item = Opinion> + Clone)> {
+        let same_bars = self.stances.chunk_by(|a, b| a.bar == b.bar);
+        same_bars.map(|same| (same[0].bar, same.iter().map(|stance| stance.opinion)))
+    }
+
+    /// The bars at whose close a rating begins to stand, or stands for the last time.
+    pub fn eventful_bars(&self) -> impl Iterator<Item = usize> + Clone {
+        self.stances.iter().flat_map(|stance| [stance.bar, stance.bar + self.horizon - 1])
+    }
+
+    /// For each firm.
+    pub fn yardsticks(&self, closes: &[f64], breaks: &Breaks) -> Vec<Yardstick> {
+        if self.names.is_empty() {
+            return Vec::new();
+        }
+        let (mut rises, mut rises_before) = (Rate::default(), vec![Rate::default()]);
+        for (bar, (&from, &to)) in closes.iter().zip(closes.iter().skip(self.horizon)).enumerate() {
+            if from != to && !breaks.between(bar, bar + self.horizon) {
+                rises.count(to > from);
+            }
+            rises_before.push(rises);
+        }
+        // Each firm's first call, and the bar from which its next shares no move with those counted.
+        let mut spans = vec![(None, 0); self.names.len()];
+        let mut yardsticks = vec![Yardstick::default(); self.names.len()];
+        for &Stance { bar, opinion: (firm, call) } in self.made_in(0..rises_before.len() - 1) {
+            let ((first, free_from), yardstick) = (&mut spans[firm], &mut yardsticks[firm]);
+            if call.is_flat() {
+                continue;
+            }
+            let (before, until) = (rises_before[*first.get_or_insert(bar)], rises_before[bar + 1]);
+            yardstick.rises = Rate { hits: until.hits - before.hits, seen: until.seen - before.seen };
+            if bar >= *free_from {
+                (yardstick.separate_calls, *free_from) = (yardstick.separate_calls + 1, bar + self.horizon);
+            }
+        }
+        yardsticks
     }
 
     fn made_in(&self, bars: std::ops::Range<usize>) -> &[Stance] {

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::series::Direction;
-use crate::words::name_key;
+use crate::words::{folded, name_key};
 
 const USUAL: [(Direction, &str); 3] = [
     (
@@ -25,13 +25,24 @@ const USUAL: [(Direction, &str); 3] = [
     ),
 ];
 
-/// What the user says that unusual grade words mean, by [`name_key`].
+/// Equal for spellings of one grade. Signs and symbols tell grades apart where there are no letters, as in `-1` and
+/// `★★`, and after them, as in `B+`.
+pub fn grade_key(grade: &str) -> String {
+    let grade = folded(grade).replace(['−', '–'], "-").replace(char::is_whitespace, "");
+    if grade.contains(char::is_alphabetic) {
+        name_key(&grade) + &grade[grade.trim_end_matches(['+', '-']).len()..]
+    } else {
+        grade
+    }
+}
+
+/// What the user says that unusual grade words mean, by [`grade_key`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Grades(FxHashMap<String, Direction>);
 
 impl Grades {
     pub fn call(&self, grade: &str) -> Option<Direction> {
-        let key = name_key(grade);
+        let key = grade_key(grade);
         self.0
             .get(&key)
             .copied()
@@ -57,7 +68,7 @@ impl Grades {
     pub fn unknown<'a>(&self, grades: impl Iterator<Item = &'a str>) -> Vec<(String, String)> {
         let distinct: FxHashSet<&str> = grades.collect();
         let unknown = distinct.into_iter().filter(|grade| self.call(grade).is_none());
-        let mut unknown: Vec<_> = unknown.map(|grade| (name_key(grade), grade)).collect();
+        let mut unknown: Vec<_> = unknown.map(|grade| (grade_key(grade), grade)).collect();
         unknown.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.cmp(a.1)));
         unknown.dedup_by(|a, b| a.0 == b.0);
         unknown.into_iter().map(|(key, grade)| (key, grade.into())).collect()

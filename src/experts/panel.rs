@@ -40,17 +40,22 @@ impl Panel {
         }
     }
 
+    /// The calls that count under a rule, each with its weight as a share of the heaviest.
+    pub fn votes(&self, rule: VotingRule, opinions: &[Opinion]) -> impl Iterator<Item = (Opinion, f64)> + Clone {
+        let counts = move |&(expert, call): &Opinion| {
+            !call.is_flat() && (rule != VotingRule::Halving || self.is_unbeaten[expert])
+        };
+        let counting = opinions.iter().copied().filter(counts);
+        let top = counting.clone().map(|(expert, _)| self.exponents[expert]).max().unwrap_or(0);
+        counting.map(move |opinion| {
+            (opinion, if rule == VotingRule::Weighted { weight(self.exponents[opinion.0] - top) } else { 1.0 })
+        })
+    }
+
     /// The panel's call under a rule: up on a tie, and `Flat` if no expert that the rule counts has made a call.
     pub fn call(&self, rule: VotingRule, opinions: &[Opinion]) -> Direction {
-        let counting = || {
-            opinions
-                .iter()
-                .filter(|&&(expert, call)| !call.is_flat() && (rule != VotingRule::Halving || self.is_unbeaten[expert]))
-        };
-        let Some(top) = counting().map(|&(expert, _)| self.exponents[expert]).max() else { return Direction::Flat };
-        let vote_weight =
-            |expert: usize| if rule == VotingRule::Weighted { weight(self.exponents[expert] - top) } else { 1.0 };
-        Direction::up_if(counting().map(|&(expert, call)| vote_weight(expert) * f64::from(call)).sum::<f64>() >= 0.0)
+        let signed = self.votes(rule, opinions).map(|((_, call), weight)| weight * f64::from(call));
+        signed.reduce(|sum, vote| sum + vote).map_or(Direction::Flat, |sum| Direction::up_if(sum >= 0.0))
     }
 
     /// Doubles the weights of the right and halves those of the wrong. Each call comes with its outcome.
@@ -69,16 +74,4 @@ impl Panel {
             self.is_unbeaten.fill(true);
         }
     }
-}
-
-/// One to five stars, or `None` with under five judged calls. Five stars need the whole 95% interval above 50%, and one
-/// star all of it below.
-pub fn stars(record: Rate) -> Option<u8> {
-    let (share, (low, high)) = record.share().zip(record.interval()).filter(|_| record.seen >= 5)?;
-    Some(
-        1 + u8::from(high >= 0.5)
-            + u8::from(share >= 0.45 && high >= 0.5)
-            + u8::from(share > 0.55 || low > 0.5)
-            + u8::from(low > 0.5),
-    )
 }

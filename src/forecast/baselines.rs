@@ -1,7 +1,10 @@
 //! Rules that need no patterns, and that a pattern has to beat.
 
+use super::Constant;
 use super::{BASELINE, Call, Description, Fit, Fitting, Forecaster, ForecasterId, History, Model, Refusal, fitted};
+use crate::patterns::live::rises;
 use crate::series::Direction;
+use crate::words::{counted, percent};
 
 pub struct Majority;
 
@@ -13,7 +16,13 @@ impl Forecaster for Majority {
     }
 
     fn fit<'a>(&'a self, fitting: &'a Fitting<'_>, (): ()) -> Fit<'a> {
-        Box::pin(async { fitted(fitting.majority()) })
+        let rises = rises(fitting.history.encoded.moves);
+        let reason = format!(
+            "The price rose on {} of the {} before.",
+            percent(rises.share(), 1),
+            counted(rises.seen as usize, "move")
+        );
+        Box::pin(async { fitted(Constant(fitting.majority(), reason)) })
     }
 }
 
@@ -27,7 +36,7 @@ impl Forecaster for AlwaysUp {
     }
 
     fn fit<'a>(&'a self, _: &'a Fitting<'_>, (): ()) -> Fit<'a> {
-        Box::pin(async { fitted(Call::plain(Direction::Up)) })
+        Box::pin(async { fitted(Constant(Call::plain(Direction::Up), "It calls up whatever has happened.".into())) })
     }
 }
 
@@ -67,5 +76,10 @@ impl Model for LatestMove {
         self.latest = new.iter().copied().rfind(|&step| !step.is_flat()).unwrap_or(self.latest);
         self.moves_seen += new.len();
         Ok(Call::plain(if self.repeats { self.latest } else { -self.latest }))
+    }
+
+    fn reason(&mut self, history: &History<'_>) -> String {
+        self.call(history).ok();
+        format!("The latest move was {}.", self.latest.word())
     }
 }

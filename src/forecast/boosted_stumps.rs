@@ -1,5 +1,8 @@
 //! AdaBoost over decision stumps.
 
+use super::NO_FEATURES;
+use super::features::strongest_push;
+use crate::words::percent;
 use itertools::Itertools;
 
 use super::features::{Examples, FEATURE_NAMES, FEATURES, LEAST_ROWS};
@@ -80,6 +83,18 @@ impl Model for StumpEnsemble {
             self.0.iter().map(|(stump, round)| round.vote_weight * side(stump.predict(&row))).sum()
         };
         Ok(Call::by_sign(history.latest_features()?.map(to_f32).map_or(0.0, vote)))
+    }
+
+    fn reason(&mut self, history: &History<'_>) -> String {
+        let Some(row) = history.features(history.last()).map(to_f32::<FEATURES>) else { return NO_FEATURES.into() };
+        let mut pushes = [0.0; FEATURES];
+        self.0.iter().for_each(|(stump, round)| pushes[stump.feature] += round.vote_weight * side(stump.predict(&row)));
+        let lead = pushes.iter().sum::<f64>() / self.0.iter().map(|(_, round)| round.vote_weight).sum::<f64>();
+        format!(
+            "Its stumps put {} of their weight on up. {}",
+            percent((1.0 + lead) / 2.0, 0),
+            strongest_push(pushes, Call::by_sign(lead).direction)
+        )
     }
 
     fn summary(&self) -> Option<ModelSummary> {

@@ -4,6 +4,7 @@ use super::{
     Call, Description, EmaParams, Fit, Fitting, Forecaster, ForecasterId, History, Model, Needs, Refusal, fitted,
 };
 use crate::series::direction;
+use crate::words::signed;
 
 pub struct Ema;
 
@@ -39,5 +40,13 @@ impl Model for AboveEma {
         history.require_positive(history.last())?;
         let (ema, close) = (history.indicators.ema[history.last()], history.bars.close[history.last()]);
         Ok(if ema.is_nan() { self.fallback } else { Call::by_sign(direction(ema, close).into()) })
+    }
+
+    fn reason(&mut self, history: &History<'_>) -> String {
+        let (ema, close) = (history.indicators.ema[history.last()], history.bars.close[history.last()]);
+        if ema.is_nan() {
+            return "There is no EMA yet, so it calls the commoner direction.".into();
+        }
+        format!("The close is {} from its EMA.", signed(100.0 * (close / ema - 1.0), 2) + "%")
     }
 }

@@ -150,3 +150,10 @@ impl Call {
         Self::plain(Direction::up_if(value > 0.0))
     }
 }
+
+/// Names the feature that does most for a call, given how far each pushes the model's score up.
+pub(super) fn strongest_push(pushes: [f64; FEATURES], call: Direction) -> String {
+    let towards = pushes.map(|push| push * f64::from(call));
+    let strongest = (0..FEATURES).max_by(|&a, &b| towards[a].total_cmp(&towards[b])).unwrap_or(0);
+    format!("What speaks most for {} is {}.", call.word(), FEATURE_NAMES[strongest].1)
+}

@@ -7,6 +7,7 @@ use super::{
 };
 use crate::learn::least_squares::least_squares;
 use crate::series::direction;
+use crate::words::signed;
 
 const INPUTS: [&str; 5] = ["Intercept", "Close", "Close 1 bar before", "Close 2 bars before", "EMA"];
 
@@ -58,6 +59,12 @@ impl Model for Weights {
             estimate: Some(estimate),
             ..Call::by_sign(direction(history.unchanged_ema(history.last()), estimate).into())
         })
+    }
+
+    fn reason(&mut self, history: &History<'_>) -> String {
+        let estimate = self.call(history).ok().and_then(|call| call.estimate).unwrap_or(f64::NAN);
+        let lead = signed(100.0 * (estimate / history.unchanged_ema(history.last()) - 1.0), 4);
+        format!("The next EMA that it predicts is {lead}% from the one that an unchanged close would give.")
     }
 
     fn summary(&self) -> Option<ModelSummary> {

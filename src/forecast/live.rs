@@ -4,8 +4,10 @@
 use super::{Call, CallParams, Description, Fit, Fitting, Forecaster, ForecasterId, History, Model, Refusal, fitted};
 use crate::patterns::EncodedBars;
 use crate::patterns::contexts::{Contexts, Window};
+use crate::patterns::letters;
 use crate::settings::params;
 use crate::stats::Rate;
+use crate::words::{counted, grouped, percent};
 
 const STRENGTHS: [f64; 6] = [4.0, 16.0, 64.0, 256.0, 1024.0, 4096.0];
 
@@ -71,5 +73,19 @@ impl Model for Smoothed {
     fn call(&mut self, history: &History<'_>) -> Result<Call, Refusal> {
         let rates = self.contexts.rates(Window::ending(history.encoded.letters, self.length));
         Ok(Call::from_chance_of_rise(chance_of_rise(self.contexts.overall(), rates, self.strength)))
+    }
+
+    fn reason(&mut self, history: &History<'_>) -> String {
+        let rates = || self.contexts.rates(Window::ending(history.encoded.letters, self.length));
+        let Some((longest, rate)) = rates().enumerate().filter(|(_, rate)| rate.seen > 0).last() else {
+            return "It has not seen the latest candle before, so it calls the commoner direction.".into();
+        };
+        format!(
+            "After “{}” the price rose {} of {}. Drawn towards the rates after fewer candles, the chance of a rise is {}.",
+            letters::text(history.window(longest + 1)),
+            grouped(rate.hits as usize),
+            counted(rate.seen as usize, "time"),
+            percent(chance_of_rise(self.contexts.overall(), rates(), self.strength), 1)
+        )
     }
 }

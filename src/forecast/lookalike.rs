@@ -53,10 +53,11 @@ struct Earlier {
     majority: Call,
 }
 
-impl Model for Earlier {
-    fn call(&mut self, history: &History<'_>) -> Result<Call, Refusal> {
+impl Earlier {
+    /// Of the nearest stretches that a move followed, those that a rise did.
+    fn rises(&self, history: &History<'_>) -> Rate {
         let own = history.bars.len().saturating_sub(self.length)..history.bars.len();
-        let Some(query) = Query::of(&history.bars.slice(own.clone())) else { return Ok(self.majority) };
+        let Some(query) = Query::of(&history.bars.slice(own.clone())) else { return Rate::default() };
         let mut correlations = Vec::with_capacity(self.next_moves.len());
         self.stretches.correlate(&query, &mut correlations);
         // Those that overlap the latest candles are left out.
@@ -69,6 +70,18 @@ impl Model for Earlier {
                 rises.count(self.next_moves[first].is_up());
             }
         }
-        Ok(rises.share().filter(|&share| share != 0.5).map_or(self.majority, Call::from_chance_of_rise))
+        rises
+    }
+}
+
+impl Model for Earlier {
+    fn call(&mut self, history: &History<'_>) -> Result<Call, Refusal> {
+        Ok(self.rises(history).share().filter(|&share| share != 0.5).map_or(self.majority, Call::from_chance_of_rise))
+    }
+
+    fn reason(&mut self, history: &History<'_>) -> String {
+        let Rate { hits, seen } = self.rises(history);
+        let tie = if 2 * hits == seen { ", so it calls the commoner direction" } else { "" };
+        format!("The price rose after {hits} of its {seen} look-alikes{tie}.")
     }
 }

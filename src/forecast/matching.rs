@@ -190,6 +190,16 @@ impl Model for Matcher {
         Ok(call)
     }
 
+    fn reason(&mut self, history: &History<'_>) -> String {
+        match self.leaders(history.window(self.length), 1).take() {
+            Some((_, index)) => {
+                let letters = &self.mined.pattern(self.mined.records[index]).letters;
+                format!("“{letters}” is the best record for these candles.")
+            }
+            None => "No record fits these candles, so it calls the commoner direction.".into(),
+        }
+    }
+
     fn candidates(&mut self, history: &History<'_>) -> Vec<Candidate> {
         let window = history.window(self.length);
         let mut leaders = self.leaders(window, CANDIDATES_SHOWN);

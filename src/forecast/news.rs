@@ -6,9 +6,10 @@ use super::{
 };
 use crate::news::EffectRule;
 use crate::news::learned::Learned;
+use crate::news::stories::Story;
 use crate::series::Direction;
 use crate::settings::params;
-use crate::words::counted;
+use crate::words::{counted, significant};
 
 const TERMS_SHOWN: usize = 12;
 
@@ -59,12 +60,32 @@ struct Votes {
     learned: Option<Learned>,
 }
 
+impl Votes {
+    /// The stories that stand at the last close, each with its vote.
+    fn standing<'a>(&'a self, history: &'a History<'_>) -> impl Iterator<Item = (&'a Story, f64)> {
+        let recent = history.news.iter().rev().take_while(|story| story.bar + self.lookback > history.last());
+        recent.map(|story| (story, self.learned.as_ref().map_or(story.vote, |learned| learned.vote(story))))
+    }
+}
+
 impl Model for Votes {
     fn call(&mut self, history: &History<'_>) -> Result<Call, Refusal> {
-        let recent = history.news.iter().rev().take_while(|story| story.bar + self.lookback > history.last());
-        let sum: f64 =
-            recent.map(|story| self.learned.as_ref().map_or(story.vote, |learned| learned.vote(story))).sum();
+        let sum: f64 = self.standing(history).map(|(_, vote)| vote).sum();
         Ok(if sum.abs() < 1e-12 { Call::plain(Direction::Flat) } else { Call::by_sign(sum) })
+    }
+
+    fn reason(&mut self, history: &History<'_>) -> String {
+        let votes: Vec<_> = self.standing(history).filter(|(_, vote)| *vote != 0.0).collect();
+        let Some((story, vote)) = votes.iter().max_by(|a, b| a.1.abs().total_cmp(&b.1.abs())) else {
+            return "No headline votes at this close.".into();
+        };
+        let source = if story.source.is_empty() { String::new() } else { format!(", from {}", story.source) };
+        format!(
+            "{}, adding up to {}. The strongest is {}{source}.",
+            counted(votes.len(), "headline vote"),
+            significant(votes.iter().map(|(_, vote)| vote).sum()),
+            significant(*vote)
+        )
     }
 
     fn summary(&self) -> Option<ModelSummary> {

@@ -1,5 +1,6 @@
 //! One learned threshold, predicting how far the next EMA will be from the one that an unchanged close would give.
 
+use super::NO_FEATURES;
 use super::features::{FEATURE_NAMES, LEAST_ROWS, STUMP_FEATURES};
 use super::{
     Call, Description, EmaParams, Fit, Fitting, Forecaster, ForecasterId, History, Model, ModelSummary, Needs, Refusal,
@@ -57,6 +58,16 @@ impl Model for Stump {
         let change = history.latest_features::<STUMP_FEATURES>()?.map_or(0.0, |row| self.predict(&to_f32(row)));
         let estimate = history.unchanged_ema(history.last()) + change * history.bars.close[history.last()];
         Ok(Call { estimate: Some(estimate), ..Call::by_sign(change) })
+    }
+
+    fn reason(&mut self, history: &History<'_>) -> String {
+        let Some(row) = history.features::<STUMP_FEATURES>(history.last()) else { return NO_FEATURES.into() };
+        if self.threshold == f64::MAX {
+            return "No threshold helped, so its call is always the same.".into();
+        }
+        let side = if f64::from(row[self.feature] as f32) > self.threshold { "above" } else { "at or below" };
+        let [value, threshold] = [row[self.feature], self.threshold].map(|share| percent(share, 3));
+        format!("Here {} is {value}, {side} its threshold of {threshold}.", FEATURE_NAMES[self.feature].1)
     }
 
     fn summary(&self) -> Option<ModelSummary> {

@@ -1,6 +1,8 @@
 //! The support vector machine, alone and boosted.
 
+use super::NO_FEATURES;
 use super::boosted_stumps::error_by_round;
+use super::features::strongest_push;
 use super::features::{Examples, FEATURES, LEAST_ROWS};
 use super::{
     Call, Curve, Description, Fit, Fitting, Forecaster, ForecasterId, History, Model, ModelSummary, Needs, Refusal,
@@ -9,8 +11,10 @@ use super::{
 use crate::learn::boost::{Booster, Round, side};
 use crate::learn::kernel::Kernel;
 use crate::learn::svm::{self, Svm};
+use crate::series::Direction;
 use crate::settings::SvmRange;
 use crate::words::counted;
+use crate::words::signed;
 
 const ROUNDS: usize = 10;
 
@@ -63,6 +67,9 @@ impl Forecaster for SupportVectors {
             kernel.forget_rows();
             fitted(Machines {
                 kernel,
+                usual: std::array::from_fn(|feature| {
+                    rows.iter().map(|row| row[feature]).sum::<f64>() / rows.len() as f64
+                }),
                 voters: machines.into_iter().zip(booster.rounds).collect(),
                 accuracies,
                 chosen,
@@ -86,6 +93,8 @@ async fn validate(kernel: &Kernel<FEATURES>, labels: &[f64], range: SvmRange) ->
 
 struct Machines {
     kernel: Kernel<FEATURES>,
+    /// Each feature's mean.
+    usual: [f64; FEATURES],
     voters: Vec<(Svm, Round)>,
     accuracies: Vec<(f64, f64)>,
     chosen: f64,
@@ -98,6 +107,27 @@ impl Model for Machines {
             self.voters.iter().map(|(machine, round)| round.vote_weight * side(machine.decide(&kernel_row))).sum()
         };
         Ok(Call::by_sign(history.latest_features()?.map(|row| self.kernel.against(&row)).map_or(0.0, vote)))
+    }
+
+    fn reason(&mut self, history: &History<'_>) -> String {
+        let Some(row) = history.features(history.last()) else { return NO_FEATURES.into() };
+        let call = self.call(history).map_or(Direction::Flat, |call| call.direction);
+        let decisions = |row: &[f64; FEATURES]| {
+            let kernel_row = self.kernel.against(row);
+            self.voters.iter().map(move |(machine, round)| (machine.decide(&kernel_row), round.vote_weight))
+        };
+        let score = |row: &[f64; FEATURES]| decisions(row).map(|(decision, weight)| decision * weight).sum::<f64>();
+        // A feature's push is what the score loses if that alone has its usual value.
+        let push = |feature: usize| {
+            score(&row) - score(&std::array::from_fn(|own| if own == feature { self.usual[own] } else { row[own] }))
+        };
+        let stance = match decisions(&row).collect::<Vec<_>>()[..] {
+            [(decision, _)] => {
+                format!("This bar lies at {}, where 0 is its boundary and ±1 its margin", signed(decision, 2))
+            }
+            ref all => format!("{} of its {} SVMs say up", all.iter().filter(|vote| vote.0 > 0.0).count(), all.len()),
+        };
+        format!("{stance}. {}", strongest_push(std::array::from_fn(push), call))
     }
 
     fn summary(&self) -> Option<ModelSummary> {

@@ -61,11 +61,15 @@ impl Learned {
         story.words.iter().filter_map(|word| self.terms.get(word)).map(|errors| errors.signum()).sum()
     }
 
-    /// The story's net count of learned terms, times its source's weight. That weight is twice the source's share of
-    /// right votes, with add-one smoothing, so an unknown source weighs 1.
+    /// Twice the source's share of right votes, with add-one smoothing, so an unknown source weighs 1.
+    pub fn weight_of(&self, source: &str) -> f64 {
+        let record = self.sources.get(source).copied().unwrap_or_default();
+        2.0 * f64::from(record.hits + 1) / f64::from(record.seen + 2)
+    }
+
+    /// The story's net count of learned terms, times its source's weight.
     pub fn vote(&self, story: &Story) -> f64 {
-        let record = self.sources.get(&story.source).copied().unwrap_or_default();
-        self.net(story) * 2.0 * f64::from(record.hits + 1) / f64::from(record.seen + 2)
+        self.net(story) * self.weight_of(&story.source)
     }
 
     /// The strongest first.

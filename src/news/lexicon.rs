@@ -63,7 +63,13 @@ pub struct Word {
     starts_clause: bool,
 }
 
-/// Splits a text into lower-case words. An apostrophe inside a word is part of it.
+/// Chinese, Japanese and Thai put no spaces between words.
+fn is_unspaced(letter: char) -> bool {
+    matches!(letter, '\u{e00}'..='\u{e7f}' | '\u{3040}'..='\u{9fff}' | '\u{f900}'..='\u{faff}')
+}
+
+/// Splits a text into lower-case words. An apostrophe inside a word is part of it. Where a script has no spaces, each
+/// letter is a word, so that a term is found as a phrase.
 pub fn words(text: &str) -> Vec<Word> {
     let (mut words, mut start, mut starts_clause) = (Vec::new(), None, true);
     let mut letters = text.char_indices().chain([(text.len(), ' ')]).peekable();
@@ -71,19 +77,16 @@ pub fn words(text: &str) -> Vec<Word> {
         let is_inner_apostrophe = matches!(letter, '\'' | '’')
             && start.is_some()
             && letters.peek().is_some_and(|next| next.1.is_alphabetic());
-        if letter.is_alphanumeric() || is_inner_apostrophe {
+        if (letter.is_alphanumeric() || is_inner_apostrophe) && !is_unspaced(letter) {
             start.get_or_insert(index);
             continue;
         }
-        if let Some(start) = start.take() {
-            words.push(Word {
-                text: text[start..index].to_lowercase().replace('’', "'"),
-                place: start..index,
-                starts_clause,
-            });
-            starts_clause = false;
+        let ended = start.take().map(|start| start..index);
+        for place in ended.into_iter().chain(is_unspaced(letter).then(|| index..index + letter.len_utf8())) {
+            let text = text[place.clone()].to_lowercase().replace('’', "'");
+            words.push(Word { text, place, starts_clause: std::mem::take(&mut starts_clause) });
         }
-        starts_clause |= ".,;:!?—|".contains(letter);
+        starts_clause |= ".,;:!?—|，。；：！？".contains(letter);
     }
     words
 }
@@ -97,34 +100,54 @@ pub struct Found {
     pub is_negated: bool,
 }
 
-/// The terms, indexed by their first word, with longer phrases first so that the longest match wins.
-pub struct Lexicon(FxHashMap<String, Vec<(Vec<String>, Direction)>>);
+/// The terms as a tree of their words.
+#[derive(Clone, Debug)]
+pub struct Lexicon {
+    /// The first is the root.
+    nodes: Vec<Node>,
+    /// The terms that are in two lists, and so count in neither.
+    pub contested: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Node {
+    next: FxHashMap<String, usize>,
+    /// That of the term that ends here.
+    sign: Option<Direction>,
+}
 
 impl Lexicon {
     pub fn new(list: &TermList) -> Self {
-        let mut phrases: FxHashMap<String, Vec<(Vec<String>, Direction)>> = FxHashMap::default();
+        let (mut nodes, mut contested) = (vec![Node::default()], Vec::new());
         for (term, sign) in list.terms() {
-            let phrase: Vec<String> = words(term).into_iter().map(|word| word.text).collect();
-            if let Some(first) = phrase.first() {
-                let known = phrases.entry(first.clone()).or_default();
-                known.insert(known.partition_point(|(other, _)| other.len() > phrase.len()), (phrase, sign));
+            let end = words(term).into_iter().fold(0, |node, word| {
+                let count = nodes.len();
+                let next = *nodes[node].next.entry(word.text).or_insert(count);
+                nodes.resize_with(count.max(next + 1), Node::default);
+                next
+            });
+            if end > 0 && *nodes[end].sign.get_or_insert(sign) != sign {
+                nodes[end].sign = Some(Direction::Flat);
+                contested.push(term.into());
             }
         }
-        Self(phrases)
+        Self { nodes, contested }
+    }
+
+    /// The number of words and the sign of the longest term that these words begin with.
+    fn longest(&self, words: &[Word]) -> Option<(usize, Direction)> {
+        let path = words.iter().scan(&self.nodes[0], |node, word| {
+            *node = &self.nodes[*node.next.get(&word.text)?];
+            Some(node.sign)
+        });
+        path.zip(1..).filter_map(|(sign, length)| Some((length, sign?))).last()
     }
 
     pub fn find(&self, words: &[Word]) -> Vec<Found> {
         let (mut found, mut index, mut negated_until) = (Vec::new(), 0, 0);
         while let Some(word) = words.get(index) {
             negated_until = if word.starts_clause { 0 } else { negated_until };
-            let follows = |phrase: &[String]| {
-                words
-                    .get(index..index + phrase.len())
-                    .is_some_and(|run| run.iter().zip(phrase).all(|(word, wanted)| word.text == *wanted))
-            };
-            let Some((phrase, sign)) =
-                self.0.get(&word.text).and_then(|phrases| phrases.iter().find(|(phrase, _)| follows(phrase)))
-            else {
+            let Some((length, sign)) = self.longest(&words[index..]) else {
                 index += 1;
                 if NEGATIONS.contains(&word.text.as_str()) || word.text.ends_with("n't") {
                     negated_until = index + NEGATION_REACH;
@@ -132,11 +155,11 @@ impl Lexicon {
                 continue;
             };
             let is_negated = index < std::mem::take(&mut negated_until);
-            index += phrase.len();
+            index += length;
             if !sign.is_flat() {
                 found.push(Found {
                     place: word.place.start..words[index - 1].place.end,
-                    sign: if is_negated { -*sign } else { *sign },
+                    sign: if is_negated { -sign } else { sign },
                     is_negated,
                 });
             }

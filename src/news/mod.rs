@@ -5,7 +5,7 @@ pub mod learned;
 pub mod lexicon;
 pub mod stories;
 
-pub use article::Article;
+pub use article::{Article, web_link};
 
 use crate::series::{Breaks, Direction};
 

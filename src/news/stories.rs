@@ -5,14 +5,13 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::Article;
-use super::lexicon::{Lexicon, words};
+use super::lexicon::Lexicon;
 use crate::dated::{Place, Placer};
 use crate::series::time::WEEK;
 use crate::task::yield_now;
 
-pub const HEADLINE_WEIGHT: i32 = 2;
 /// The same headline after longer than this is a new story.
-const COPIES_WITHIN: f64 = WEEK;
+pub const COPIES_WITHIN: f64 = WEEK;
 
 /// An article that is not a repeat and is not older than the bars.
 pub struct Story {
@@ -65,11 +64,8 @@ pub async fn place<'a>(
         if count.is_multiple_of(500) {
             yield_now().await;
         }
-        // Aggregators add " - Source" to a headline.
-        let own =
-            article.headline.strip_suffix(&*article.source).filter(|rest| rest.trim_end().ends_with(['-', '–', '|']));
-        let headline = words(own.unwrap_or(&article.headline));
-        let mut texts: Vec<Rc<str>> = headline.iter().map(|word| shared(&word.text)).collect();
+        let words = article.story_words();
+        let mut texts: Vec<Rc<str>> = words[0].iter().map(|word| shared(&word.text)).collect();
         if first_seen.get(&texts).is_some_and(|first| article.when.time - first <= COPIES_WITHIN) {
             placed.copies += 1;
             continue;
@@ -86,14 +82,13 @@ pub async fn place<'a>(
                 continue;
             }
         };
-        let net = HEADLINE_WEIGHT * lexicon.net(&headline) + lexicon.net(&words(&article.body));
         texts.sort();
         texts.dedup();
         placed.stories.push(Story {
             article: index,
             bar,
             source: shared(&article.source),
-            vote: net.into(),
+            vote: Article::net_terms(&words, lexicon).into(),
             words: texts,
         });
     }

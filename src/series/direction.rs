@@ -76,6 +76,11 @@ impl Direction {
     pub fn pick<T: Copy>(self, choices: [T; 3]) -> T {
         choices[(self.sign() + 1) as usize]
     }
+
+    /// Of a call that is not flat.
+    pub fn word(self) -> &'static str {
+        if self.is_down() { "down" } else { "up" }
+    }
 }
 
 impl Neg for Direction {

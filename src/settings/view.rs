@@ -76,6 +76,7 @@ declare! {
         TestPart, test_part: bool = true, Switch, "Test part", "Shades the bars that were not mined, and marks the others as hindsight.";
         Calls, calls: bool = false, Switch, "Calls", "The chosen forecaster's hits and misses. Always on in the Forecast tab.";
         News, news: bool = true, Switch, "News", "A mark for each bar that has headlines, by their vote.";
+        Ratings, ratings: bool = true, Switch, "Ratings", "A mark for each bar that has analysts' ratings, by the side that most take.";
         Names, names: bool = true, Switch, "Classic patterns", "The names of classic patterns, the rarer ones first where there is no room for all.";
         Range, range: bool = true, Switch, "Likely range", "Where the next closes lie four times in five, to the right of the last candle.";
         Plots, plots: Text<LONGEST_PLOTS> = Text::default(), Domain::Text { most: LONGEST_PLOTS }, "Indicators", "Series of the setup language, with semicolons between them.";

@@ -115,6 +115,7 @@ fn open_menu(state: &State, store: &Store) -> Html {
             <button onclick={pick("open-folder")}>{"A folder…"}</button>
             <button onclick={store.on(show(Dialog::Paste))}>{"Pasted text…"}</button>
             <button onclick={store.on(show(Dialog::Stored))}>{"Stored on this device…"}</button>
+            { for super::opening::open_portfolio(store).map(|onclick| html! { <button {onclick}>{"Today's portfolio"}</button> }) }
             <hr />
             { for SAMPLES.iter().map(|sample| html! { <button onclick={open_sample(store, sample)}>{sample.name}</button> }) }
             if !state.workspace.contents.files.is_empty() {

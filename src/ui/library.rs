@@ -100,7 +100,8 @@ pub fn dialog(state: &State, store: &Store) -> Html {
                 {item(preferences.terms.is_some(), "Your term list.".into(), forget(PreferenceChange::Terms(None)))}
                 {item(!preferences.source_weights.is_empty(), "Your sources' weights.".into(), forget(PreferenceChange::AllSourceWeights(Default::default())))}
                 {item(preferences.grades != Default::default(), "The meanings of grade words.".into(), forget(PreferenceChange::AllGrades(Default::default())))}
-                {item(preferences.saved_weights.is_some(), "Experts' starting weights.".into(), forget(PreferenceChange::SavedWeights(None)))}
+                {item(preferences.saved_weights.is_some(), "Experts' starting weights.".into(), forget(PreferenceChange::SavedWeights(None, None)))}
+                { for preferences.symbol_weights.iter().map(|(symbol, _)| item(true, format!("Experts' starting weights for {symbol}."), forget(PreferenceChange::SavedWeights(Some(symbol.clone()), None)))) }
                 { for preferences.setups.iter().map(|saved| item(true, format!("Your setup “{}”.", &*saved.setup.name), forget(PreferenceChange::Setup(saved.setup.name.to_string(), None)))) }
                 if unreadable > 0 { <p>{format!("{} that cannot be read, kept unchanged.", counted(unreadable, "item"))}</p> }
             </div>

@@ -21,6 +21,16 @@ pub fn open_sample(store: &Store, sample: &'static Sample) -> Callback<MouseEven
     store.on(Event::OpenHosted(vec![sample.address.into()]))
 }
 
+/// Opens the files that were collected and published beside this copy, on today's list. None if there are none.
+pub fn open_portfolio(store: &Store) -> Option<Callback<MouseEvent>> {
+    let files = gloo::utils::document().query_selector("meta[name=portfolio]").ok()??.get_attribute("content")?;
+    let store = store.clone();
+    Some(Callback::from(move |_| {
+        store.send(Event::ShowTab(crate::settings::Tab::Symbols));
+        store.send(Event::OpenHosted(files.split(' ').map(String::from).collect()));
+    }))
+}
+
 /// The browser stops the page to ask the disk for each file's size, the first time only.
 const SIZES_AT_ONCE: usize = 100;
 

@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use super::lesson::EFFICIENT_MARKETS;
-use super::opening::{open_sample, pick};
+use super::opening::{open_portfolio, open_sample, pick};
 use super::parts::figures::{facts, score};
 use super::parts::glyph;
 use super::parts::large_candles::{LargeCandles, Outline};
@@ -30,6 +30,9 @@ pub fn view(state: &State, store: &Store) -> Html {
             if !state.open.articles.is_empty() || !state.open.ratings.is_empty() {
                 <p class="verdict" role="status">{"Your headlines or ratings are in. Now open the prices that they are about."}</p>
             }
+            { for open_portfolio(store).map(|onclick| html! {
+                <p class="verdict"><button class="primary" {onclick}>{"Open today's portfolio"}</button>{" This site collects its prices and headlines for you."}</p>
+            }) }
             <div class="split">
             <div class="target">
                 {glyph::candles("eaaebiehe")}

@@ -4,10 +4,22 @@ import { cpus } from "node:os";
 import { features, inputs } from "./features.js";
 import { opening, panning, scale, sliding, svm } from "./goals.js";
 import { finish, version } from "./harness.js";
+import { lookAlikes } from "./look-alikes.js";
 import { setups } from "./setups.js";
 
 const download = () => import("../../scripts/download.js");
-const parts = { open: opening, frames: panning, slider: sliding, many: scale, svm, setups, download, inputs, features };
+const parts = {
+  open: opening,
+  frames: panning,
+  slider: sliding,
+  many: scale,
+  svm,
+  setups,
+  alike: lookAlikes,
+  download,
+  inputs,
+  features,
+};
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts);
 if (names.every((name) => Object.hasOwn(parts, name))) {

@@ -114,6 +114,31 @@ export function act(page, action, argument) {
   })()`);
 }
 
+/**
+ * Milliseconds from an action on an element until another element's new text has been drawn. Unlike `act`, it leaves
+ * out the wait for the next frame, which would be most of a short time.
+ */
+export function untilShown(page, shown, action, element, argument) {
+  return page.evaluate(`(async () => {
+    const text = () => document.querySelector(${JSON.stringify(`#panel [aria-busy=false] ${shown}`)})?.textContent;
+    const before = text();
+    probe.longest = 0;
+    const start = performance.now();
+    (${action})(document.querySelector(${JSON.stringify(element)}), ${JSON.stringify(argument)});
+    await new Promise((done) =>
+      new MutationObserver(() => text() && text() !== before && done())
+        .observe(panel, { subtree: true, attributes: true, childList: true }),
+    );
+    const updated = performance.now() - start;
+    await new Promise(requestAnimationFrame);
+    const painting = performance.now();
+    await frameEnd();
+    const time = updated + performance.now() - painting;
+    await new Promise((done) => setTimeout(done, 300));
+    return { time, longest: probe.longest };
+  })()`);
+}
+
 /** The page thread's milliseconds for each of 120 frames of panning and zooming. */
 export function frames(page) {
   return page.evaluate(async () => {

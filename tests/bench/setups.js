@@ -2,7 +2,7 @@
 
 import { execFileSync } from "node:child_process";
 import { installPython } from "../../scripts/tools.js";
-import { inTab, median, open } from "./harness.js";
+import { inTab, median, open, untilShown } from "./harness.js";
 import { marketFile } from "./prices.js";
 import { count, header, longest, megabytes, ms, row, versus } from "./table.js";
 
@@ -10,36 +10,18 @@ const BARS = 2500;
 const EXITS = "{0.5, 1, 2, 3, 4}";
 
 /** From pressing Test until the verdict and its figures have been drawn. The text is typed in the same task. */
-function test(page, text, [stop, target]) {
-  const inPage = async ({ text, stop, target }) => {
-    const send = (element, value, event) => {
-      element.value = value;
-      element.dispatchEvent(new Event(event, { bubbles: true }));
-    };
-    send(document.querySelector("[aria-label^=Stop][size]"), stop, "change");
-    send(document.querySelector("[aria-label^=Target]"), target, "change");
-    await new Promise((done) => setTimeout(done, 300));
-    probe.longest = 0;
-    const [start, before] = [performance.now(), document.querySelector("#tries")?.textContent];
-    send(document.querySelector("#setup-text"), text, "input");
-    document.querySelector("#builder").requestSubmit();
-    const isShown = () => document.querySelector("#panel > [aria-busy=false] #tries") && tries.textContent !== before;
-    await new Promise((done) =>
-      new MutationObserver(() => isShown() && done()).observe(panel, {
-        subtree: true,
-        attributes: true,
-        childList: true,
-      }),
-    );
-    const updated = performance.now() - start;
-    await new Promise(requestAnimationFrame);
-    const painting = performance.now();
-    await frameEnd();
-    const time = updated + performance.now() - painting;
-    await new Promise((done) => setTimeout(done, 300));
-    return { time, longest: probe.longest };
+async function test(page, text, [stop, target]) {
+  for (const [box, level] of Object.entries({ "[aria-label^=Stop][size]": stop, "[aria-label^=Target]": target })) {
+    await page.fill(box, level);
+    await page.dispatchEvent(box, "change");
+  }
+  await page.waitForTimeout(300);
+  const submit = (box, text) => {
+    box.value = text;
+    box.dispatchEvent(new Event("input", { bubbles: true }));
+    box.form.requestSubmit();
   };
-  return page.evaluate(inPage, { text, stop, target });
+  return untilShown(page, "#tries", submit, "#setup-text", text);
 }
 
 function ours(symbols) {

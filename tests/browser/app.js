@@ -15,6 +15,7 @@ export const HEADER = "Date,Open,High,Low,Close\n";
 export const VIEWS = [
   ["Patterns", "Mined"],
   ["Patterns", "Classic"],
+  ["Patterns", "Look-alikes"],
   ["Patterns", "Working"],
   ["Compare"],
   ["Setups"],

@@ -132,23 +132,40 @@ test("each overlay and indicator changes the picture, zoomed in and out, and the
     await page.mouse.move(...(await at(page, 0.4))).then(() => picture(page)),
   ];
   expect(plain).toBe(before);
-  const toggles = {
-    Overlays: ["Ribbons", "Turns (change points)", "Runs (segments)", "Test part", "Calls", "Volume"],
-    Indicators: ["EMA", "SMA", "Bollinger bands"],
-  };
+  const overlays = ["Ribbons", "Turns (change points)", "Runs (segments)", "Test part", "Calls", "Volume"];
   for (const range of ["3M", "All"]) {
     await app.button(range).click();
-    for (const [menu, names] of Object.entries(toggles)) {
-      await app.menu(menu);
-      for (const name of names) {
-        const old = await picture(page);
-        await page.getByRole("checkbox", { name, exact: true }).click();
-        await expect.poll(() => picture(page).then((now) => now === old), name).toBe(false);
-      }
+    await app.menu("Overlays");
+    for (const name of range === "3M" ? [...overlays, "Classic patterns", "Likely range"] : overlays) {
+      const old = await picture(page);
+      await page.getByRole("checkbox", { name, exact: true }).click();
+      await expect.poll(() => picture(page).then((now) => now === old), name).toBe(false);
     }
+    await app.menu("Overlays");
   }
-  await page.getByLabel("Pane").selectOption("RSI");
-  await expect(page.locator("#readout")).toContainText(/RSI 14 \d\d\.\d\d/);
+});
+
+test("any number of indicators have their own periods, and outlast a reload", async ({ app, page }) => {
+  await app.start("#ema=on&ema_bars=12");
+  await app.menu("Indicators");
+  for (const name of ["EMA", "RSI", "Stochastic", "OBV"]) {
+    const old = await picture(page);
+    await app.button(`Add ${name}`).click();
+    await expect.poll(() => picture(page).then((now) => now === old), name).toBe(false);
+  }
+  const enter = (label, text) =>
+    page
+      .getByLabel(label)
+      .fill(text)
+      .then(() => page.keyboard.press("Enter"));
+  await enter("Indicator 3", "rsi(close, 2)");
+  await enter("Add any series", "atr(14) / clsoe");
+  await expect(page.locator("#indicators")).toContainText("Did you mean close?");
+  await app.button("Remove obv").click();
+  await app.stored();
+  await app.reload();
+  await expect(page.locator("#readout")).toContainText(/EMA 12 .*EMA 9 .*RSI 2 .*Stochastic 14 3 3 /);
+  await expect(page.locator("#readout")).not.toContainText("OBV");
 });
 
 test("the timeframe and the date range are settings that the whole analysis follows", async ({ app, page }) => {

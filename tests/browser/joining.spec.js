@@ -59,7 +59,7 @@ test("replacing names every symbol that it replaces", async ({ app, page }) => {
 
 test("any symbol can be renamed, joined, parted and removed", async ({ app, page }) => {
   await app.start("", [history("A.csv", 0, 100), history("B.csv", 200, 260), history("C.csv", 0, 100, { seed: 1 })]);
-  await app.button("Rename, join or remove").click();
+  await app.button("Edit, join or remove").click();
   await page.getByLabel("Name", { exact: true }).fill("<b>Mine</b>");
   await app.after(() => page.keyboard.press("Enter"));
   await page.getByLabel("Symbol to join it to").selectOption("C");
@@ -70,7 +70,7 @@ test("any symbol can be renamed, joined, parted and removed", async ({ app, page
   await click(app, "Join it to");
   await app.reload();
   expect(await app.symbols()).toEqual({ "<b>Mine</b>": 160, C: 100 });
-  await app.button("Rename, join or remove").click();
+  await app.button("Edit, join or remove").click();
   await click(app, "Part it into its files");
   expect(Object.values(await app.symbols()).toSorted()).toEqual([100, 100, 60]);
   await click(app, "Remove this symbol");

@@ -79,7 +79,10 @@ test("a reload brings back the symbol, selection, match, range, forecaster and s
   await app.start("", [history("A.csv", 0, 900), history("B.csv", 0, 900, { seed: 1 })]);
   await page.getByLabel("Symbol", { exact: true }).selectOption("B");
   await page.getByRole("tab", { name: "Forecast" }).click();
-  await app.button(/^All \d+$/).click();
+  await page
+    .locator("#panel")
+    .getByText(/^All \d+$/)
+    .click();
   await app.button(/^Linear regression/).click();
   await page.getByRole("tab", { name: "Patterns" }).click();
   await app.button("Matches").click();

@@ -70,7 +70,10 @@ for (const width of [390, 1024, 1280]) {
       await look(view.join(" "));
     }
     await app.show("Forecast");
-    await app.button(/^All \d+$/).click();
+    await page
+      .locator("#panel")
+      .getByText(/^All \d+$/)
+      .click();
     await look("whole leaderboard");
     await app.show("Compare");
     await app.button("All 2").click();

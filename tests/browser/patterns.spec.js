@@ -31,7 +31,7 @@ test("a sample opens in one click, and leaves both marks", async ({ app, page })
 
 test("the page and the command line give the same report", async ({ app }) => {
   await app.start("#gap=0.7&horizon=3");
-  const command = ["run", "--quiet", "--example", "report", "--", "--settings", "gap=0.7&horizon=3", SAMPLE];
+  const command = ["run", "--quiet", "--", "report", "--json", "--settings", "gap=0.7&horizon=3", SAMPLE];
   const rounded = (_, value) => (typeof value === "number" ? Number(value.toPrecision(9)) : value);
   expect(JSON.parse(await app.download("#export-json"), rounded)).toEqual(
     JSON.parse(execFileSync("cargo", command), rounded),

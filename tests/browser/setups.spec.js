@@ -11,7 +11,7 @@ test("chips and text are two views of one setup, and an error points at its plac
   await app.start("#tab=setups");
   const text = page.locator("#setup-text");
   await app.button("+ Pattern").click();
-  await page.getByLabel("Classic pattern").selectOption({ label: "Engulfing, bullish" });
+  await page.getByLabel("Classic pattern", { exact: true }).selectOption({ label: "Engulfing, bullish" });
   await app.button("+ RSI").click();
   await app.button("RSI of 14 bars under 30").click();
   await page.getByLabel(/^Number 2 of rsi/).fill("{40, 50}");
@@ -49,6 +49,7 @@ test("a market's edge is passed, confirmed on request, and followed to the chart
   await expect(page.locator("#comparisons")).not.toContainText("Test,");
   await page.getByLabel("Stop, ATRs").fill("{1, 2}");
   await page.getByLabel("Hold, bars").fill("{1, 2, 3}");
+  await page.keyboard.press("Tab");
   await app.button("Test 6 variants").click();
   await expect(page.locator("#heat-map td")).toHaveCount(6);
   await page.locator("#heat-map td button").last().click();
@@ -74,7 +75,7 @@ test("the page, its exports and the command line agree, given the same tries", a
   await app.start("#tab=setups&all_symbols=on&setup=doji", market);
   await app.after(() => app.visit(`#tab=setups&all_symbols=on&${setup}`));
   const report = await app.report();
-  const command = ["run", "--quiet", "--locked", "--example", "report", "--", "--settings", setup];
+  const command = ["run", "--quiet", "--locked", "--", "report", "--json", "--settings", setup];
   const run = (...options) => execFileSync("cargo", [...command, ...options, market], { maxBuffer: 1 << 28 });
   const printed = JSON.parse(run("--try", "setup=doji"));
   expect([report.setup, report.pooled]).toEqual([printed.setup, printed.pooled]);
@@ -97,6 +98,7 @@ test("a long test shows its progress, and can be stopped and taken up again", as
   const twenty = `{${Array.from({ length: 20 }, (_, place) => 30 + place)}}`;
   await page.locator("#setup-text").fill("close > open");
   for (const label of ["Stop, ATRs", "Hold, bars"]) await page.getByLabel(label).fill(twenty);
+  await page.keyboard.press("Tab");
   await app.button("Test 400 variants").click();
   await app.button("Stop the analysis").dispatchEvent("click");
   await app.is("error");

@@ -43,7 +43,7 @@ test("the scanner lists every symbol and the bad file, a click opens one, and al
   );
   await expect(page.getByRole("tabpanel")).toContainText("bad.csv: this is a PDF");
   await expect.poll(() => page.workers().length).toBe(1);
-  await page.getByLabel("Order").selectOption("By name");
+  await page.getByLabel("Order", { exact: true }).selectOption("By name");
   await page.locator("#scanner").getByRole("button", { name: "Next" }).click();
   await expect(page.locator("#scanner td:first-child")).toHaveText([2, 3, 4, 5, 6, 7, 8, 9].map((seed) => `S${seed}`));
   const row = page.locator("#scanner tr.selectable").nth(5);

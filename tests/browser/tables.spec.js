@@ -40,7 +40,7 @@ test("where there is nothing to show, a sentence says so", async ({ app, page })
 
 test("classic patterns sort by name", async ({ app, page }) => {
   await app.start("#tab=classic");
-  await page.getByLabel("Order").selectOption("By name");
+  await page.getByLabel("Order", { exact: true }).selectOption("By name");
   await expect(page.locator("#classic strong")).toHaveCount(CLASSIC_SIGNALS);
   const names = await page.locator("#classic strong").allTextContents();
   expect(names).toEqual(names.toSorted());
@@ -69,7 +69,7 @@ test("the HTML report has each table in the screen's order from its first row, a
 }) => {
   const prices = (_, seed) => file(`S${10 + seed}.csv`, readFileSync(priceFile(300, { seed: seed + 1 })));
   await app.start("#tab=symbols", Array.from({ length: 15 }, prices));
-  await page.getByLabel("Order").selectOption("By name");
+  await page.getByLabel("Order", { exact: true }).selectOption("By name");
   await page.locator("#scanner").getByRole("button", { name: "Next" }).click();
   const report = (await app.download("#export-html")).toString();
   expect(report.match(/(?<=class="name"[^>]*>)S\d+/g)).toEqual(Array.from({ length: 12 }, (_, n) => `S${10 + n}`));

@@ -57,7 +57,7 @@ test("the verdict says that it leaves a jump out, and a split can be entered by 
   await expect(page.locator("#verdict")).toContainText("No trade or return here spans it");
   await app.button("It was a real move").click();
   await expect(page.locator("#verdict")).not.toContainText("spans it");
-  await app.button("Rename, join or remove").click();
+  await app.button("Edit, join or remove").click();
   await page.getByLabel("A split on").fill(day(10));
   await page.getByLabel("of new to old shares").fill("5:4");
   await app.after(() => app.button("Enter the split").click());

@@ -6,7 +6,7 @@ test("the synthetic sample has findings and an edge, and tuning is called a sear
   await app.button(/Synthetic sample Made-up/).click();
   await page.locator(".chip", { hasText: "aea↑" }).first().click();
   await expect(page.locator("#selection")).toContainText(
-    "That is a finding: more often than chance explains. The test part confirms it.",
+    "That is a finding, more often than chance explains, but it cannot be traded",
   );
   await page.locator("input[name=tail]").fill("0.4");
   await page.getByRole("tab", { name: "Forecast" }).click();
@@ -61,9 +61,11 @@ test("the Classic tab filters by prior trend, while the report keeps TA-Lib's co
   const { count, sides } = classic.find((pattern) => pattern.id === "CDLHAMMER");
   expect([classic.length, sides[0].count < count]).toEqual([61, true]);
   const hammer = page.locator("#classic tr", { has: page.getByText("Hammer", { exact: true }) });
-  await expect(hammer.locator("td").nth(2)).toHaveText(String(sides[0].count));
+  await expect(hammer.locator("td").nth(2)).toHaveText(
+    `${sides[0].count}${new Date(sides[0].last_seen).toISOString().slice(0, 10)}`,
+  );
   await page.getByLabel("Prior-trend filter").uncheck();
-  await expect(hammer.locator("td").nth(2)).toHaveText(String(count));
+  await expect(hammer.locator("td").nth(2)).toHaveText(new RegExp(`^${count}\\d{4}-`));
   await hammer.click();
   await expect(page.locator("#step")).toContainText(String(count));
   await expect(page.locator("#selection")).toContainText("What followed");

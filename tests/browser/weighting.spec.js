@@ -103,7 +103,7 @@ test("the working shows each step, and the sandbox weighs any letters and keeps 
 
 test("the lesson opens from the first screen on a sample, and hides the future", async ({ app, page }) => {
   await app.visit();
-  await expect(page.locator("#example-result")).toContainText(/has PACC.*is a real finding/);
+  await expect(page.locator("#example-result")).toContainText(/has PACC.*is a finding/);
   await app.button("Take the short lesson").click();
   const [text, letters] = [page.locator("#lesson-text"), page.locator("dialog text.letter")];
   await expect(text).toContainText("20 candles of S&P 500");

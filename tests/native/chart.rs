@@ -52,6 +52,7 @@ fn with_scene<T>(prices: Vec<[f64; 4]>, view: &str, look: impl FnOnce(&Scene<'_>
         ribbons: [&[]; 2],
         lines: &[],
         news: &[],
+        ratings: None,
         noted: &[],
     })
 }

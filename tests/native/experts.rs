@@ -1,14 +1,20 @@
+use wickwise::analysis::made_up::MadeUp;
 use wickwise::analysis::preferences::{Preferences, SavedWeights};
 use wickwise::experts::Grades;
-use wickwise::experts::panel::{Panel, VotingRule, stars};
+use wickwise::experts::panel::{Panel, VotingRule};
+use wickwise::experts::stars::Yardstick;
 use wickwise::export::{Sheet, csv};
 use wickwise::forecast::ForecasterId;
 use wickwise::series::Direction::{self, Down, Flat, Up};
+use wickwise::series::synthetic::sample_csv;
 use wickwise::series::time::DAY;
 use wickwise::stats::Rate;
 use wickwise::task::{Progress, block_on};
 
-use crate::support::{analyse, analyse_source, bytes, corpus, daily, params, read, settings, sources, with_news};
+use crate::setups::{analysed, coin_tosses};
+use crate::support::{
+    analyse, analyse_source, bytes, corpus, daily, params, read, settings, source, sources, with_news,
+};
 
 /// The majority's mistakes and the best expert's. An adversary makes the majority wrong whenever the experts differ.
 fn mistakes(experts: usize, rounds: usize, seed: u64, is_adversarial: bool) -> (u32, u32) {
@@ -49,8 +55,9 @@ fn halving_drops_the_wrong_until_none_remain() {
     );
     panel.judge([((2, Down), Up), ((0, Flat), Up), ((1, Up), Flat)].into_iter());
     assert_eq!((panel.call(VotingRule::Halving, &opinions), &panel.exponents[..]), (Up, &[-1, -1, 0][..]));
+    let even = Yardstick { rises: Rate { hits: 50, seen: 100 }, separate_calls: 20 };
     assert_eq!(
-        [(0, 4), (0, 20), (8, 20), (10, 20), (12, 20), (19, 20)].map(|(hits, seen)| stars(Rate { hits, seen })),
+        [(0, 4), (0, 20), (8, 20), (10, 20), (12, 20), (19, 20)].map(|(hits, seen)| even.stars(Rate { hits, seen })),
         [None, Some(1), Some(2), Some(3), Some(4), Some(5)]
     );
 }
@@ -146,4 +153,84 @@ fn real_ratings_open_as_they_are() {
         assert!(weighed.0.ratings > 100 && counted <= rows && counted + 20 > rows, "{counted} of {rows}");
         assert_eq!(weighed.1.last().unwrap().description.id, ForecasterId::Hybrid);
     }
+}
+
+#[test]
+fn grades_that_are_only_signs_or_symbols_are_told_apart() {
+    let words = ["1", "-1", "+", "-", "★", "★★★★★", "B+", "B-", "1.5", "15"];
+    assert_eq!(Grades::default().unknown(words.into_iter().chain(["−1", "b +"])).len(), words.len());
+    assert_eq!(Grades::default().call("Under-perform"), Some(Down));
+}
+
+#[test]
+fn firms_with_no_skill_on_a_rising_share_seldom_get_five_stars() {
+    let (mut starred, mut firms) = (0, 0);
+    for seed in 0..20 {
+        let bars =
+            wickwise::series::made_up_market::MadeUpMarket { drift: |_| 0.001, ..coin_tosses(seed, 2500) }.symbol(0);
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut rating = |time: &f64| {
+            let grade = if random.f64() < 0.9 { "Buy" } else { "Sell" };
+            format!("{},Firm {},{grade}\n", wickwise::series::time::date_text(*time), random.u8(..20))
+        };
+        let ratings =
+            "Date,Firm,Grade\n".to_owned() + &bars.time.iter().step_by(3).map(&mut rating).collect::<String>();
+        assert!(bars.close[2499] > bars.close[0]);
+        let analysis = with_news(analysed(bars), &[ratings], Preferences::default());
+        let weighed = block_on(analysis.experts(&params(&settings("folds=1")), &Progress::default()));
+        starred += weighed.0.experts.iter().filter(|firm| firm.stars == Some(5)).count();
+        firms += weighed.0.experts.len();
+    }
+    assert!(firms == 400 && starred <= 10, "{starred} of {firms}");
+
+    let rising = analyse(daily((0..900).map(|day| [f64::from(100 + day - 2 * u16::from(day % 5 == 0)); 4])));
+    let weighed = block_on(rising.experts(&params(&settings("")), &Progress::default()));
+    assert_eq!(weighed.0.experts.iter().find(|expert| expert.name == "Always up").unwrap().stars, Some(3));
+}
+
+#[test]
+fn the_weights_find_the_made_up_firm_and_source_that_have_skill() {
+    for prices in [bytes("static/samples/sp500.csv"), sample_csv()] {
+        let (analysis, params) = (analyse_source(source(prices), &settings("")), params(&settings("")));
+        let files = [analysis.made_up(MadeUp::Ratings, 63), analysis.made_up(MadeUp::Headlines, 1)];
+        let analysis = with_news(analysis, &files, Preferences::default());
+        let firms = &block_on(analysis.experts(&params, &Progress::default())).0.experts;
+        let heaviest = firms.iter().max_by_key(|firm| firm.exponent).unwrap();
+        assert_eq!((&*heaviest.name, heaviest.stars), ("Made-up firm C", Some(5)));
+        assert_eq!(firms.iter().filter(|firm| firm.stars == Some(5)).count(), 1);
+        for source in block_on(analysis.news(Default::default(), &params)).summary.sources {
+            assert_eq!(source.learned_weight > 1.4, &*source.name == "Made-up source C", "{source:?}");
+        }
+    }
+}
+
+#[test]
+fn a_round_says_who_said_what_with_what_weight_and_how_it_changed() {
+    let ratings = "Date,Firm,Grade\n2020-01-02,Bull,Buy\n2020-01-03,Bear,Sell\n2020-01-03,Mole,Hold\n";
+    let rising = analyse(daily((0..10).map(|day| [f64::from(10 + day); 4])));
+    let analysis = with_news(rising, &[ratings], Preferences::default());
+    let round = |bar| {
+        let round = block_on(analysis.round(bar, &params(&settings("rating_horizon=3"))));
+        let voices = round.voices.iter().map(|voice| (voice.name.clone(), voice.call, voice.share, voice.exponents));
+        (round.call, round.neighbours, voices.collect::<Vec<_>>())
+    };
+    let voice = |name: &str, call, share, exponents| (name.to_owned(), call, share, exponents);
+    let voices =
+        vec![voice("Bull", Up, 0.5, [0, 1]), voice("Bear", Down, 0.5, [0, 0]), voice("Mole", Flat, 0.0, [0, 0])];
+    assert_eq!(round(4), (Up, [Some(3), Some(5)], voices));
+    let voices = vec![voice("Bear", Down, 1.0, [0, -1]), voice("Mole", Flat, 0.0, [0, 0])];
+    assert_eq!(round(5), (Down, [Some(4), Some(9)], voices));
+    assert_eq!(round(usize::MAX), (Flat, [Some(5), None], Vec::new()));
+}
+
+#[test]
+fn saved_weights_apply_only_to_their_own_symbol() {
+    let exponent = |symbol: &str| {
+        let saved = SavedWeights { as_of: 0.0, exponents: [("bull".into(), 7)].into_iter().collect() };
+        let preferences = Preferences { symbol_weights: vec![(symbol.into(), saved)], ..Preferences::default() };
+        let analysis =
+            with_news(analyse(daily([[1.0; 4]; 9])), &["Date,Firm,Grade\n2020-01-02,Bull,Buy\n"], preferences);
+        block_on(analysis.experts(&params(&settings("")), &Progress::default())).0.experts[0].exponent
+    };
+    assert_eq!([exponent("test"), exponent("other")], [7, 0]);
 }

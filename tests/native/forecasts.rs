@@ -1,6 +1,6 @@
 use wickwise::evaluate::leaderboard::Verdict;
 use wickwise::evaluate::walk::folds;
-use wickwise::forecast::{FORECASTERS, Family, ForecasterId};
+use wickwise::forecast::{FORECASTERS, ForecasterId};
 use wickwise::series::Direction;
 use wickwise::series::synthetic::{generate, sample_csv};
 use wickwise::series::time::{DAY, date_text};
@@ -95,18 +95,22 @@ fn later_bars_news_and_ratings_change_no_earlier_forecast() {
 }
 
 #[test]
-fn an_explanation_gives_the_call_that_was_made() {
-    let (analysis, settings) = (analyse(daily(coarse_walk(5, 600))), Settings::default());
-    let forecaster_runs = block_on(analysis.forecaster_runs(&params(&settings), &Progress::default()));
-    for forecaster_run in
-        forecaster_runs.iter().filter(|forecaster_run| forecaster_run.description.id.family() != Family::Experts)
-    {
-        for bar in [598, 580, 575, 480] {
-            let explained =
-                block_on(analysis.explain_call(forecaster_run.description.id, bar, &params(&settings))).unwrap();
-            assert_eq!(explained.call.direction, forecaster_run.outcome.as_ref().unwrap().run.directions[bar - 480]);
+fn every_forecaster_gives_the_call_that_it_made_with_its_reasons() {
+    let [headlines, ratings] = headlines_and_ratings(1, 0..600);
+    let files = [format!("Date,Source,Headline\n{headlines}"), format!("Date,Firm,Grade\n{ratings}")];
+    let analysis = with_news(analyse(daily(coarse_walk(5, 600))), &files, Default::default());
+    let settings = settings("model_rows=150");
+    let runs = with_svms(&analysis, &settings);
+    assert_eq!(runs.len(), FORECASTERS.len() + 4);
+    for (id, tested) in runs.iter().map(|run| (run.description.id, run.outcome.as_ref().unwrap())) {
+        let explain = |bar| block_on(analysis.explain_call(id, bar, &params(&settings))).unwrap();
+        for (bar, explained) in [598, 580, 575, 480].map(|bar| (bar, explain(bar))) {
+            assert_eq!(explained.call.direction, tested.run.directions[bar - 480], "{id} at {bar}");
             assert!(explained.candidates.first().is_none_or(|winner| winner.trend == explained.call.direction));
+            assert!(explained.reason.ends_with('.') && !explained.reason.contains("NaN"), "{id}: {}", explained.reason);
         }
+        assert_eq!(explain(599).reason, tested.reason);
+        println!("{id}: {}", tested.reason);
     }
 }
 

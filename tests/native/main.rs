@@ -4,6 +4,7 @@ mod app;
 mod caching;
 mod chart;
 mod clocks;
+mod command;
 mod corpus;
 mod dialects;
 mod experts;

@@ -64,11 +64,11 @@ fn feeds_are_read_without_their_markup() {
                <description><![CDATA[<p>Sales&nbsp;<b>rose</b>, 1 < 2</p>]]></description><pubDate>Fri, 03 Jan 2020 10:00:00 +0100</pubDate></item>\
                <item><title>No date</title></item></channel></rss>";
     let atom = "<feed xmlns=\"x\"><title>Wire &amp; Co</title><entry><title type=\"html\">AT&amp;amp;T – up</title><link href=\"y\"/>\
-                <published>2020-01-03T10:00:00+01:00</published><content type=\"xhtml\"><div>Sales <b>rose </b>, 1 &lt; 2</div></content></entry></feed>";
+                <published>2020-01-03T10:00:00+01:00</published><content type=\"xhtml\"><div>Sales <b>rose</b>, 1 &lt; 2</div></content></entry></feed>";
     for feed in [rss, atom] {
         let [article] = &read(feed).unwrap().articles[0].rows[..] else { panic!("one article") };
         let fields = [&iso(article.when.time, article.when.offset), &article.headline, &article.body, &article.source];
-        assert_eq!(fields, ["2020-01-03T10:00:00+01:00", "AT&T – up", "Sales rose , 1 < 2", "Wire & Co"]);
+        assert_eq!(fields, ["2020-01-03T10:00:00+01:00", "AT&T – up", "Sales rose, 1 < 2", "Wire & Co"]);
     }
     assert!(refusal("<rss><channel><item></channel>").contains("could not be read"));
 }
@@ -145,4 +145,60 @@ fn real_headlines_open_as_they_are() {
             .p_value
             .is_some()
     );
+}
+
+fn feed(items: &[(&str, &str)]) -> String {
+    let item = |((title, more), day): (&(&str, &str), u8)| {
+        format!("<item><title>{title}</title><pubDate>2020-01-0{day}T10:00:00Z</pubDate>{more}</item>")
+    };
+    format!("<rss><channel><title>Wire</title>{}</channel></rss>", items.iter().zip(2..).map(item).collect::<String>())
+}
+
+#[test]
+fn a_feeds_headlines_are_as_written_however_they_were_escaped() {
+    let written = [
+        ("S&amp;P 500 falls; gold rises", "S&P 500 falls; gold rises"),
+        ("S&amp;amp;P 500 falls; oil rises", "S&P 500 falls; oil rises"),
+        ("AT&T and R&D", "AT&T and R&D"),
+        ("<![CDATA[It doesn&rsquo;t beat]]>", "It doesn’t beat"),
+        ("It won&rsquo;t, Nestl&amp;eacute;", "It won’t, Nestlé"),
+        ("&lt;script&gt;up()&lt;/script&gt;1 &lt; 2", "1 < 2"),
+    ];
+    let rows = read(feed(&written.map(|(title, _)| (title, "")))).unwrap().articles.remove(0).rows;
+    assert_eq!(rows.iter().map(|article| &*article.headline).collect::<Vec<_>>(), written.map(|pair| pair.1));
+}
+
+#[test]
+fn only_the_story_votes_and_only_a_web_address_is_a_link() {
+    let repeated = "<link>https://example.org/a?b=1&amp;c=2</link><source>Gains Daily</source>\
+                    <description>&lt;a&gt;Acme soars&lt;/a&gt;&amp;nbsp;Gains Daily</description>";
+    let feed = feed(&[("Acme soars - Gains Daily", repeated), ("Acme meets", "<link>javascript:alert(1)</link>")]);
+    let table = "Date,Headline,URL\n2020-01-05,Acme talks,http://example.org/b\n";
+    let listed = page(&with_news(analyse(daily(coarse_walk(1, 20))), &[&feed, table], Preferences::default())).listed;
+    let shown = listed.iter().map(|story| (story.vote, story.headline.terms.len(), &*story.body.text, &*story.link));
+    let expected =
+        [(0.0, 0, "", "http://example.org/b"), (0.0, 0, "", ""), (2.0, 1, "", "https://example.org/a?b=1&c=2")];
+    assert_eq!(shown.collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn headlines_with_stars_or_with_no_spaces_or_about_other_symbols_are_understood() {
+    let starred =
+        read("Date,Source,Headline,Rating\n2020-01-02,Wire,Profit beats,1\n2020-01-03,Wire,Sales fall,2\n").unwrap();
+    assert_eq!((starred.articles.len(), starred.ratings.len()), (1, 0));
+
+    let own =
+        TermList { positive: "上涨, gain, both".into(), negative: "下跌, Both".into(), neutral: String::new() };
+    let preferences = Preferences { terms: Some(own), ..Preferences::default() };
+    let text = "Date,标题\n2020-01-02,股价大幅上涨\n2020-01-03,ABC股价下跌\n2020-01-04,both\n";
+    let shown = page(&with_news(analyse(daily(coarse_walk(1, 20))), &[text], preferences));
+    assert_eq!(shown.listed.iter().map(|story| story.vote).collect::<Vec<_>>(), [0.0, -2.0, 2.0]);
+    assert_eq!(
+        (shown.contested, Lexicon::new(&TermList::default()).contested),
+        (vec!["Both".into()], Vec::<String>::new())
+    );
+
+    let others = "Date,Ticker,Headline\n2020-01-02,MSFT AAPL,One\n2020-01-03,AAPL,Two\n";
+    let summary = page(&with_news(analyse(daily(coarse_walk(1, 20))), &[others], Preferences::default())).summary;
+    assert_eq!(summary.other_symbols, ["AAPL", "MSFT"]);
 }

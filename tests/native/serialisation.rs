@@ -45,7 +45,7 @@ fn ids_directions_and_dates_keep_their_released_spelling() {
     preferences.grades.answer("moonshot", Direction::Up);
     assert_stored_as(
         preferences,
-        json!({"terms": null, "source_weights": {}, "grades": {"moonshot": 1}, "saved_weights": null, "setups": []}),
+        json!({"terms": null, "source_weights": {}, "grades": {"moonshot": 1}, "saved_weights": null, "symbol_weights": [], "setups": []}),
     );
 }
 

@@ -141,12 +141,8 @@ pub fn with_news(analysis: Analysis, files: &[impl AsRef<[u8]>], preferences: Pr
     let inputs: Vec<Input> = files.iter().map(|file| Input::new("dated.csv", file.as_ref().to_vec())).collect();
     let imported = read_with(&inputs, &options()).unwrap();
     assert_eq!(imported.failures, []);
-    analysis.set_articles_and_ratings(Rc::new(ArticlesAndRatings {
-        revision: 1,
-        articles: Rc::new(Dated::merged(imported.articles)),
-        ratings: Rc::new(Dated::merged(imported.ratings)),
-        preferences,
-    }));
+    let (articles, ratings) = (Dated::merged(imported.articles), Dated::merged(imported.ratings));
+    analysis.set_articles_and_ratings(Rc::new(ArticlesAndRatings::new(1, articles, ratings, preferences)));
     analysis
 }
 
@@ -164,7 +160,7 @@ pub fn with_svms(analysis: &Analysis, settings: &Settings) -> Vec<ForecasterRun>
 pub fn report(analysis: impl Into<Rc<Analysis>>, settings: &Settings) -> Value {
     let analysis = analysis.into();
     let mut report = Report::new(*settings, Vec::new(), &analysis.articles_and_ratings());
-    block_on(report.add(&analysis, &Progress::default()));
+    report.add(block_on(analysis.report_part(settings, &Progress::default())));
     serde_json::from_slice::<Value>(&block_on(report.into_json())).unwrap()["symbols"][0].take()
 }
 

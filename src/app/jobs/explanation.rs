@@ -15,7 +15,6 @@ pub struct Explanation {
 }
 
 impl Job for Explanation {
-    /// For each forecaster that can give its reasons.
     type Output = Vec<(ForecasterId, Explained)>;
 
     const ROLE: Role = Role::Extra;
@@ -23,7 +22,7 @@ impl Job for Explanation {
     fn wanted(state: &State, _: usize) -> Option<Self> {
         let (forecasters, bar) = match state.screen.pointed? {
             Hit::Call { bar } => (state.has_calls_to_show().then(|| vec![state.forecaster()])?, bar),
-            Hit::Name { .. } => return None,
+            Hit::Name { .. } | Hit::Ratings { .. } => return None,
             Hit::Ribbons { bar } => (ForecasterId::RIVALS.into(), bar),
         };
         Some(Self { inputs: state.forecast_inputs()?, forecasters, bar, params: (&state.settings).into() })

@@ -1,14 +1,19 @@
 //! The JSON report, and each table as CSV. The command line prints the same.
 
+use rustc_hash::FxHashMap;
+
 use super::prelude::*;
 use super::{Pooled, SetupTest, Today, Together};
 use crate::analysis::pools::Pools;
-use crate::analysis::report::Report;
+use crate::analysis::report::{Report, SymbolPart};
 use crate::analysis::study::{Study, study};
+use crate::analysis::{ArticlesAndRatings, PrepareError};
 use crate::app::transport::{Blob, Packed};
 use crate::export::{Sheet, csv, patterns_csv, pooled_csv, study_csv, today_csv, trades_csv};
 use crate::import::Failure;
 use crate::settings::{Settings, round_trip};
+
+type PlacedPart = (usize, Result<SymbolPart, PrepareError>);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ExportRequest {
@@ -30,6 +35,8 @@ pub struct Export {
     pooled: Pooled,
     together: Together,
     today: Today,
+    /// Whether the symbols are shared among threads, as on the command line.
+    uses_threads: bool,
     /// If the export holds the results of one.
     setup: Option<Result<SetupTest, JobError>>,
 }
@@ -66,6 +73,7 @@ impl Job for Export {
             pooled: Pooled::for_state(state),
             together: Together::for_state(state),
             today: Today::for_state(state),
+            uses_threads: state.screen.is_absent && state.open.symbols.len() > 1,
             setup: state.exported_scope().filter(|_| !setup.is_blank()).map(test),
         })
     }
@@ -103,13 +111,10 @@ impl Export {
         let analysis = context.analysis_of_any(subject)?;
         analysis.set_articles_and_ratings(context.articles_and_ratings(&self.shown.news)?);
         let own = self.shown.precomputed.iter().filter(|_| *subject == *self.shown.subject);
-        let mut runs: Vec<_> = own.filter(|_| !self.request.runs_svms).map(Packed::unpack).collect();
-        while self.request.runs_svms
-            && let Some(run) = analysis.run_slow(runs.len(), &(&self.settings).into(), &context.progress).await
-        {
-            runs.push(run);
+        analysis.set_precomputed(own.map(Packed::unpack).collect());
+        if self.request.runs_svms {
+            analysis.run_all_slow(&(&self.settings).into(), &context.progress).await;
         }
-        analysis.set_precomputed(runs);
         Ok(analysis)
     }
 
@@ -141,9 +146,26 @@ impl Export {
         })
     }
 
+    /// The symbols' parts with their places, as other threads finish them. Those that do not come are made here.
+    #[cfg(not(target_family = "wasm"))]
+    fn start_threads(&self, context: &Context, news: &ArticlesAndRatings) -> impl Iterator<Item = PlacedPart> + use<> {
+        let symbol = |(place, subject): (usize, &Rc<Subject>)| {
+            Some((place, context.joined_source(subject).ok()?, subject.preprocessing.clone()))
+        };
+        let symbols = self.subjects.iter().enumerate().filter_map(symbol);
+        let start = || crate::analysis::report_threads::start(symbols, news, self.settings, self.request.runs_svms);
+        self.uses_threads.then(start).into_iter().flatten()
+    }
+
+    #[cfg(target_family = "wasm")]
+    fn start_threads(&self, _: &Context, _: &ArticlesAndRatings) -> impl Iterator<Item = PlacedPart> + use<> {
+        std::iter::empty()
+    }
+
     async fn report(&self, context: &Context) -> Result<Exported, JobError> {
         let news = context.articles_and_ratings(&self.shown.news)?;
         let mut report = Report::new(self.settings, self.failures.clone(), &news);
+        let mut done_elsewhere = self.start_threads(context, &news);
         if let Some(test) = &self.setup {
             report.set_setup(&test.clone()?.test(context).await?.result);
         }
@@ -152,11 +174,24 @@ impl Export {
             let together = self.together.table(context).await.ok().map(|(_, table)| table.rows);
             report.set_pooled(&self.pooled.patterns(context).await.patterns, together);
         }
+        let mut waiting = FxHashMap::default();
         for (place, subject) in self.subjects.iter().enumerate() {
-            match self.analysis(subject, context).await {
-                Ok(analysis) => report.add(&analysis, &context.progress.part(place, self.subjects.len())).await,
+            let progress = context.progress.part(place, self.subjects.len());
+            while !waiting.contains_key(&place)
+                && let Some((place, part)) = done_elsewhere.next()
+            {
+                waiting.insert(place, part);
+            }
+            let own = async { Ok(self.analysis(subject, context).await?.report_part(&self.settings, &progress).await) };
+            let part = match waiting.remove(&place) {
+                Some(part) => part.map_err(JobError::from),
+                None => own.await,
+            };
+            match part {
+                Ok(part) => report.add(part),
                 Err(error) => report.refuse(&context.source(&subject.parts[0].0)?.about.origin.path, &error),
             }
+            progress.reach(1.0).await;
         }
         let (failures, symbols) = (report.failures.clone(), report.symbols.len());
         Ok(Exported {

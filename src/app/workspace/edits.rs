@@ -17,7 +17,8 @@ pub enum PreferenceChange {
     /// By each word's key.
     GradeMeanings(Vec<(String, Direction)>),
     AllGrades(Grades),
-    SavedWeights(Option<SavedWeights>),
+    /// The starting weights of a symbol, or with no name those that have none.
+    SavedWeights(Option<String>, Option<SavedWeights>),
     /// By its name. None forgets it.
     Setup(String, Option<Box<SavedSetup>>),
 }
@@ -42,7 +43,14 @@ impl PreferenceChange {
                 Self::AllGrades(before)
             }
             Self::AllGrades(grades) => Self::AllGrades(replace(&mut preferences.grades, grades)),
-            Self::SavedWeights(weights) => Self::SavedWeights(replace(&mut preferences.saved_weights, weights)),
+            Self::SavedWeights(None, weights) => {
+                Self::SavedWeights(None, replace(&mut preferences.saved_weights, weights))
+            }
+            Self::SavedWeights(Some(symbol), weights) => {
+                let before = preferences.symbol_weights.extract_if(.., |(name, _)| *name == symbol).next();
+                preferences.symbol_weights.extend(weights.map(|weights| (symbol.clone(), weights)));
+                Self::SavedWeights(Some(symbol), before.map(|(_, weights)| weights))
+            }
             Self::Setup(name, saved) => {
                 let place = preferences.setups.iter().position(|known| *known.setup.name == name);
                 let places = place.map_or(0..0, |place| place..place + 1);
@@ -58,11 +66,14 @@ impl PreferenceChange {
             Self::Terms(_) => 0,
             Self::SourceWeight(..) | Self::AllSourceWeights(_) => 1,
             Self::GradeMeanings(_) | Self::AllGrades(_) => 2,
-            Self::SavedWeights(_) => 3,
+            Self::SavedWeights(..) => 3,
             Self::Setup(..) => 4,
         };
-        let is_other_setup = matches!((self, other), (Self::Setup(own, _), Self::Setup(other, _)) if own != other);
-        subject(self) == subject(other) && !is_other_setup
+        match (self, other) {
+            (Self::Setup(own, _), Self::Setup(other, _)) => own == other,
+            (Self::SavedWeights(own, _), Self::SavedWeights(other, _)) => own == other,
+            _ => subject(self) == subject(other),
+        }
     }
 
     /// What the user is told, with a way back, when this change throws something of theirs away.
@@ -71,9 +82,9 @@ impl PreferenceChange {
             Self::Terms(None) => preferences.terms.is_some().then_some("The built-in term list is back."),
             Self::AllSourceWeights(_) => Some("The sources' weights were forgotten."),
             Self::AllGrades(_) => Some("The meanings of the grade words were forgotten."),
-            Self::SavedWeights(None) => Some("The experts' starting weights were forgotten."),
-            Self::SavedWeights(Some(_)) => {
-                preferences.saved_weights.is_some().then_some("The earlier starting weights were replaced.")
+            Self::SavedWeights(_, None) => Some("The experts' starting weights were forgotten."),
+            Self::SavedWeights(symbol, Some(_)) => {
+                preferences.own_weights(symbol.as_ref()?).map(|_| "The earlier starting weights were replaced.")
             }
             Self::Setup(name, saved) => {
                 let text = if saved.is_some() {

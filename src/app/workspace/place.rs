@@ -43,6 +43,8 @@ pub struct Place {
     pub trade: Option<usize>,
     /// The name and the bar of the chosen row of today's list.
     pub sighting: Option<(String, usize)>,
+    /// The bar of the experts' round that is shown. None for the last.
+    pub round: Option<usize>,
     /// What look-alikes are found of. None for the latest bars.
     pub stretch: Option<ChosenStretch>,
     /// Whether the user has turned down the offer to test a column.

@@ -9,6 +9,7 @@ pub mod names;
 mod news;
 mod notes;
 mod outlook;
+mod ratings;
 mod ribbons;
 mod segments;
 mod test_part;
@@ -34,6 +35,7 @@ const OVERLAYS: &[&dyn Overlay] = &[
     &ribbons::Ribbons,
     &calls::Calls,
     &news::News,
+    &ratings::Ratings,
     &notes::Notes,
     &letters::Letters,
 ];
@@ -80,6 +82,8 @@ pub enum Hit {
     Ribbons { bar: usize },
     /// The name of the classic pattern that ends on this bar.
     Name { bar: usize },
+    /// The ratings of a bar, by the place of its mark.
+    Ratings { mark: usize },
 }
 
 fn shown(scene: &Scene<'_>) -> impl DoubleEndedIterator<Item = &'static dyn Overlay> {
@@ -113,6 +117,18 @@ pub fn hit(scene: &Scene<'_>, frame: &Frame, at: (usize, i32)) -> Option<Hit> {
 /// The y of the middle of a row of marks. Row 0 is at the bottom of the price pane.
 fn mark_row_y(frame: &Frame, row: u8) -> i32 {
     frame.price.area.bottom - frame.size.px(MARK_ROW_HEIGHT * (f64::from(row) + 0.5))
+}
+
+/// `marks` are in the order of their bars.
+fn marks_within(marks: &[(u32, Direction)], bars: std::ops::Range<usize>) -> &[(u32, Direction)] {
+    let before = |bar: usize| marks.partition_point(|mark| (mark.0 as usize) < bar);
+    &marks[before(bars.start)..before(bars.end)]
+}
+
+/// The marks that point up less those that point down.
+fn net_strip<'a>(marks: &'a [(u32, Direction)], scene: &Scene<'_>) -> Strip<'a> {
+    let net = |bars| marks_within(marks, bars).iter().map(|mark| f64::from(mark.1)).sum();
+    Strip { colours: [scene.palette.down, scene.palette.up], value: Box::new(net) }
 }
 
 /// A call as a triangle: filled for a hit, hollow for a miss, faint where there is no move to judge it by.

@@ -276,7 +276,7 @@ impl Document {
     }
 }
 
-fn encoding_of(bytes: &[u8], are_all: bool) -> &'static Encoding {
+pub fn encoding_of(bytes: &[u8], are_all: bool) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, are_all);
     detector.guess(None, Utf8Detection::Allow)

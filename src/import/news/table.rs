@@ -9,23 +9,32 @@ use crate::import::tables::rows::Row;
 use crate::import::tables::sample::Sample;
 use crate::import::tables::{dated_rows, time_columns};
 use crate::import::{Rows, Table, limits};
-use crate::news::Article;
+use crate::news::{Article, web_link};
 use crate::words::{name_key, shortened};
 
 const HEADLINE: [&str; 9] =
     ["headline", "headlines", "title", "articletitle", "newstitle", "news", "titel", "titre", "标题"];
 const BODY: [&str; 7] = ["body", "content", "text", "article", "summary", "description", "teaser"];
 const SOURCE: [&str; 7] = ["source", "sourcename", "publisher", "provider", "outlet", "site", "author"];
+const LINK: [&str; 4] = ["link", "url", "articleurl", "href"];
 const SYMBOL: [&str; 7] = ["symbol", "ticker", "stock", "symbols", "tickers", "related", "code"];
 const FIRM: [&str; 9] =
     ["firm", "analystfirm", "brokerage", "broker", "gradingcompany", "analyst", "expert", "company", "source"];
 const GRADE: [&str; 7] = ["tograde", "newgrade", "newrating", "grade", "rating", "recommendation", "ratingcurrent"];
 
+fn heading_keys(sample: &Sample) -> Vec<String> {
+    sample.header.iter().flat_map(|header| header.cells.iter().map(|cell| name_key(cell))).collect()
+}
+
+/// The column with the first of these headings that the table has.
+fn headed(keys: &[String], names: &[&str]) -> Option<usize> {
+    names.iter().find_map(|name| keys.iter().position(|key| key == name))
+}
+
 /// The options, if the table holds headlines or ratings.
 pub fn guess(sample: &Sample) -> Option<ParseOptions> {
-    let keys: Vec<String> =
-        sample.header.iter().flat_map(|header| header.cells.iter().map(|cell| name_key(cell))).collect();
-    let named = |names: &[&str]| names.iter().find_map(|name| keys.iter().position(|key| key == name));
+    let keys = heading_keys(sample);
+    let named = |names: &[&str]| headed(&keys, names);
     let time = time_columns::candidates(sample).into_iter().next()?;
     let first_with = |test: &dyn Fn(usize) -> bool| {
         (0..sample.headings.len()).find(|column| !time.columns.contains(column) && test(*column))
@@ -43,6 +52,8 @@ pub fn guess(sample: &Sample) -> Option<ParseOptions> {
     let headline = named(&HEADLINE).or_else(|| first_with(&|column| Some(column) != body && is_prose(column))).or(body);
     let grade =
         named(&GRADE).or_else(|| first_with(&|column| keys.is_empty() && sample.share(column, is_grade) >= 0.6));
+    // Beside headlines, a column of ratings may as well be the readers' stars.
+    let grade = grade.filter(|&grade| named(&HEADLINE).is_none() || sample.share(grade, is_grade) >= 0.6);
     let is_name = |column: usize| {
         keys.is_empty()
             && Some(column) != grade
@@ -74,17 +85,18 @@ pub async fn scan(table: &mut Table<'_>, parse_options: &ParseOptions) -> Result
         return Err(Cause::TooLarge(limits::DATED_FILE_BYTES).into());
     }
     let (mut articles, mut ratings, mut times) = (Vec::new(), Vec::new(), Vec::new());
-    let [first, second, third] = parse_options.texts;
+    let ([first, second, third], link) = (parse_options.texts, headed(&heading_keys(&table.sample), &LINK));
     let mut take = |row: &Row<'_>, when: Stamp| {
         let text = |column: Option<usize>, most: usize| {
             column.map_or(String::new(), |column| shortened(&String::from_utf8_lossy(row.cell(column)), most))
         };
         let has = |column: Option<usize>| column.is_some_and(|column| !row.cell(column).is_empty());
-        let symbol = text(parse_options.symbol, 200);
+        let symbol = text(parse_options.symbol, 2000);
         match parse_options.holds {
             Holds::Headlines if has(first) => {
                 let (headline, body) = (text(first, 1000), text(second, limits::BODY_LETTERS));
-                articles.push(Article { when, headline, body, source: text(third, 80), symbol });
+                let link = web_link(&text(link, usize::MAX));
+                articles.push(Article { when, headline, body, source: text(third, 80), symbol, link });
             }
             Holds::Ratings if has(first) && has(second) => {
                 ratings.push(Rating { when, firm: text(first, 80), grade: text(second, 40), symbol });

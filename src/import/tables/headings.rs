@@ -34,7 +34,7 @@ const WORDS: [(Word, &str); 17] = [
         Word::Decoy,
         "prev previous pre prior yesterday anterior precedent veille vortag precedente change chg pct percent var \
          variation return returns interest int 52 52w 52wk ytd ma sma ema avg average vwap spread limit band \
-         diff ratio expiry expiration updated taker buy sell 前 昨 涨 漲 전일 额 額",
+         diff ratio expiry expiration updated stated seen taker buy sell 前 昨 涨 漲 전일 额 額",
     ),
     (
         Word::Names(Role::Price(0)),

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use crate::analysis::detail::{Detail, Selection};
 use crate::analysis::lines::{Plotted, Style};
 use crate::analysis::news::NewsPage;
+use crate::analysis::ratings::RatedBars;
 use crate::app::jobs::calls::ChartCalls;
 use crate::app::jobs::chart_trades::SymbolTrades;
 use crate::app::jobs::names::NamedBars;
@@ -15,7 +16,7 @@ use crate::chart::painter::Palette;
 use crate::chart::scene::{Highlight, Lines, Outlook, Scene, ShownTrades};
 use crate::settings::{Tab, View};
 use crate::setups::trade::{Rules, Trade};
-use crate::ui::parts::glyph::{MOST_CANDLES, direction_word};
+use crate::ui::parts::glyph::MOST_CANDLES;
 use crate::words::{percent, shortened};
 
 #[derive(Clone, PartialEq)]
@@ -40,12 +41,13 @@ pub struct Picture {
     names: Option<Shared<NamedBars>>,
     lines: Vec<Lines>,
     news: Option<Shared<NewsPage>>,
+    ratings: Option<Shared<RatedBars>>,
 }
 
 pub fn selection_name(state: &State) -> String {
     match state.selection() {
         Some(Selection::Letters { pattern, trend, .. }) => {
-            format!("{} → {}", shortened(&pattern, MOST_CANDLES), direction_word(trend))
+            format!("{} → {}", shortened(&pattern, MOST_CANDLES), trend.word())
         }
         Some(Selection::Classic { id, signal }) => {
             let rows = state.jobs.output::<jobs::Classic>();
@@ -136,6 +138,7 @@ impl Picture {
                 .filter(|names| !is_of_setup && names.places.len() == state.bar_count()),
             ribbons: state.jobs.output::<jobs::Ribbons>().filter(|calls| calls.pacc.len() == state.bar_count()),
             news: state.jobs.output::<jobs::News>().filter(|_| state.view.news),
+            ratings: state.jobs.output::<jobs::Ratings>().filter(|rated| !rated.marks.is_empty()),
         })
     }
 
@@ -169,6 +172,7 @@ impl Picture {
             calls: self.calls.as_ref().map_or(&[], |calls| &calls.directions),
             ribbons: self.ribbons.as_ref().map_or([&[]; 2], |calls| [&calls.pacc, &calls.weighted]),
             lines: &self.lines,
+            ratings: self.ratings.as_deref(),
             news: self.news.as_ref().map_or(&[], |news| &news.marks),
             noted: &self.shown.noted,
         }

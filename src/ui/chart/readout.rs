@@ -12,7 +12,6 @@ use crate::patterns::letters::Shape;
 use crate::series::time;
 use crate::stats::ratio;
 use crate::ui::parts::figures::gain;
-use crate::ui::parts::glyph;
 use crate::words::{compact, price, reading, signed};
 
 pub fn description(Shown { name, bars, .. }: &Shown, visible: Range<usize>) -> String {
@@ -43,7 +42,7 @@ pub fn view(scene: &Scene<'_>, index: usize, is_announced: bool) -> Html {
             signed(bar.close - previous, decimals),
             gain(ratio(bar.close - previous, previous.abs()), 2)
         );
-        html! { <span class={classes!((!direction.is_flat()).then(|| glyph::direction_word(direction)))}>{text}</span> }
+        html! { <span class={classes!((!direction.is_flat()).then(|| direction.word()))}>{text}</span> }
     });
     let indicator = |(number, lines): (usize, &Lines)| {
         let colour = line_colour(scene, number);

@@ -28,6 +28,9 @@ pub fn view(
         }
         Some(Hit::Ribbons { bar }) => ("ribbon-tip", ribbons(scene, bar, explained)),
         Some(Hit::Name { bar }) => ("named", record(&scene.names.0[usize::from(scene.names.1[bar])])),
+        Some(Hit::Ratings { mark }) => {
+            ("rated", scene.ratings.iter().map(|rated| rated.texts[mark].as_str()).collect())
+        }
         None if noted.is_empty() => return Html::default(),
         None => ("noted", Html::default()),
     };

@@ -9,7 +9,6 @@ use crate::patterns::excerpt::Excerpt;
 use crate::stats::Rate;
 use crate::ui::opening::open_sample;
 use crate::ui::parts::figures::count;
-use crate::ui::parts::glyph;
 use crate::ui::parts::large_candles::{LargeCandles, Outline};
 use crate::ui::store::Store;
 use crate::words::{fixed, percent};
@@ -24,7 +23,7 @@ pub fn step<'a>(
     let (Excerpt { pattern, trend, .. }, encoded) = (material.excerpt, material.encoded());
     let sightings = material.excerpt.sightings(material.shown.bars.encoded());
     let last = (sightings.first().unwrap_or(&0) + revealed).min(material.candles.len() - 1);
-    let (has_formed, word) = (sightings.contains(&last), glyph::direction_word(*trend));
+    let (has_formed, word) = (sightings.contains(&last), trend.word());
 
     let mut live = Rate::default();
     let judged = sightings.iter().filter(|&&bar| bar < last).map(|&bar| encoded.moves[bar]);

@@ -109,8 +109,7 @@ fn matches<'a>(material: &'a Material<'_>) -> (LargeCandles<'a>, Html) {
 
 fn scores<'a>(material: &'a Material<'_>) -> (LargeCandles<'a>, Html) {
     let (trend, prior) = (material.excerpt.trend, material.weighting.prior);
-    let (scores, word) =
-        (material.excerpt.scores(material.shown.bars.encoded(), material.weighting), glyph::direction_word(trend));
+    let (scores, word) = (material.excerpt.scores(material.shown.bars.encoded(), material.weighting), trend.word());
     let (hits, seen) = (scores.containing.hits, scores.containing.seen);
     let weights: Vec<String> = found(material).iter().map(|found| significant(found.weight.into())).collect();
     let pacc = format!(

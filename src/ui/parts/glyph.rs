@@ -74,15 +74,11 @@ pub fn pattern(letters: &str) -> Html {
     html! { <span class="pattern">{candles(letters)}<code>{shortened(letters, MOST_CANDLES)}{length}</code></span> }
 }
 
-pub fn direction_word(direction: Direction) -> &'static str {
-    if direction.is_down() { "down" } else { "up" }
-}
-
 pub fn trend(direction: Direction) -> Html {
     if direction.is_flat() {
         return html! { <span class="muted">{"no call"}</span> };
     }
-    let word = direction_word(direction);
+    let word = direction.word();
     html! { <span class={classes!("trend", word)}><span aria-hidden="true">{if direction.is_down() { "↓ " } else { "↑ " }}</span><span class="word">{word}</span></span> }
 }
 

@@ -15,19 +15,9 @@ pub fn window(explained: &Explained) -> Html {
     glyph::window(&explained.window, explained.candidates.first().map(|winner| &winner.matched[..]))
 }
 
-/// Which record won, and why, in a sentence.
+/// Which record won and why, or else the reason that the forecaster gives.
 pub fn why(id: ForecasterId, explained: &Explained) -> Html {
-    let [winner, others @ ..] = &explained.candidates[..] else {
-        return match explained.call.probability {
-            _ if ForecasterId::RIVALS.contains(&id) => {
-                "No record fits these candles, so it calls the commoner direction.".into()
-            }
-            Some(probability) => {
-                format!("It claimed {}, and rests on no record of the table.", percent(probability, 1)).into()
-            }
-            None => "This rule uses no patterns.".into(),
-        };
-    };
+    let [winner, others @ ..] = &explained.candidates[..] else { return explained.reason.as_str().into() };
     let score = fixed(winner.score, 2);
     let reason = match id {
         ForecasterId::PlacementWeighted => {

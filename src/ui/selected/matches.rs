@@ -44,11 +44,7 @@ pub fn current(detail: &Detail, state: &State, store: &Store) -> Html {
         };
         let weighed = record.as_ref().filter(|_| !detail.are_unbroken).map(|(pattern, _)| {
             let slack = reasons::slack_text(found.slack(pattern.len()));
-            format!(
-                ": {slack}, so it weighs {}. The price then went {}",
-                weight(found),
-                glyph::direction_word(found.trend)
-            )
+            format!(": {slack}, so it weighs {}. The price then went {}", weight(found), found.trend.word())
         });
         format!("{}{}.{part}", when(found, state), weighed.unwrap_or_default())
     });

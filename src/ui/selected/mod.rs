@@ -21,7 +21,7 @@ pub fn view(selection: &Selection, state: &State, store: &Store) -> Html {
     let (title, direction) = match selection {
         Selection::Letters { pattern, trend, unbroken } => {
             let flip = store.on(Event::select_letters(pattern.clone(), -*trend, *unbroken));
-            let other = format!("See {}", glyph::direction_word(-*trend));
+            let other = format!("See {}", (-*trend).word());
             (
                 html! { <>{glyph::record(pattern, *trend)}<button class="link" onclick={flip}>{other}</button></> },
                 *trend,

@@ -8,7 +8,7 @@ use crate::patterns::chance::Chance;
 use crate::series::Direction;
 use crate::settings::Setting;
 use crate::ui::parts::figures::{self, count, facts};
-use crate::ui::parts::{glyph, outcome, remark, term};
+use crate::ui::parts::{outcome, remark, term};
 use crate::words::{counted, fixed, signed};
 
 pub fn arithmetic(arithmetic: &Arithmetic, trend: Direction, state: &State) -> Html {
@@ -16,7 +16,7 @@ pub fn arithmetic(arithmetic: &Arithmetic, trend: Direction, state: &State) -> H
     if containing.seen == 0 {
         return remark("No segment of the training part contains it, so it has no score.");
     }
-    let (settings, word) = (&state.settings, glyph::direction_word(trend));
+    let (settings, word) = (&state.settings, trend.word());
     let step = |(index, label): (usize, String)| {
         let change = steps[index + 1].zip(steps[index]).map(|(after, before)| signed(after - before, 3));
         (Html::from(label), change.unwrap_or_else(|| fixed(None, 0)).into())

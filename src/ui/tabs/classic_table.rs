@@ -107,5 +107,5 @@ pub fn drawing(row: &ClassicRow, signal: Signal) -> Html {
 }
 
 pub fn signal_name(signal: Signal) -> Html {
-    html! { <span class={if signal.direction.is_flat() { "muted" } else { glyph::direction_word(signal.direction) }}>{signal.name()}</span> }
+    html! { <span class={if signal.direction.is_flat() { "muted" } else { signal.direction.word() }}>{signal.name()}</span> }
 }

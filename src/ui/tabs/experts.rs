@@ -6,18 +6,17 @@ use itertools::Itertools;
 use yew::prelude::*;
 
 use super::forecaster::dates;
-use super::made_up::{self, MadeUp};
-use super::{leaderboard, news, verdict};
+use super::{leaderboard, round, row_files, verdict};
 use crate::analysis::experts::{Expert, Weighing};
+use crate::analysis::made_up::MadeUp;
 use crate::analysis::preferences::SavedWeights;
 use crate::app::workspace::PreferenceChange;
 use crate::app::{Event, RowsKind, State, jobs};
 use crate::chart::plot::{Axis, Mark, Plot, Tone, Unit};
-use crate::forecast::Family;
+use crate::forecast::{Family, ForecasterId};
 use crate::series::time;
 use crate::settings::Setting;
 use crate::ui::clock;
-use crate::ui::opening::pick;
 use crate::ui::parts::figures::{count, live_rate, rate_text};
 use crate::ui::parts::plot::PlotView;
 use crate::ui::parts::{glyph, outcome, pager, remark, section, table, turn_page};
@@ -39,21 +38,27 @@ fn view(state: &State, store: &Store) -> Html {
         ranked.sort_unstable_by_key(|&(number, expert)| (Reverse((expert.exponent, expert.record.seen)), number));
         let board = state.jobs.output::<jobs::Forecasts>().as_deref().map(|board| {
             let ours = || board.standings.iter().filter(|standing| standing.id.family() == Family::Experts);
+            let votes = ours().filter(|standing| standing.id != ForecasterId::Hybrid);
+            let hybrid = board.standing(ForecasterId::Hybrid).filter(|hybrid| hybrid.beats_baseline);
             html! {
                 <>
-                    {verdict::of_some(ours().collect(), if weighing.ratings > 0 { "The firms' vote" } else { "The forecasters' vote" }, state)}
+                    {verdict::of_some(votes.collect(), if weighing.ratings > 0 { "The firms' vote" } else { "The forecasters' vote" }, state)}
                     {leaderboard::view(board, ours().collect(), state, store)}
+                    { for hybrid.map(|_| remark("The hybrid weighs Wickwise's own forecasters too, so its edge says nothing about the firms.")) }
                     { for weighing.best_in_hindsight().map(hindsight) }
                 </>
             }
         });
         html! {
             <>
+                {row_files::symbol_choice(&weighing.other_symbols, state, store)}
+                {row_files::disclosure(&state.open.ratings, MadeUp::Ratings)}
                 {clock::caveat(weighing.timing.as_ref(), store)}
                 {outcome::<jobs::Forecasts>(state, "Testing the votes…", board)}
                 {origin(weighing, state, store)}
                 {section("Weights over time", weights(weighing, &ranked, state))}
                 {section("Records", records(&ranked, weighing, state, store))}
+                {section("Round by round", round::view(state, store))}
             </>
         }
     });
@@ -67,14 +72,10 @@ fn origin(weighing: &Weighing, state: &State, store: &Store) -> Html {
         (weighing.ratings_of_others, "about other symbols"),
     ];
     let summary = format!("{} on these bars.{}", counted(weighing.ratings as usize, "rating"), left_out(&others));
-    let as_of =
-        state.shown().map_or(0.0, |shown| shown.bars.time(shown.bars.count() - 1) + shown.bars.facts.spacing - 1.0);
-    let exponents = weighing.experts.iter().map(|expert| (expert.key.clone(), expert.exponent)).collect();
-    let saved = SavedWeights { as_of, exponents };
     html! {
         <div class="block">
             if !files.is_empty() {
-                {news::files(files, summary, store.once(Event::RemoveRows(RowsKind::Ratings)), store)}
+                {row_files::view(files, RowsKind::Ratings, summary, store)}
             }
             if weighing.waiting.0 > 0 {
                 <p id="waiting">{format!("Waiting for the next close: {}.", counted(weighing.waiting.0 as usize, "rating"))}
@@ -83,22 +84,43 @@ fn origin(weighing: &Weighing, state: &State, store: &Store) -> Html {
             if weighing.ratings == 0 {
                 <p>{"With no ratings, the experts are Wickwise's own forecasters, judged on every test bar. To weigh the firms that rate a symbol instead, drop a CSV \
                     with a date, firm and grade in each row (a symbol is optional), such as yfinance's upgrades_downgrades."}</p>
-                <div class="controls"><button onclick={pick("add-files")}>{"Choose a file"}</button>{made_up::button(MadeUp::Ratings, store)}</div>
+                {row_files::invitation(MadeUp::Ratings, store)}
             } else {
-                <div class="controls">
-                    <button onclick={store.once(Event::ChangePreference(PreferenceChange::SavedWeights(Some(saved))))}>
-                        {"Save as starting weights"}
-                    </button>
-                    if let Some(saved) = &state.workspace.contents.preferences.saved_weights {
-                        <span id="saved">
-                            {format!("Saved weights of {} apply to bars after {}. ", counted(saved.exponents.len(), "firm"), time::date_text(saved.as_of))}
-                            <button class="link" onclick={store.once(Event::ChangePreference(PreferenceChange::SavedWeights(None)))}>{"Forget them"}</button>
-                        </span>
-                    }
-                </div>
+                {saved_weights(state, store)}
             }
         </div>
     }
+}
+
+fn saved_weights(state: &State, store: &Store) -> Html {
+    let Some(name) = state.symbol().map(|symbol| symbol.subject.name.clone()) else { return Html::default() };
+    let preferences = &state.workspace.contents.preferences;
+    let change =
+        |symbol: Option<String>, weights| Event::ChangePreference(PreferenceChange::SavedWeights(symbol, weights));
+    let own = name.clone();
+    let save = store.reading(move |_, state| {
+        let (bars, weighing) = (&state.shown()?.bars, state.jobs.output::<jobs::Experts>()?);
+        let exponents = weighing.experts.iter().map(|expert| (expert.key.clone(), expert.exponent)).collect();
+        let saved = SavedWeights { as_of: bars.time(bars.count() - 1) + bars.facts.spacing - 1.0, exponents };
+        let is_new = state.workspace.contents.preferences.own_weights(&own) != Some(&saved);
+        is_new.then(|| change(Some(own.clone()), Some(saved)))
+    });
+    let in_use = preferences.starting_weights(&name).map(|saved| {
+        let owner = preferences.own_weights(&name).map(|_| name.clone());
+        let text = format!(
+            "The weights of {} saved for {} apply to bars after {}. ",
+            counted(saved.exponents.len(), "firm"),
+            owner.as_deref().unwrap_or("all symbols"),
+            time::date_text(saved.as_of)
+        );
+        html! { <span id="saved">{text}<button class="link" onclick={store.once(change(owner, None))}>{"Forget them"}</button></span> }
+    });
+    let borrow = |(other, weights): &(String, SavedWeights)| {
+        let onclick = store.once(change(Some(name.clone()), Some(weights.clone())));
+        html! { <button class="link" {onclick}>{format!("Start from {other}'s")}</button> }
+    };
+    let others = preferences.symbol_weights.iter().filter(|_| preferences.own_weights(&name).is_none());
+    html! { <div class="controls"><button onclick={save}>{"Save as starting weights"}</button>{ for in_use }{ for others.map(borrow) }</div> }
 }
 
 fn hindsight(best: &Expert) -> Html {
@@ -143,7 +165,7 @@ fn records(ranked: &[(usize, &Expert)], weighing: &Weighing, state: &State, stor
         vec![
             expert.name.as_str().into(),
             count(expert.record.seen).into(),
-            live_rate(expert.record, None),
+            live_rate(expert.record, expert.baseline),
             stars,
             signed(expert.exponent.into(), 0).into(),
             glyph::trend(expert.standing),
@@ -151,7 +173,7 @@ fn records(ranked: &[(usize, &Expert)], weighing: &Weighing, state: &State, stor
     };
     let caveat = if weighing.ratings > 0 {
         format!(
-            " A rating is judged {} after it. Ratings close together share one move, and in a rising market every buy looks right, so these intervals flatter.",
+            " A rating is judged {} after it. Ratings close together share one move, so the stars count them once.",
             counted(state.settings.rating_horizon as usize, "bar")
         )
     } else {
@@ -162,7 +184,7 @@ fn records(ranked: &[(usize, &Expert)], weighing: &Weighing, state: &State, stor
         <div id="experts">
             {table("Experts", &["Expert", "Calls judged", "Right", "Stars", "Doublings", "Standing call"], ranked.iter().skip(first).take(EXPERTS_AT_ONCE).map(row))}
             {pager(first, EXPERTS_AT_ONCE, ranked.len(), turn_page(EXPERTS, store))}
-            {remark(format!("Five stars need the whole interval above 50%, and one star all of it below.{caveat}"))}
+            {remark(format!("Stars are measured against always saying buy (or sell, where the price mostly fell), which is the tick on each bar. Five need the whole interval above it.{caveat}"))}
         </div>
     }
 }

@@ -40,6 +40,7 @@ fn details(standing: &Standing, board: &Leaderboard, state: &State, store: &Stor
         <>
             <h2>{&standing.name}</h2>
             {remark(standing.rule.clone())}
+            {section("Its next call", html! { <div class="call"><p>{glyph::trend(next.call.direction)}{reasons::window(next)}</p><p>{reasons::why(standing.id, next)}</p></div> })}
             if standing.accuracy().seen > 0 {
                 {section("Hits and misses", confusion(standing))}
                 {section("Backtest", backtest(standing, board, state, store))}
@@ -48,9 +49,6 @@ fn details(standing: &Standing, board: &Leaderboard, state: &State, store: &Stor
                 {remark("It made no call in the test part that a move followed.")}
             }
             if !standing.calibration.is_empty() { {section("Calibration", calibration(&standing.calibration, state))} }
-            if !next.candidates.is_empty() {
-                {section("Its next call", html! { <div class="call"><p>{glyph::trend(next.call.direction)}{reasons::window(next)}</p><p>{reasons::why(standing.id, next)}</p></div> })}
-            }
             {learned::view(standing, state)}
         </>
     }

@@ -2,19 +2,17 @@
 
 use yew::prelude::*;
 
-use super::made_up::{self, MadeUp};
-use super::{leaderboard, term_list, verdict};
+use super::{leaderboard, row_files, term_list, verdict};
+use crate::analysis::made_up::MadeUp;
 use crate::analysis::news::{Listed, Marked, NewsPage, PAGE, Start};
 use crate::forecast::Family;
 use crate::settings::Setting;
 
-use crate::app::{Event, ReadRows, RowsKind, State, jobs};
+use crate::app::{Event, RowsKind, State, jobs};
 use crate::series::time;
 use crate::ui::clock;
-use crate::ui::notes::review_button;
-use crate::ui::opening::pick;
 use crate::ui::parts::figures::count;
-use crate::ui::parts::{glyph, hint, outcome, pager, remark, section};
+use crate::ui::parts::{hint, outcome, pager, remark, section};
 use crate::ui::store::Store;
 use crate::words::{counted, left_out, significant};
 
@@ -31,8 +29,8 @@ fn view(state: &State, store: &Store) -> Html {
             <div class="result">
                 <p class="lead"><strong>{"Do headlines predict the next move?"}</strong>
                     {" Drop a CSV with a time and a headline in each row (a body, source and symbol are optional), or a saved RSS or Atom feed."}</p>
-                {remark("Wickwise fetches no news itself: it reads only the files that you give it.")}
-                <div class="controls"><button onclick={pick("add-files")}>{"Choose a file"}</button>{made_up::button(MadeUp::Headlines, store)}</div>
+                {remark("The page fetches no news. The command “wickwise collect” gathers it for a portfolio, in files that open here.")}
+                {row_files::invitation(MadeUp::Headlines, store)}
             </div>
         };
     }
@@ -47,33 +45,25 @@ fn view(state: &State, store: &Store) -> Html {
                 </>
             }
         });
-        let close = store.once(Event::RemoveRows(RowsKind::Headlines));
+        let contested = (!page.contested.is_empty()).then(|| {
+            html! { <p class="caution" role="status">{format!("In two lists, and so counted in neither: {}.", page.contested.join(", "))}</p> }
+        });
         html! {
             <>
+                {row_files::symbol_choice(&page.summary.other_symbols, state, store)}
+                {row_files::disclosure(articles, MadeUp::Headlines)}
                 {clock::caveat(page.summary.timing.as_ref(), store)}
                 if page.summary.stories > 0 { {outcome::<jobs::Forecasts>(state, "Testing the votes…", board)} }
-                {files(articles, placement(page), close, store)}
+                {row_files::view(articles, RowsKind::Headlines, placement(page), store)}
                 if !page.listed.is_empty() {
-                    {section("Headlines", list(page, store))}
                     {section("Sources", super::sources::view(&page.summary.sources, state, store))}
+                    {section("Headlines", list(page, store))}
                 }
-                <div id="terms">{section("Term list", term_list::view( state, store))}</div>
+                <div id="terms">{section("Term list", term_list::view(state, store))}{ for contested }</div>
             </>
         }
     });
     outcome::<jobs::News>(state, "Reading the headlines…", content)
-}
-
-/// The files that a tab draws on, with their notes.
-pub fn files<T>(files: &[ReadRows<T>], summary: String, close: Callback<MouseEvent>, store: &Store) -> Html {
-    let names: Vec<String> = files.iter().take(5).map(|file| file.path.clone()).collect();
-    html! {
-        <div id="files">
-            <p>{format!("From {}: {summary} ", crate::words::listed(&names))}<button class="link" onclick={close}>{"Remove"}</button></p>
-            { for files.iter().flat_map(|file| &file.notes).take(10).map(|note| remark(note.text.clone())) }
-            <p class="controls hint">{ for files.iter().filter(|file| file.is_table).take(5).map(|file| review_button(file.item.file, &file.path, store)) }</p>
-        </div>
-    }
 }
 
 fn placement(page: &NewsPage) -> String {
@@ -102,8 +92,7 @@ fn marked(Marked { text, terms }: &Marked) -> Html {
     for term in terms {
         let title = term.is_negated.then_some("Flipped by a negation before it");
         pieces.push(text[std::mem::replace(&mut done, term.place.end)..term.place.start].into());
-        pieces
-            .push(html! { <mark class={glyph::direction_word(term.sign)} {title}>{&text[term.place.clone()]}</mark> });
+        pieces.push(html! { <mark class={term.sign.word()} {title}>{&text[term.place.clone()]}</mark> });
     }
     pieces.into_iter().chain([text[done..].into()]).collect()
 }
@@ -114,10 +103,16 @@ fn list(page: &NewsPage, store: &Store) -> Html {
         let show = store.with(move |_| bar.map(|bar| Event::BringIntoView(bar..bar + 1)));
         let when = time::label(article.when.time, if article.when.is_date_only() { time::DAY } else { time::MINUTE });
         let effect = article.effect.map_or("not known yet", |effect| effect.pick(["negative", "neutral", "positive"]));
+        let headline = match &*article.link {
+            "" => marked(&article.headline),
+            link => {
+                html! { <a href={link.to_owned()} target="_blank" rel="noreferrer">{marked(&article.headline)}</a> }
+            }
+        };
         html! {
             <li>
                 <div>
-                    <p>{marked(&article.headline)}</p>
+                    <p>{headline}</p>
                     <p class="muted">{marked(&article.body)}</p>
                     <p class="muted"><button class="link" title="Show the bar that it counts from" disabled={bar.is_none()} onclick={show}>{when}</button>{format!(" {}", article.source)}</p>
                 </div>
