@@ -42,7 +42,7 @@ function rustfmt(options) {
     "2024",
     ...options,
     ...files,
-    "fuzz/import.rs",
+    ".fuzz/import.rs",
     "scripts/xz/main.rs",
     "tests/bench/svm.rs",
   ]);
