@@ -1,8 +1,17 @@
 // Makes Trunk's output safe to cache, and fit for the page's Content-Security-Policy.
 
 import { createHash } from "node:crypto";
-import { readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+
+/** The smallest module that needs SIMD: its one type returns a vector. */
+const SIMD_MODULE = [0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123];
+const BROWSER_CHECK = `if (!self.WebAssembly?.validate(new Uint8Array([${SIMD_MODULE}]))) {
+  document.body.dataset.state = "error";
+  document.getElementById("app").innerHTML = '<p class="welcome" role="alert">Wickwise needs WebAssembly with SIMD, which \
+this browser lacks or has switched off. Use a current Chrome, Edge, Firefox or Safari.</p>';
+  await new Promise(() => {});
+}`;
 
 /**
  * @param {(string | Buffer)[]} contents
@@ -41,10 +50,20 @@ export function makeRelease(folder) {
   let page = readFileSync(path("index.html"), "utf8");
   page = rewrite(page, /<meta [^>]*name="?worker"?[^>]*>/, () => `<meta name="worker" content="${worker}">`);
 
+  // One style sheet is one request, and compresses better than its parts.
+  page = rewrite(page, /(?:<link href="?\.\/[\w-]+\.css"? rel="?stylesheet"?>\s*)+/, (links) => {
+    const parts = links.match(/[\w-]+\.css/g) ?? [];
+    const styles = parts.map((part) => readFileSync(path(part), "utf8")).join("");
+    for (const part of parts) rmSync(path(part));
+    const name = `styles-${hash([styles])}.css`;
+    writeFileSync(path(name), styles);
+    return `<link href="./${name}" rel="stylesheet">`;
+  });
+
   // The policy forbids inline scripts.
   page = rewrite(page, /<script type="?module"?[^>]*>([\s\S]*?)<\/script>/, (_, start) => {
     // In a quiet moment, so that storing the app for offline use competes with neither loading it nor its work.
-    const loader = `${start};{const idle = setInterval(() => {
+    const loader = `${BROWSER_CHECK};${start};{const idle = setInterval(() => {
       if (document.body.dataset.state === "working") return;
       clearInterval(idle);
       navigator.serviceWorker?.register("service-worker.js").catch(() => {});

@@ -11,6 +11,7 @@ fn main() -> io::Result<()> {
         options.set_check_sum_type(CheckType::Crc32);
         // The browser sets aside a whole dictionary, and wasm has no alignment to make use of.
         (options.lzma_options.dict_size, options.lzma_options.pb, options.lzma_options.nice_len) = (4 << 20, 0, 273);
+        options.lzma_options.lc = 4;
         let mut writer = XzWriter::new(File::create(format!("{path}.xz"))?, options)?;
         writer.write_all(&fs::read(&path)?)?;
         writer.finish()?;

@@ -1,6 +1,6 @@
 //! Testing the user's setups on one market. Each try is worked out once, since it counts in every later verdict.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
 use super::Memo;
@@ -12,7 +12,7 @@ use crate::setups::family::{Family, Hurdle};
 use crate::setups::language::{Input, Problem, SetupError};
 use crate::setups::market::{Market, Part};
 use crate::setups::returns::{LEAST_SYMBOLS, Returns};
-use crate::setups::signals::Evaluator;
+use crate::setups::signals::{Evaluator, Kept, MOST_KEPT};
 use crate::setups::summary::{Summary, holding, summarise};
 use crate::setups::trade::{Fill, Rules};
 use crate::setups::variants::{Variants, Wording};
@@ -21,7 +21,7 @@ use crate::stats::ratio;
 use crate::task::{Progress, yield_now};
 
 /// The most that variants × bars may be, which bounds a test's time and memory.
-pub const MOST_WORK: usize = 400_000_000;
+pub const MOST_WORK: usize = 1_000_000_000;
 /// A lead of this many standard deviations of one trade is several times what real edges have.
 const TOO_GOOD: f64 = 0.25;
 
@@ -44,6 +44,8 @@ pub struct Tester {
     columns: Vec<String>,
     has_news: bool,
     inputs: Memo<Input, SymbolValues>,
+    /// Each symbol's indicators from the latest setup, since the next one is mostly a small change of it.
+    kept: Vec<Cell<Kept>>,
     met: Memo<Vec<String>, Met>,
     returns: Memo<(Rules, Fill), Rc<Returns>>,
     tried: Memo<Setup, Rc<Tried>>,
@@ -70,6 +72,7 @@ impl Tester {
         Self {
             has_news: open.analyses.iter().any(|analysis| !analysis.articles_and_ratings().articles.rows.is_empty()),
             columns: columns.into_iter().map(|(name, _)| name).collect(),
+            kept: open.analyses.iter().map(|_| Cell::default()).collect(),
             open,
             params,
             inputs,
@@ -116,10 +119,15 @@ impl Tester {
                 wordings.iter().map(|_| Vec::with_capacity(self.market().slots.len())).collect();
             for (number, symbol) in self.market().symbols.iter().enumerate() {
                 let own = names.iter().zip(inputs.iter().map(|values| &values[number][..])).collect();
-                let mut evaluator = Evaluator::new(&symbol.series, &symbol.letters, own, self.params.trend_filter);
+                let mut evaluator = Evaluator::new(&symbol.series, &symbol.letters, own, self.params.trend_filter)
+                    .reusing(self.kept[number].take());
                 for (met, wording) in met.iter_mut().zip(wordings) {
                     met.extend(evaluator.conditions_met(&wording.conditions));
                     yield_now().await;
+                }
+                let kept = evaluator.into_kept();
+                if kept.len() * self.market().slots.len() <= MOST_KEPT {
+                    self.kept[number].set(kept);
                 }
             }
             Rc::new(met)

@@ -9,6 +9,7 @@ use super::undo::Reversal;
 use super::workspace::{Arrangement, Contents, JoinKind, JoinRequest, Symbol, SymbolId, Workspace, plain_name};
 use super::{JoinDoubt, PASTED, Shared, State};
 use crate::join::{Candidate, Closes, Fit, Link};
+use crate::sorting::sort_by;
 use crate::words::{counted, listed};
 
 const NAMES_IN_UNDO: usize = 5;
@@ -142,7 +143,7 @@ impl JoinSearch {
             };
         }
         let group = |(mut members, doubt): (Vec<usize>, _)| {
-            members.sort_unstable_by(|&a, &b| {
+            sort_by(&mut members, |&a, &b| {
                 let (first, second) = (&self.members[a], &self.members[b]);
                 first.is_new.cmp(&second.is_new).then(first.span.1.total_cmp(&second.span.1)).then(a.cmp(&b))
             });

@@ -16,6 +16,7 @@ use crate::experts::Rating;
 use crate::import::{Failure, ImportOptions, TableInfo};
 use crate::join::{Closes, Conflict, Fit, Scaled, compare};
 use crate::news::Article;
+use crate::sorting::sort_by;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum RowsKind {
@@ -251,7 +252,7 @@ impl State {
 
         let words = open.ratings.iter().flat_map(|rows| &rows.unusual_grades);
         open.unknown_grades = words.filter(|(key, _)| !contents.preferences.grades.is_answered(key)).cloned().collect();
-        open.unknown_grades.sort_unstable();
+        sort_by(&mut open.unknown_grades, Ord::cmp);
         open.unknown_grades.dedup_by(|a, b| a.0 == b.0);
 
         let news = NewsFiles {
@@ -295,7 +296,7 @@ fn verify(contents: &Contents, request: JoinRequest, reads: &Reads) -> Option<Re
             .iter()
             .map(|part| Some((part.read(reads)?.prices.clone(), part.scale)))
             .collect::<Option<_>>()?;
-        parts.sort_unstable_by(|a, b| b.0.end().total_cmp(&a.0.end()));
+        sort_by(&mut parts, |a, b| b.0.end().total_cmp(&a.0.end()));
         Some(parts).filter(|parts| !parts.is_empty())
     };
     let (first, second) = (parts(into)?, parts(from)?);

@@ -2,43 +2,60 @@
 
 use std::ops::Range;
 
+use wide::f32x8;
+
 const BLOCK: usize = 32;
+const LEFT_OUT: f32 = f32::NEG_INFINITY;
 
 pub struct Ranking {
+    /// Filled up to whole blocks, as is `largest`.
     scores: Vec<f32>,
     /// The largest score of each block.
     largest: Vec<f32>,
 }
 
+fn eights(scores: &[f32]) -> impl Iterator<Item = f32x8> {
+    scores.as_chunks().0.iter().map(|&eight| f32x8::from_array(eight))
+}
+
 /// NaN is never the largest.
+#[inline]
 fn largest(scores: &[f32]) -> f32 {
-    let larger = |largest: f32, score: f32| if score > largest { score } else { largest };
-    // In lanes, which the compiler can give to the processor at once.
-    let ((eights, rest), mut lanes) = (scores.as_chunks::<8>(), [f32::NEG_INFINITY; 8]);
-    eights.iter().for_each(|eight| lanes = std::array::from_fn(|lane| larger(lanes[lane], eight[lane])));
-    lanes.iter().chain(rest).copied().fold(f32::NEG_INFINITY, larger)
+    eights(scores).fold(f32x8::splat(LEFT_OUT), f32x8::max).reduce_max()
+}
+
+#[inline]
+fn first_place(scores: &[f32], score: f32) -> Option<usize> {
+    let marks = eights(scores).map(|eight| eight.simd_eq(f32x8::splat(score)).to_bitmask());
+    marks.enumerate().find(|(_, marks)| *marks != 0).map(|(eight, marks)| 8 * eight + marks.trailing_zeros() as usize)
+}
+
+fn filled_up(mut scores: Vec<f32>) -> Vec<f32> {
+    scores.resize(scores.len().next_multiple_of(BLOCK), LEFT_OUT);
+    scores
 }
 
 impl Ranking {
     /// A score of NaN is left out.
     pub fn new(scores: Vec<f32>) -> Self {
-        Self { largest: scores.chunks(BLOCK).map(largest).collect(), scores }
+        let scores = filled_up(scores);
+        Self { largest: filled_up(scores.as_chunks::<BLOCK>().0.iter().map(|block| largest(block)).collect()), scores }
     }
 
     /// The place and value of the largest score that is left, and the earliest of equal ones.
     pub fn best(&self) -> Option<(usize, f32)> {
         let best = Some(largest(&self.largest)).filter(|best| best.is_finite())?;
-        let first = BLOCK * self.largest.iter().position(|&score| score == best)?;
-        Some((first + self.scores[first..].iter().position(|&score| score == best)?, best))
+        let first = BLOCK * first_place(&self.largest, best)?;
+        Some((first + first_place(&self.scores[first..], best)?, best))
     }
 
     /// The range may reach beyond the scores.
     pub fn exclude(&mut self, places: Range<usize>) {
-        let count = self.scores.len();
-        let Some(scores) = self.scores.get_mut(places.start..places.end.min(count)) else { return };
-        scores.fill(f32::NAN);
-        for block in places.start / BLOCK..places.end.min(count).div_ceil(BLOCK) {
-            self.largest[block] = largest(&self.scores[block * BLOCK..count.min((block + 1) * BLOCK)]);
+        let end = places.end.min(self.scores.len());
+        let Some(scores) = self.scores.get_mut(places.start..end) else { return };
+        scores.fill(LEFT_OUT);
+        for block in places.start / BLOCK..end.div_ceil(BLOCK) {
+            self.largest[block] = largest(&self.scores.as_chunks::<BLOCK>().0[block]);
         }
     }
 }

@@ -7,7 +7,9 @@ use crate::patterns::live::sightings;
 use crate::series::{Columns, direction, indicators};
 
 /// How many numbers an evaluator keeps, so that variants can share their indicators.
-const MOST_KEPT: usize = 1 << 22;
+pub const MOST_KEPT: usize = 1 << 22;
+
+pub type Kept = Vec<(Expr, Vec<f64>)>;
 
 pub struct Evaluator<'a> {
     bars: &'a Columns,
@@ -15,12 +17,22 @@ pub struct Evaluator<'a> {
     /// One value for each bar.
     inputs: Vec<(&'a Input, &'a [f64])>,
     trend_filter: bool,
-    kept: Vec<(&'a Expr, Vec<f64>)>,
+    kept: Kept,
+    /// What an earlier evaluator of the same bars and inputs has kept.
+    earlier: Kept,
 }
 
 impl<'a> Evaluator<'a> {
     pub fn new(bars: &'a Columns, letters: &'a [u8], inputs: Vec<(&'a Input, &'a [f64])>, trend_filter: bool) -> Self {
-        Self { bars, letters, inputs, trend_filter, kept: Vec::new() }
+        Self { bars, letters, inputs, trend_filter, kept: Vec::new(), earlier: Vec::new() }
+    }
+
+    pub fn reusing(self, earlier: Kept) -> Self {
+        Self { earlier, ..self }
+    }
+
+    pub fn into_kept(self) -> Kept {
+        self.kept
     }
 
     /// For each bar, how many of the conditions it meets, from the first on.
@@ -36,13 +48,14 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn values(&mut self, expr: &'a Expr) -> Cow<'a, [f64]> {
-        if let Some((_, values)) = self.kept.iter().find(|(kept, _)| *kept == expr) {
+        self.kept.extend(self.earlier.extract_if(.., |(earlier, _)| earlier == expr));
+        if let Some((_, values)) = self.kept.iter().find(|(kept, _)| kept == expr) {
             return values.clone().into();
         }
         let values = self.work_out(expr);
         let is_costly = matches!(expr, Expr::Letters(_) | Expr::Classic(_) | Expr::Indicator(..) | Expr::Study(..));
         if is_costly && self.kept.len() * values.len() < MOST_KEPT {
-            self.kept.push((expr, values.to_vec()));
+            self.kept.push((expr.clone(), values.to_vec()));
         }
         values
     }

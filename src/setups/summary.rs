@@ -109,10 +109,17 @@ pub async fn summarise(
     let mut summary = Summary { path: vec![0.0; rules.hold as usize], ..Summary::default() };
     let (mut years, mut symbols) = (BTreeMap::<i16, Record>::new(), vec![Record::default(); market.symbols.len()]);
     let (mut changes, mut accounts) = (vec![0.0; market.times.len()], vec![(1.0, 0); market.symbols.len()]);
+    // With its span of time, since finding a date is slow.
+    let mut this_year = (0, 0.0..0.0);
     for (number, _, trade) in market.trades(rules, signals).filter(|(_, part, _)| has_test_part || *part == Part::Train)
     {
         let (symbol, gain, first) = (&market.symbols[number], trade.gain - costs, trade.signal as usize + 1);
-        let year = years.entry(time::civil(symbol.series.time[first]).year()).or_default();
+        let entered = symbol.series.time[first];
+        if !this_year.1.contains(&entered) {
+            let january = time::month_number(entered).div_euclid(12) * 12;
+            this_year = (time::civil(entered).year(), time::month_start(january)..time::month_start(january + 12));
+        }
+        let year = years.entry(this_year.0).or_default();
         [&mut summary.record, &mut symbols[number], year].into_iter().for_each(|record| record.add(gain));
         let (worst, best) = extremes(symbol, rules, &trade);
         (summary.worst, summary.best) = (summary.worst + worst, summary.best + best);

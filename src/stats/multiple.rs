@@ -1,8 +1,10 @@
 //! Corrections for testing many things at once. Each returns its values in the order given.
 
+use crate::sorting::sort_by;
+
 fn ascending(p_values: &[f64]) -> Vec<usize> {
     let mut order: Vec<usize> = (0..p_values.len()).collect();
-    order.sort_unstable_by(|&a, &b| p_values[a].total_cmp(&p_values[b]).then(a.cmp(&b)));
+    sort_by(&mut order, |&a, &b| p_values[a].total_cmp(&p_values[b]));
     order
 }
 

@@ -15,6 +15,7 @@ use super::parts::dialog::Dialog;
 use super::store::Store;
 use crate::app::{AppError, ChosenFile, Event, OpenMode, Sample, State};
 use crate::import::{is_hidden, limits};
+use crate::sorting::sort_by;
 use crate::worker::from_js_blob;
 
 pub fn open_sample(store: &Store, sample: &'static Sample) -> Callback<MouseEvent> {
@@ -100,7 +101,7 @@ async fn walk(mut waiting: Vec<FileSystemEntry>) -> Result<Vec<ChosenFile>, JsVa
             waiting.extend(entries.iter().map(JsCast::unchecked_into));
         }
     }
-    files.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+    sort_by(&mut files, |a, b| a.name.cmp(&b.name));
     Ok(files)
 }
 

@@ -125,10 +125,11 @@ export function untilShown(page, shown, action, element, argument) {
     probe.longest = 0;
     const start = performance.now();
     (${action})(document.querySelector(${JSON.stringify(element)}), ${JSON.stringify(argument)});
-    await new Promise((done) =>
+    await new Promise((done, fail) => {
       new MutationObserver(() => text() && text() !== before && done())
-        .observe(panel, { subtree: true, attributes: true, childList: true }),
-    );
+        .observe(panel, { subtree: true, attributes: true, childList: true });
+      setTimeout(() => fail(new Error(panel.innerText)), 60_000);
+    });
     const updated = performance.now() - start;
     await new Promise(requestAnimationFrame);
     const painting = performance.now();

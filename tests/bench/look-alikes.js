@@ -2,7 +2,7 @@
 
 import { execFileSync } from "node:child_process";
 import { installPython } from "../../scripts/tools.js";
-import { act, inTab, median, open, untilShown } from "./harness.js";
+import { inTab, median, open, untilShown } from "./harness.js";
 import { marketFile, priceFile } from "./prices.js";
 import { header, longest, ms, row, versus } from "./table.js";
 
@@ -11,10 +11,11 @@ const MILLION = 1_000_000;
 /** Selects some candles with the keyboard, so that the search for the latest ones is a new search. */
 async function selectOthers(page, count) {
   await page.locator("#chart").focus();
-  for (let step = 0; step < count; step++) await page.keyboard.press("Shift+ArrowLeft");
-  await act(page, () =>
-    document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true })),
-  );
+  await page.keyboard.press("ArrowLeft");
+  for (let step = 1; step < count; step++) await page.keyboard.press("Shift+ArrowLeft");
+  await page.keyboard.press("Enter");
+  await page.waitForSelector(`#panel [aria-busy=false] #look-alike-verdict:not(:has-text("the 20 bars"))`);
+  await page.waitForTimeout(300);
 }
 
 function ours(path) {

@@ -314,3 +314,14 @@ test("opening and closing a large file twenty times leaks nothing", async ({ app
     expect(late.listeners).toBeLessThan(early.listeners + 10);
   }).toPass({ timeout: 30_000 });
 });
+
+for (const [lack, remove] of Object.entries({
+  wasm: () => delete window.WebAssembly,
+  SIMD: () => Object.assign(WebAssembly, { validate: () => false }),
+})) {
+  test(`a browser with no ${lack} is told which ones work`, async ({ app, page }) => {
+    await page.addInitScript(remove);
+    await page.goto(app.url);
+    await expect(page.getByRole("alert")).toContainText("Use a current Chrome, Edge, Firefox or Safari");
+  });
+}

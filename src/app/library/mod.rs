@@ -3,6 +3,8 @@
 //! A stored record is never changed. Each change makes a new one, which replaces the record that it grew from in one
 //! transaction. Two tabs that change the same workspace therefore end with a record each, and need no lock.
 
+use crate::sorting::sort_by;
+
 mod listing;
 mod persistence;
 mod recall;
@@ -170,7 +172,7 @@ impl Library {
 
     /// The key decides between two that were saved at the same moment, so that all tabs have one order.
     fn sort(&mut self) {
-        self.records.sort_unstable_by(|a, b| b.saved_at.total_cmp(&a.saved_at).then_with(|| a.key.cmp(&b.key)));
+        sort_by(&mut self.records, |a, b| b.saved_at.total_cmp(&a.saved_at).then_with(|| a.key.cmp(&b.key)));
     }
 
     /// Takes a record out of the list and the database.

@@ -7,6 +7,7 @@ use crate::chart::scene::{Scene, ShownTrades};
 use crate::chart::viewport::Viewport;
 use crate::series::Direction;
 use crate::setups::trade::{Ending, Trade};
+use crate::sorting::sort_by;
 use crate::words::price;
 
 pub struct Trades;
@@ -107,7 +108,7 @@ fn name_levels(painter: &dyn Painter, scene: &Scene<'_>, frame: &Frame, trade: &
     let mut levels = vec![(entry, trade.entry), ("Stop", trade.stop), ("Target", trade.target)];
     levels.extend((trade.ending != Ending::Open).then_some(("Exit", trade.exit)));
     levels.retain(|(_, level)| level.is_finite());
-    levels.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
+    sort_by(&mut levels, |a, b| b.1.total_cmp(&a.1));
     let (row, mut free) = (size.px(14.0), pane.top + size.px(24.0));
     for (left, (name, level)) in (1..=levels.len() as i32).rev().zip(levels) {
         let (text, y) = (

@@ -9,6 +9,7 @@ use crate::app::{Event, Shared, State, jobs};
 use crate::settings::Setting;
 use crate::setups::chips::{CHIPS, classic_condition, column_condition, letters_condition, with_condition};
 use crate::setups::language::Expr;
+use crate::sorting::sort_by;
 use crate::ui::parts::{glyph, remark, select};
 use crate::ui::store::Store;
 
@@ -80,7 +81,9 @@ fn Picker(Props { classic, selected, store }: &Props) -> Html {
     };
     let choices = open.map(|group| match group {
         PATTERN => {
-            let (names, conditions): (Vec<_>, Vec<_>) = classic.iter().flat_map(|rows| classic_choices(rows)).sorted_unstable().unzip();
+            let mut choices: Vec<_> = classic.iter().flat_map(|rows| classic_choices(rows)).collect();
+            sort_by(&mut choices, Ord::cmp);
+            let (names, conditions): (Vec<_>, Vec<_>) = choices.into_iter().unzip();
             let (names, open) = (std::iter::once("A classic pattern…".into()).chain(names).collect(), open.clone());
             let onchange = store.reading(move |place: usize, state| Some(add(state, conditions.get(place.checked_sub(1)?)?)));
             let letter = |letter, drawn| html! { <button type="button" class="chip" onclick={store.reading(move |_, state| add_letter(state, letter))}>{drawn}</button> };

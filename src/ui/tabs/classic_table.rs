@@ -3,7 +3,6 @@
 use std::cmp::Ordering;
 
 use gloo::render::request_animation_frame;
-use itertools::Itertools;
 use yew::prelude::*;
 
 use crate::analysis::classic::{ClassicRow, Side};
@@ -11,6 +10,7 @@ use crate::analysis::detail::Selection;
 use crate::app::{Event, Shared};
 use crate::patterns::classic::Signal;
 use crate::series::time;
+use crate::sorting::sort_by;
 use crate::ui::parts::figures::{self, count, live_rate};
 use crate::ui::parts::plot::Printing;
 use crate::ui::parts::{self, glyph, remark, table_of, term};
@@ -33,16 +33,17 @@ pub struct TableProps {
 pub fn ClassicTable(TableProps { rows, selection, order, filter, store }: &TableProps) -> Html {
     let named = rows.iter().enumerate().filter(|(_, row)| row.name.to_ascii_lowercase().contains(filter));
     let sides = named.flat_map(|(index, row)| row.sides.iter().map(move |side| (index, row, side)));
-    let sides = sides.enumerate().sorted_unstable_by(|(first, (_, row, side)), (second, (_, other_row, other))| {
+    let mut sides: Vec<_> = sides.collect();
+    sort_by(&mut sides, |(_, row, side), (_, other_row, other)| {
         let by_count = other.count.cmp(&side.count);
         let chosen = match *order {
             0 => side.q.unwrap_or(2.0).total_cmp(&other.q.unwrap_or(2.0)).then(by_count),
             1 => by_count,
             _ => Ordering::Equal,
         };
-        chosen.then(row.name.cmp(&other_row.name)).then(first.cmp(second))
+        chosen.then(row.name.cmp(&other_row.name))
     });
-    let sides = sides.map(|(_, side)| side);
+    let sides = sides.into_iter();
 
     let drawn = use_state(|| ROWS_AT_ONCE);
     let most = use_context::<Printing>().map_or(*drawn, |_| sides.len());

@@ -1,8 +1,5 @@
 //! The experts: each expert's record and weight, and whether weighing them helps.
 
-use std::cmp::Reverse;
-
-use itertools::Itertools;
 use yew::prelude::*;
 
 use super::forecaster::dates;
@@ -16,6 +13,7 @@ use crate::chart::plot::{Axis, Mark, Plot, Tone, Unit};
 use crate::forecast::{Family, ForecasterId};
 use crate::series::time;
 use crate::settings::Setting;
+use crate::sorting::sort_by;
 use crate::ui::clock;
 use crate::ui::parts::figures::{count, live_rate, rate_text};
 use crate::ui::parts::plot::PlotView;
@@ -35,7 +33,7 @@ pub const TAB: super::TabView = super::TabView { view, is_printed: |_| true, set
 fn view(state: &State, store: &Store) -> Html {
     let content = state.jobs.output::<jobs::Experts>().as_deref().map(|weighing| {
         let mut ranked: Vec<_> = weighing.experts.iter().enumerate().collect();
-        ranked.sort_unstable_by_key(|&(number, expert)| (Reverse((expert.exponent, expert.record.seen)), number));
+        sort_by(&mut ranked, |(_, a), (_, b)| (b.exponent, b.record.seen).cmp(&(a.exponent, a.record.seen)));
         let board = state.jobs.output::<jobs::Forecasts>().as_deref().map(|board| {
             let ours = || board.standings.iter().filter(|standing| standing.id.family() == Family::Experts);
             let votes = ours().filter(|standing| standing.id != ForecasterId::Hybrid);
@@ -136,12 +134,10 @@ fn weights(weighing: &Weighing, ranked: &[(usize, &Expert)], state: &State) -> H
     let line = |number: usize| {
         weighing.timeline.iter().map(|(bar, exponents)| (f64::from(*bar), f64::from(exponents[number]))).collect()
     };
-    let others = ranked
-        .iter()
-        .skip(LEADERS.len())
-        .sorted_unstable_by_key(|&&(number, expert)| (Reverse(expert.record.seen), number));
+    let mut others: Vec<_> = ranked.iter().skip(LEADERS.len()).collect();
+    sort_by(&mut others, |(_, a), (_, b)| b.record.seen.cmp(&a.record.seen));
     let leaders = ranked.iter().zip(LEADERS);
-    let guides = others.take(LINES_SHOWN).map(|(number, _)| Mark::Guide(line(*number)));
+    let guides = others.iter().take(LINES_SHOWN).map(|(number, _)| Mark::Guide(line(*number)));
     let marks = guides.chain(leaders.clone().map(|((number, _), (tone, _))| Mark::Line(line(*number), tone))).collect();
     let first = weighing.timeline.first().map_or(0, |point| point.0 as usize);
     let plot =

@@ -14,6 +14,7 @@ use crate::app::{Event, OpenSymbol, State};
 use crate::evaluate::survival::Survival;
 use crate::series::time;
 use crate::setups::verdict::Verdict;
+use crate::sorting::sort_by;
 use crate::stats::SIGNIFICANCE;
 use crate::ui::messages;
 use crate::ui::opening::pick;
@@ -70,7 +71,7 @@ fn scanner(all: &AllScans<'_>, state: &State, store: &Store) -> Html {
     let name = |place: usize| &symbols[place].subject.name;
     let call = |place: usize| scans[place].favourite.as_ref().map(|favourite| favourite.call);
     let mut order: Vec<usize> = (0..scans.len()).collect();
-    order.sort_unstable_by(|&a, &b| {
+    sort_by(&mut order, |&a, &b| {
         let chosen = match chosen_order {
             1 => name(a).cmp(name(b)),
             2 => call(b).cmp(&call(a)),
@@ -80,7 +81,6 @@ fn scanner(all: &AllScans<'_>, state: &State, store: &Store) -> Html {
         chosen
             .then_with(|| least(a).unwrap_or(2.0).total_cmp(&least(b).unwrap_or(2.0)))
             .then_with(|| raw(a).total_cmp(&raw(b)))
-            .then(a.cmp(&b))
     });
     let (strong, stale) = (
         order.iter().filter(|&&place| least(place).is_some_and(|q| q <= SIGNIFICANCE)).count(),

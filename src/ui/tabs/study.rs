@@ -6,6 +6,7 @@ use crate::analysis::study::{LEAST_DATES, Pooled, Study};
 use crate::app::{State, jobs};
 use crate::forecast::BASELINE;
 use crate::settings::Setting;
+use crate::sorting::sort_by;
 use crate::ui::parts::figures::{count, points};
 use crate::ui::parts::traded::survival_clause;
 use crate::ui::parts::{outcome, pending, remark, table};
@@ -29,7 +30,7 @@ fn view(state: &State, _: &Store) -> Html {
 fn results(study: &Study) -> Html {
     let accuracy = |pooled: &Pooled| pooled.accuracy().share();
     let mut forecasters: Vec<&Pooled> = study.forecasters.iter().collect();
-    forecasters.sort_unstable_by(|a, b| {
+    sort_by(&mut forecasters, |a, b| {
         accuracy(b).unwrap_or(0.0).total_cmp(&accuracy(a).unwrap_or(0.0)).then(a.id.cmp(&b.id))
     });
     let row = |pooled: &&Pooled| {

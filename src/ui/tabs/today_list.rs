@@ -9,6 +9,7 @@ use crate::app::workspace::{SymbolId, TableState};
 use crate::app::{Event, Shared, State};
 use crate::settings::Spelled;
 use crate::setups::verdict::Verdict;
+use crate::sorting::sort_by;
 use crate::ui::parts::long_list::{LongList, stepped};
 use crate::ui::parts::traded::{badge, return_text};
 use crate::ui::parts::{glyph, select, term};
@@ -51,7 +52,7 @@ fn order(today: &Today, arrangement: &TableState) -> Vec<usize> {
             && (search.is_empty() || [symbol, &idea.name].iter().any(|name| name.to_lowercase().contains(&search)))
     };
     let mut order: Vec<usize> = (0..today.sightings.len()).filter(is_shown).collect();
-    order.sort_unstable_by(|&a, &b| {
+    sort_by(&mut order, |&a, &b| {
         let ((first, idea, symbol), (second, other, other_symbol)) = (parts(a), parts(b));
         let mean = |idea: &Idea| idea.judgement.train.mean_return.unwrap_or(f64::MIN);
         match arrangement.order {
@@ -61,7 +62,6 @@ fn order(today: &Today, arrangement: &TableState) -> Vec<usize> {
             Some(4) => second.time.total_cmp(&first.time),
             _ => std::cmp::Ordering::Equal,
         }
-        .then(a.cmp(&b))
     });
     order
 }
