@@ -38,8 +38,8 @@ pub struct Arguments {
     /// Print the full report as JSON
     #[arg(long)]
     json: bool,
-    /// Print one table as CSV. Those up to `experts` are of the first symbol, and the rest of all
-    #[arg(long, value_name = "TABLE", conflicts_with = "json", value_parser = sheets())]
+    /// Print one table as CSV instead. Those up to `experts` are of the first symbol, and the rest of all
+    #[arg(long, value_name = "TABLE", value_parser = sheets())]
     csv: Option<Sheet>,
     /// The settings, as in the page's link
     #[arg(long, value_parser = settings)]

@@ -5,7 +5,18 @@ import { join } from "node:path";
 
 function report(settings, paths, ...options) {
   const files = paths.map((path) => join(process.env.WICKWISE_CORPUS, path));
-  const command = ["run", "--quiet", "--release", "--", "report", "--json", "--settings", settings, ...options, ...files];
+  const command = [
+    "run",
+    "--quiet",
+    "--release",
+    "--",
+    "report",
+    "--json",
+    "--settings",
+    settings,
+    ...options,
+    ...files,
+  ];
   return JSON.parse(execFileSync("cargo", command, { maxBuffer: 1 << 30 }));
 }
 

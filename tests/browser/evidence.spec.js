@@ -115,7 +115,7 @@ test("headlines about other symbols offer a choice, link to their articles, and 
   );
   await expect(page.locator("#other-symbols")).toContainText("None of them names sp500. They are about SPX.");
   await page.getByLabel("The symbol of these prices").selectOption("SPX");
-  await expect(page.getByRole("link", { name: "Stocks surge" })).toHaveAttribute("href", "https://example.org/a");
+  await expect(page.getByRole("link", { name: /^Stocks .surge/ })).toHaveAttribute("href", "https://example.org/a");
 
   await page.getByLabel("Weight of Wire").fill("-2");
   await page.keyboard.press("Tab");

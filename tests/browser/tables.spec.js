@@ -72,7 +72,9 @@ test("the HTML report has each table in the screen's order from its first row, a
   await page.getByLabel("Order", { exact: true }).selectOption("By name");
   await page.locator("#scanner").getByRole("button", { name: "Next" }).click();
   const report = (await app.download("#export-html")).toString();
-  expect(report.match(/(?<=class="name"[^>]*>)S\d+/g)).toEqual(Array.from({ length: 12 }, (_, n) => `S${10 + n}`));
+  expect(report.split("Each symbol on its own")[1].match(/(?<=class="name"[^>]*>)S\d+/g)).toEqual(
+    Array.from({ length: 12 }, (_, n) => `S${10 + n}`),
+  );
   expect(report).toMatch(/Forecast: Experts.*Confusion matrix/s);
   await expect(page.locator("#scanner td").first()).toHaveText("S22");
 });

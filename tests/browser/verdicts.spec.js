@@ -12,7 +12,7 @@ test("the synthetic sample has findings and an edge, and tuning is called a sear
   await page.getByRole("tab", { name: "Forecast" }).click();
   await app.is("ready");
   await expect(page.locator("#verdict")).toContainText(
-    /For the bar after 2022-04-13 07:00, “.+” calls .+ After costs of 5 basis points/,
+    /“.+” beats the baseline, but it cannot be traded.+For the bar after 2022-04-13 07:00 it calls .+ After costs of 5 basis points/,
   );
   await expect(page.locator(".caution")).toHaveCount(0);
   const total = page.locator("#backtest td").nth(1);
@@ -22,7 +22,7 @@ test("the synthetic sample has findings and an edge, and tuning is called a sear
   await expect(total).not.toHaveText(costly);
   await page.locator("input[name=window]").fill("4");
   await expect(page.locator(".caution")).toContainText(
-    /The settings \(.*window.*\) have been changed since the test results were first shown/,
+    /You have made 1 more try since the test results were first shown, changing .*window/,
   );
 });
 

@@ -31,9 +31,10 @@ pub fn view(text: &str, variants: &Variants, state: &State, store: &Store) -> Ht
             </li>
         }
     };
+    // Each fits one line, since a button that moves when a number is entered would miss the click that entered it.
     let caption = match state.jobs.status::<jobs::Funnel>().error() {
         Some(error) => error.to_string(),
-        None if variants.wordings.len() > 1 => "Signals left in the training part, for the first of each list.".into(),
+        None if variants.wordings.len() > 1 => "Signals left in training, for the first variant.".into(),
         None => "Signals left in the training part. Counting is free.".into(),
     };
     html! {

@@ -27,8 +27,9 @@ fn view(state: &State, store: &Store) -> Html {
         };
         let card = |stretch: &Stretch| {
             let onclick = store.on(Event::ShowLookAlike(query.clone(), ids[stretch.symbol], stretch.bars.clone()));
+            let name = format!("{} {}", stretch.time, stretch.name);
             let figures = stretch.continuation.last().map_or("Your stretch".into(), |atrs| format!("{} ATRs · distance {}", signed(*atrs, 1), fixed(stretch.distance, 1)));
-            html! { <button {onclick}><span class="name">{format!("{} {}", stretch.time, stretch.name)}</span>{drawing(stretch)}<span class="muted">{figures}</span></button> }
+            html! { <button {onclick}><span class="name" title={name.clone()}>{name}</span>{drawing(stretch)}<span class="muted">{figures}</span></button> }
         };
         let (headline, body) = verdict(look_alikes);
         html! {
