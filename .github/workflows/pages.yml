@@ -39,7 +39,8 @@ jobs:
 
   publish:
     needs: collect
-    if: github.event_name != 'schedule' || needs.collect.outputs.has-portfolio
+    # The app is published even if collecting has failed.
+    if: ${{ !cancelled() && (github.event_name != 'schedule' || needs.collect.outputs.has-portfolio) }}
     runs-on: ubuntu-latest
     permissions:
       contents: read
@@ -66,12 +67,14 @@ jobs:
       - if: steps.built.outputs.cache-hit != 'true'
         run: rustup update stable && ./dev build && mv dist built
       - run: cp -r built site
-      - if: needs.collect.outputs.has-portfolio
+      - id: collected
+        if: needs.collect.outputs.has-portfolio
+        continue-on-error: true
         uses: actions/checkout@v7
         with:
           ref: collected
           path: collected
-      - if: needs.collect.outputs.has-portfolio
+      - if: steps.collected.outcome == 'success'
         run: node scripts/offer-portfolio.js collected site
       - uses: actions/upload-pages-artifact@v5
         with:

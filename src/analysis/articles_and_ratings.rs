@@ -105,7 +105,9 @@ impl Analysis {
                 (std::mem::replace(&mut judged, closed)..closed)
                     .for_each(|bar| self.judge_analysts(&mut panel, &analysts, saved, bar));
                 let earned = || numbers.get(&name_key(&story.source)).map(|&expert| weight(panel.exponents[expert]));
-                story.vote *= preferences.source_weights.get(&*story.source).copied().or_else(earned).unwrap_or(1.0);
+                let spellings = [&*story.source, &articles.rows[story.article].source];
+                let given = spellings.iter().find_map(|&source| preferences.source_weights.get(source));
+                story.vote *= given.copied().or_else(earned).unwrap_or(1.0);
             }
             Rc::new(PlacedOnBars { analysts, news })
         };

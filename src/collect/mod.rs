@@ -152,7 +152,7 @@ impl Collector {
                 unrelated.insert(key);
                 continue;
             }
-            let known = self.stories.find(&story);
+            let known = self.stories.find(&story, feed.symbol.map(|symbol| &self.portfolio.symbols[symbol].ticker));
             if known.is_none()
                 && !self.is_headlines_only
                 && let Ok(link) = story.link.parse()

@@ -103,6 +103,7 @@ struct Entry {
     row: usize,
     time: f64,
     stated: String,
+    source: String,
     tickers: Vec<String>,
 }
 
@@ -169,16 +170,20 @@ impl Stories {
             row,
             time: story.to_article().when.time,
             stated: story.stated.clone(),
+            source: story.source.clone(),
             tickers,
         });
     }
 
-    /// The stored story that this one repeats: by its link, or by its headline within a week.
-    pub fn find(&self, story: &Story) -> Option<usize> {
-        let (time, key) = (story.to_article().when.time, story.link_key());
-        // An item with no time of day and no link seems new at each visit, unless it is known by what it states.
+    /// The stored story that this one repeats. `ticker` is that of its feed, if that has one.
+    pub fn find(&self, story: &Story, ticker: Option<&String>) -> Option<usize> {
+        let (time, key, source) = (story.to_article().when.time, story.link_key(), as_cell(&story.source));
+        // A headline such as “8-K - Current report” comes again and again, and is another story each time.
         let is_same = |entry: &Entry| {
-            (entry.time - time).abs() <= COPIES_WITHIN || (key.is_none() && entry.stated == story.stated)
+            let is_copy = (key.is_none() || entry.source != source)
+                && ticker.is_none_or(|ticker| entry.tickers.contains(ticker))
+                && (entry.time - time).abs() <= COPIES_WITHIN;
+            is_copy || (entry.stated == story.stated && (key.is_none() || story.time != story.first_seen))
         };
         let by_headline = || {
             self.by_headline.get(&story.headline_key())?.iter().copied().rfind(|&entry| is_same(&self.entries[entry]))

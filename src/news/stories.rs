@@ -9,6 +9,7 @@ use super::lexicon::Lexicon;
 use crate::dated::{Place, Placer};
 use crate::series::time::WEEK;
 use crate::task::yield_now;
+use crate::words::name_key;
 
 /// The same headline after longer than this is a new story.
 pub const COPIES_WITHIN: f64 = WEEK;
@@ -50,7 +51,8 @@ pub async fn place<'a>(
     placer: &Placer,
     lexicon: &Lexicon,
 ) -> Stories {
-    let mut placed = Stories::default();
+    // Each source goes by the first of its spellings.
+    let (mut placed, mut sources) = (Stories::default(), FxHashMap::<String, Rc<str>>::default());
     let (mut first_seen, mut known) =
         (FxHashMap::<Vec<Rc<str>>, f64>::default(), rustc_hash::FxHashSet::<Rc<str>>::default());
     let mut shared = |text: &str| {
@@ -87,7 +89,7 @@ pub async fn place<'a>(
         placed.stories.push(Story {
             article: index,
             bar,
-            source: shared(&article.source),
+            source: sources.entry(name_key(&article.source)).or_insert_with(|| shared(&article.source)).clone(),
             vote: Article::net_terms(&words, lexicon).into(),
             words: texts,
         });

@@ -47,7 +47,7 @@ impl Symbol {
     }
 
     /// The trade after a signal at this bar, unless its `hold` bars leave the signal's part or span a break.
-    #[inline]
+    #[inline(always)]
     pub fn trade(&self, rules: &Rules, signal: usize, fill: Fill) -> Option<Trade> {
         let (last, end) =
             (signal + rules.hold as usize, if signal < self.train_bars { self.train_bars } else { self.series.len() });
@@ -56,7 +56,7 @@ impl Symbol {
     }
 
     /// The ATR at the signal, if a trade from there to `last` can be made at all.
-    #[inline]
+    #[inline(always)]
     fn atr_to_trade(&self, rules: &Rules, signal: usize, last: usize) -> Option<f64> {
         let atr = if rules.has_levels() {
             self.atr.get_or_init(|| indicators::atr(&self.series, ATR_BARS))[signal]

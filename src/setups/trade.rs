@@ -47,24 +47,6 @@ pub struct Trade {
     pub gain: f64,
 }
 
-/// How many bars pass before one touches a level. Eight are looked at together, with no branch between them.
-#[inline]
-fn bars_within([lows, highs]: [&[f64]; 2], lower: f64, upper: f64) -> usize {
-    let mut start = 0;
-    while start < lows.len() {
-        let mut touches = 0_u32;
-        for bar in start..lows.len().min(start + 8) {
-            touches |= u32::from((lows[bar] <= lower) | (highs[bar] >= upper)) << (bar - start);
-        }
-        let within = lows.len().min(start + touches.trailing_zeros() as usize);
-        start += 8;
-        if (start >= lows.len()) | (touches != 0) {
-            return within;
-        }
-    }
-    0
-}
-
 impl Rules {
     /// With neither stop nor target.
     pub fn holding(side: Side, hold: u32) -> Self {
@@ -80,7 +62,7 @@ impl Rules {
     }
 
     /// A trade that has yet to move from its entry.
-    #[inline]
+    #[inline(always)]
     pub fn planned(&self, signal: usize, entry: f64, atr: f64) -> Trade {
         let distance = |atrs: f64| self.side.sign() * if atrs > 0.0 { atrs * atr } else { f64::INFINITY };
         let (signal, stop, target) = (signal as u32, entry - distance(self.stop), entry + distance(self.target));
@@ -89,24 +71,25 @@ impl Rules {
 
     /// All `hold` bars after the signal must exist, and `atr` is that at the signal. A bar that touches both levels is
     /// taken to have touched the stop first.
-    #[inline]
+    // Inlined, since most callers need only the gain, and make millions of trades.
+    #[inline(always)]
     pub fn trade(&self, bars: &Columns, signal: usize, atr: f64, fill: Fill) -> Trade {
         let (sign, entry, end) = (self.side.sign(), bars.open[signal + 1], signal + self.hold as usize);
         let Trade { stop, target, .. } = self.planned(signal, entry, atr);
         let (lower, upper) = if self.side == Side::Long { (stop, target) } else { (target, stop) };
-        let ranges = [&bars.low, &bars.high].map(|prices| &prices[signal + 1..=end]);
-        let untouched = if self.has_levels() { bars_within(ranges, lower, upper) } else { self.hold as usize };
+        let mut ranges = bars.low[signal + 1..=end].iter().zip(&bars.high[signal + 1..=end]);
+        let touch =
+            if self.has_levels() { ranges.position(|(&low, &high)| (low <= lower) | (high >= upper)) } else { None };
 
-        // Each choice is as good as random, so it is made by an index. A branch would mostly be mispredicted.
-        let (is_touched, last) = (untouched < self.hold as usize, end.min(signal + 1 + untouched));
-        let (open, close) = (bars.open[last], bars.close[last]);
-        let worst = if self.side == Side::Long { bars.low[last] } else { bars.high[last] };
-        let opens_beyond = (open <= lower) | (open >= upper);
-        let is_stopped = sign * ([worst, open][usize::from(opens_beyond)] - stop) <= 0.0;
-        let touched = if fill == Fill::AtLevel { [target, stop][usize::from(is_stopped)] } else { close };
-        let exit = [close, touched, open][usize::from(is_touched) + usize::from(is_touched & opens_beyond)];
-        let ending = [Ending::Time, Ending::Target, Ending::Stop]
-            [usize::from(is_touched) + usize::from(is_touched & is_stopped)];
+        let (last, exit, ending) = touch.map_or((end, bars.close[end], Ending::Time), |after| {
+            let (bar, open) = (signal + 1 + after, bars.open[signal + 1 + after]);
+            let worst = if self.side == Side::Long { bars.low[bar] } else { bars.high[bar] };
+            let opens_beyond = (open <= lower) | (open >= upper);
+            let is_stopped = sign * (if opens_beyond { open } else { worst } - stop) <= 0.0;
+            let (level, ending) = if is_stopped { (stop, Ending::Stop) } else { (target, Ending::Target) };
+            let touched = if fill == Fill::AtLevel { level } else { bars.close[bar] };
+            (bar, if opens_beyond { open } else { touched }, ending)
+        });
         Trade {
             signal: signal as u32,
             last: last as u32,

@@ -127,7 +127,7 @@ export function untilShown(page, shown, action, element, argument) {
     (${action})(document.querySelector(${JSON.stringify(element)}), ${JSON.stringify(argument)});
     await new Promise((done, fail) => {
       new MutationObserver(() => text() && text() !== before && done())
-        .observe(panel, { subtree: true, attributes: true, childList: true });
+        .observe(document.body, { subtree: true, attributes: true, childList: true });
       setTimeout(() => fail(new Error(panel.innerText)), 60_000);
     });
     const updated = performance.now() - start;
@@ -169,7 +169,7 @@ export function slide(page) {
     await new Promise((done) => setTimeout(done, 200));
     const [slider, panel] = [document.querySelector("input[name=gap]"), document.querySelector("#panel > .outcome")];
     const rescored = new Promise((done) =>
-      new MutationObserver(() => panel.ariaBusy === "false" && done()).observe(panel, { attributes: true }),
+      new MutationObserver(() => panel.ariaBusy === "false" && done()).observe(document.body, { attributes: true }),
     );
     await new Promise(requestAnimationFrame);
     await frameEnd();

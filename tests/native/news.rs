@@ -202,3 +202,14 @@ fn headlines_with_stars_or_with_no_spaces_or_about_other_symbols_are_understood(
     let summary = page(&with_news(analyse(daily(coarse_walk(1, 20))), &[others], Preferences::default())).summary;
     assert_eq!(summary.other_symbols, ["AAPL", "MSFT"]);
 }
+
+#[test]
+fn a_dated_title_hides_no_header_and_a_source_has_one_row_however_it_is_spelled() {
+    let text = "# Exported: 2018-11-12\nDate,Source,Headline\n2020-01-02,Wire,Profit beats all forecasts\n\
+                2020-01-03,WIRE.,Sales fall for a third year\n2020-01-04,Blog,A meeting is held in the town\n";
+    let sources = page(&with_news(analyse(daily(coarse_walk(1, 20))), &[text], Preferences::default())).summary.sources;
+    assert_eq!(
+        sources.iter().map(|source| (&*source.name, source.stories)).collect::<Vec<_>>(),
+        [("Wire", 2), ("Blog", 1)]
+    );
+}

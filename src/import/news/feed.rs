@@ -1,7 +1,8 @@
 //! RSS and Atom feeds.
 //!
-//! The feed libraries refuse a whole feed for one bare `&`, and take a time with no zone for UTC, which would let a
-//! headline count too early. So this reads the XML's events, and the importer's own reader takes the dates.
+//! The crates feed-rs and rss refuse a whole feed for one bare `&`. feed-rs also drops a time's offset, and
+//! atom_syndication takes a time with no zone for UTC, and either would let a headline count too early. So this reads
+//! the XML's events, and the importer's own reader takes the dates.
 
 use std::io::Read;
 

@@ -103,7 +103,14 @@ impl Sample {
         let is_numbering = |line: &Line| {
             line.cells.iter().filter(|cell| !cell.is_empty()).zip(0..).all(|(cell, index)| cell.parse() == Ok(index))
         };
-        let is_data = |line: &Line| line.values() >= usual_values && !line.is_symbol_row() && !is_numbering(line);
+        // A title with a date in it has one cell.
+        let least_cells = lines[lines.len() * 3 / 4].filled().min(2);
+        let is_data = |line: &Line| {
+            line.values() >= usual_values
+                && line.filled() >= least_cells
+                && !line.is_symbol_row()
+                && !is_numbering(line)
+        };
         let first_data = lines.iter().position(is_data).unwrap_or(lines.len());
         let data_width = lines.get(first_data).map_or(1, Line::filled);
 

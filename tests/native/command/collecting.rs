@@ -91,10 +91,21 @@ fn a_story_that_turns_up_again_keeps_its_one_line_and_gains_a_symbol() {
     site.serve("/BOLT", rss(&[]));
     let job = job(&site, &["/{symbol}"], "");
     assert_eq!((job.collect().code, job.column("symbol")), (0, vec!["ACME".into(); 2]));
-    let later = "<pubDate>Fri, 03 Mar 2023 09:30:00 -0500</pubDate>";
+    let later = "<pubDate>Wed, 04 Jan 2023 09:30:00 -0500</pubDate>";
     site.serve("/BOLT", rss(&[("Both rise (updated)", "/a", DATED), ("Report", "/r2", later)]));
     assert!(job.collect().output.contains("BOLT    2 new"));
     assert_eq!(job.column("symbol"), ["ACME BOLT", "ACME", "BOLT"]);
+
+    let copied = format!("{later}<source>Another wire</source>");
+    site.serve(
+        "/ACME",
+        rss(&[
+            ("Both rise", "/copy", &copied),
+            ("Report", "/r3", &later.replace("04 Jan", "05 Jan").replace("Wed", "Thu")),
+        ]),
+    );
+    job.collect();
+    assert_eq!(job.column("headline"), ["Both rise", "Report", "Report", "Report"]);
 }
 
 #[test]
