@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::outlook::range::{Band, NOMINAL_COVERAGE, ScaledMoves};
+use crate::outlook::range::{Band, NOMINAL_COVERAGE};
 use crate::outlook::ranking::Ranking;
 use crate::outlook::stretches::{Query, Stretches};
 use crate::outlook::{AHEAD, NEAREST};
@@ -123,7 +123,7 @@ pub async fn look_alikes(market: &Market, own: usize, bars: Range<usize>, progre
     exclude_time_of(&mut ranking, market, own, &bars);
 
     let (mut found, mut moves) = (Vec::new(), FxHashMap::default());
-    let moves_of = |number: usize| ScaledMoves::new(&market.symbols[number].series, &market.symbols[number].breaks);
+    let moves_of = |number: usize| market.symbols[number].scaled_moves();
     while found.len() < NEAREST
         && let Some((cell, correlation)) = ranking.best()
     {

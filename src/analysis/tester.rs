@@ -171,7 +171,7 @@ impl Tester {
                     .get_or(number, async { Rc::new(cells_meeting(&met[number], wording.conditions.len())) })
                     .await;
                 family.add(self.market(), &returns, &signals);
-                let means = self.tally(rules, &signals).map(|(count, sum)| ratio(sum, count.into()));
+                let means = returns.traded_means(self.market(), &signals);
                 figures.push((returns.training_blocks(), means));
                 yield_now().await;
             }

@@ -1,5 +1,6 @@
 //! The likely range. Direction is barely predictable, but size is.
 
+use std::borrow::Cow;
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
@@ -28,7 +29,7 @@ pub struct Band {
 pub struct ScaledMoves<'a> {
     closes: &'a [f64],
     breaks: &'a Breaks,
-    atr: Vec<f64>,
+    atr: Cow<'a, [f64]>,
 }
 
 impl<'a> ScaledMoves<'a> {
@@ -39,7 +40,11 @@ impl<'a> ScaledMoves<'a> {
         ends.sort_unstable();
         let mut all = atr(&bars.slice(0..ends[0]), ATR_BARS);
         ends.windows(2).for_each(|stretch| all.extend(atr(&bars.slice(stretch[0]..stretch[1]), ATR_BARS)));
-        Self { closes: &bars.close, breaks, atr: all }
+        Self::in_atr(&bars.close, breaks, all.into())
+    }
+
+    pub fn in_atr(closes: &'a [f64], breaks: &'a Breaks, atr: Cow<'a, [f64]>) -> Self {
+        Self { closes, breaks, atr }
     }
 
     /// From a bar's close to the one `ahead` later, which must exist.

@@ -9,6 +9,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::trade::{Ending, Fill, Rules, Trade};
+use crate::outlook::range::ScaledMoves;
 use crate::series::indicators::{self, ATR_BARS};
 use crate::series::{Breaks, Series};
 use crate::settings::train_bars;
@@ -47,22 +48,54 @@ impl Symbol {
     }
 
     /// The trade after a signal at this bar, unless its `hold` bars leave the signal's part or span a break.
-    #[inline(always)]
     pub fn trade(&self, rules: &Rules, signal: usize, fill: Fill) -> Option<Trade> {
+        Some(rules.trade(&self.series, signal, self.atr_within_part(rules, signal)?, fill))
+    }
+
+    /// Appends the gain of the trade after each of these bars, by [`Fill`]. NaN where there is none.
+    pub fn add_gains(&self, rules: &Rules, signals: Range<usize>, gains: &mut [Vec<f64>; 2]) {
+        for signal in signals.clone().step_by(2) {
+            let pair = signal..signals.end.min(signal + 2);
+            if pair.len() == 2
+                && let (Some(atr), Some(next)) =
+                    (self.atr_within_part(rules, signal), self.atr_within_part(rules, signal + 1))
+            {
+                let [at_level, at_close] = rules.two_gains(&self.series, signal, [atr, next]);
+                gains[0].extend_from_slice(&at_level);
+                gains[1].extend_from_slice(&at_close);
+                continue;
+            }
+            for fill in [Fill::AtLevel, Fill::AtClose] {
+                let gain = |signal| self.trade(rules, signal, fill).map_or(f64::NAN, |trade| trade.gain);
+                gains[fill as usize].extend(pair.clone().map(gain));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn atr_within_part(&self, rules: &Rules, signal: usize) -> Option<f64> {
         let (last, end) =
             (signal + rules.hold as usize, if signal < self.train_bars { self.train_bars } else { self.series.len() });
-        let atr = self.atr_to_trade(rules, signal, last).filter(|_| last < end)?;
-        Some(rules.trade(&self.series, signal, atr, fill))
+        self.atr_to_trade(rules, signal, last).filter(|_| last < end)
+    }
+
+    #[inline]
+    fn atr(&self) -> &[f64] {
+        self.atr.get_or_init(|| indicators::atr(&self.series, ATR_BARS))
+    }
+
+    /// With no breaks, they share the ATR that is kept for trades.
+    pub fn scaled_moves(&self) -> ScaledMoves<'_> {
+        match self.breaks.0[..] {
+            [] => ScaledMoves::in_atr(&self.series.close, &self.breaks, self.atr().into()),
+            _ => ScaledMoves::new(&self.series, &self.breaks),
+        }
     }
 
     /// The ATR at the signal, if a trade from there to `last` can be made at all.
     #[inline(always)]
     fn atr_to_trade(&self, rules: &Rules, signal: usize, last: usize) -> Option<f64> {
-        let atr = if rules.has_levels() {
-            self.atr.get_or_init(|| indicators::atr(&self.series, ATR_BARS))[signal]
-        } else {
-            0.0
-        };
+        let atr = if rules.has_levels() { self.atr()[signal] } else { 0.0 };
         (self.is_tradable && !atr.is_nan() && !self.breaks.between(signal, last)).then_some(atr)
     }
 

@@ -117,6 +117,8 @@ struct Day {
 pub struct Returns {
     /// By cell. NaN where there is no trade.
     gains: Vec<f64>,
+    /// The same with fills at the levels, where that differs.
+    at_level: Option<Vec<f64>>,
     /// By time.
     block_of: Vec<u16>,
     /// The blocks of each part.
@@ -144,15 +146,29 @@ fn blocks(market: &Market, hold: u32) -> (Vec<u16>, [Range<usize>; 2]) {
 
 impl Returns {
     pub async fn new(market: &Market, rules: &Rules, fill: Fill, progress: &Progress) -> Self {
-        let mut gains = Vec::with_capacity(market.slots.len());
+        let mut gains = [(); 2].map(|()| Vec::with_capacity(market.slots.len()));
         for symbol in &market.symbols {
             for start in (0..symbol.series.len()).step_by(CELLS_BETWEEN_YIELDS) {
-                let bars = start..symbol.series.len().min(start + CELLS_BETWEEN_YIELDS);
-                gains.extend(bars.map(|bar| symbol.trade(rules, bar, fill).map_or(f64::NAN, |trade| trade.gain)));
-                progress.reach(gains.len() as f64 / market.slots.len() as f64).await;
+                symbol.add_gains(rules, start..symbol.series.len().min(start + CELLS_BETWEEN_YIELDS), &mut gains);
+                progress.reach(gains[0].len() as f64 / market.slots.len() as f64).await;
             }
         }
-        Self::centred(market, rules.hold, gains)
+        let [at_level, at_close] = gains;
+        match fill {
+            Fill::AtClose if rules.has_levels() => {
+                Self { at_level: Some(at_level), ..Self::centred(market, rules.hold, at_close) }
+            }
+            _ => Self::centred(market, rules.hold, at_level),
+        }
+    }
+
+    /// The mean return of the trades after these signals, filled at their levels, by part.
+    pub fn traded_means(&self, market: &Market, signals: &[u32]) -> [Option<f64>; 2] {
+        let (gains, mut parts) = (self.at_level.as_ref().unwrap_or(&self.gains), [Tally::default(); 2]);
+        for cell in signals.iter().map(|&cell| cell as usize).filter(|&cell| !gains[cell].is_nan()) {
+            parts[usize::from(market.slots[cell] as usize >= market.cut)].add(1, gains[cell]);
+        }
+        parts.map(|part| (part.count > 0).then(|| part.mean()))
     }
 
     fn centred(market: &Market, hold: u32, gains: Vec<f64>) -> Self {
@@ -185,7 +201,7 @@ impl Returns {
             Tally { sum: squares[part] - all.sum * all.mean(), ..all }
         });
         let variances = [overall, within_days].map(|parts| parts.map(|squares| squares.mean().max(0.0)));
-        Self { gains, block_of, parts, blocks, crowds: vec![0; days.len()].into(), days, variances }
+        Self { gains, at_level: None, block_of, parts, blocks, crowds: vec![0; days.len()].into(), days, variances }
     }
 
     /// The mean return after any bar of each part.

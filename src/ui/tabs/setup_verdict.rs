@@ -70,8 +70,9 @@ fn reasons(variant: &VariantResult, result: &SetupResult, costs: f64) -> String 
     let Some(lead) = judgement.lead().filter(|_| judgement.verdict != Verdict::TooFew) else {
         return shortfall(variant, result);
     };
+    let exits = if variant.rules.has_levels() { " (leaving at the close of a bar that touches a level)" } else { "" };
     let training = format!(
-        "In the training part its {} returned {} each before costs, against {} for {} (p-value {}).",
+        "In the training part its {} returned {} each before costs{exits}, against {} for {} (p-value {}).",
         counted(lead.trades as usize, "trade"),
         return_text(lead.own),
         return_text(lead.base),
