@@ -206,7 +206,6 @@ test("going to a date finds the month that holds it, and another timeframe keeps
   await app.start();
   await page.getByLabel("Go to date").fill("2003-06-02");
   await expect(page.locator("#readout")).toContainText("2003-06-02");
-  // The app learns of a view when it is painted, which can be a frame after the readout.
   await visible(page);
   await app.after(() => page.getByLabel("Timeframe").selectOption("1 week"));
   await expect(page.locator("#chart")).toHaveAttribute("aria-label", /from 2003-.* to 2003-/);

@@ -239,7 +239,11 @@ impl Surface {
     }
 
     /// Tells the app what has been painted. What that sets off must wait until the first frame has been shown.
-    fn report(&mut self, bars: Range<usize>, Props { is_mark_due, store, .. }: &Props) {
+    fn report(&mut self, bars: Range<usize>, Props { picture, is_mark_due, store, .. }: &Props) {
+        // Newer bars can reach the app a frame before they reach the chart, and this view means nothing among them.
+        if store.state().screen.shown.as_ref() != Some(&picture.shown) {
+            return;
+        }
         let viewed = Event::Viewed { bars, has_moved: self.has_moved };
         let marks = *is_mark_due && !std::mem::replace(&mut self.has_marked, true);
         if !marks && !store.state().screen.visible.is_empty() {
