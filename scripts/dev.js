@@ -11,6 +11,7 @@ import {
   installFirefox,
   installLinters,
   installPackages,
+  installWebKit,
   installWorkflowLinters,
   TARGET,
 } from "./tools.js";
@@ -84,6 +85,7 @@ const commands = {
     run("node", ["scripts/download.js"]);
     installChromium();
     installFirefox();
+    installWebKit();
     run("npx", ["playwright", "test"]);
   },
   bench(options) {

@@ -3,7 +3,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
-import { findChromium, findFirefox } from "./browsers.js";
+import { findChromium, findFirefox, findWebKit } from "./browsers.js";
 import { attempt, output, run } from "./run.js";
 
 const TRUNK = "0.21.14";
@@ -94,12 +94,12 @@ export function installPackages(folder) {
 }
 
 /**
- * @param {string} name
+ * @param {string[]} names
  * @returns {boolean}
  */
-function fromDebian(name) {
+function fromDebian(...names) {
   const isDebianRoot = process.getuid?.() === 0 && existsSync("/etc/debian_version");
-  return isDebianRoot && attempt("apt-get", ["update"]) && attempt("apt-get", ["install", "--yes", name]);
+  return isDebianRoot && attempt("apt-get", ["update"]) && attempt("apt-get", ["install", "--yes", ...names]);
 }
 
 /** @returns {void} */
@@ -110,6 +110,13 @@ export function installChromium() {
 /** @returns {void} */
 export function installFirefox() {
   if (!findFirefox() && !fromDebian("firefox-esr")) console.warn("Firefox is not installed, so its test is skipped.");
+}
+
+/** @returns {void} */
+export function installWebKit() {
+  const packages = ["webkit2gtk-driver", "gir1.2-webkit2-4.1", "gjs", "xvfb"];
+  if (!findWebKit() && !fromDebian(...packages))
+    console.warn(`WebKit's tests are skipped. They need Linux, and what Debian calls ${packages.join(", ")}.`);
 }
 
 /**
