@@ -1,9 +1,10 @@
 // The commands behind ./dev. Each installs what it needs.
 
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { run } from "./run.js";
+import { output, run } from "./run.js";
+import { rustFault } from "./rust-version.js";
 import {
   buildForSpeed,
   installBuildTools,
@@ -71,6 +72,7 @@ const commands = {
     run("npx", ["biome", "ci"]);
     for (const project of [".", "static"]) run("npx", ["tsc", "--project", project]);
     run("node", ["scripts/lint-python.js"]);
+    run("node", ["--test", "scripts/*.test.js"]);
     if (installWorkflowLinters()) {
       run("actionlint", []);
       run("shellcheck", ["scripts/collect-to-branch.sh"]);
@@ -104,6 +106,11 @@ const commands = {
 
 const [name = "", ...options] = process.argv.slice(2);
 if (Object.hasOwn(commands, name)) {
+  const fault = rustFault(output("rustc", ["--version"]), readFileSync("Cargo.toml", "utf8"));
+  if (fault) {
+    console.error(fault);
+    process.exit(1);
+  }
   await commands[name](options);
 } else {
   console.error("Usage: ./dev serve [port] | test | format | build | bench [part...]");
