@@ -3,7 +3,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { output, run } from "./run.js";
+import { IS_WINDOWS, output, run } from "./run.js";
 import { rustFault } from "./rust-version.js";
 import {
   buildForSpeed,
@@ -113,6 +113,6 @@ if (Object.hasOwn(commands, name)) {
   }
   await commands[name](options);
 } else {
-  console.error("Usage: ./dev serve [port] | test | format | build | bench [part...]");
+  console.error(`Usage: ${IS_WINDOWS ? "node dev" : "./dev"} serve [port] | test | format | build | bench [part...]`);
   process.exitCode = 2;
 }

@@ -1,6 +1,12 @@
 // Running other programs.
 
 import { spawnSync } from "node:child_process";
+import { withoutShim } from "./shims.js";
+
+export const IS_WINDOWS = process.platform === "win32";
+
+/** @type {(program: string, args: string[]) => [string, string[]]} */
+const command = (program, args) => (IS_WINDOWS ? withoutShim(program, args, process.env.PATH ?? "") : [program, args]);
 
 /**
  * @param {string} program
@@ -10,7 +16,7 @@ import { spawnSync } from "node:child_process";
  */
 export function attempt(program, args, variables) {
   console.log(`> ${program} ${args.join(" ")}`);
-  return spawnSync(program, args, { stdio: "inherit", env: { ...process.env, ...variables } }).status === 0;
+  return spawnSync(...command(program, args), { stdio: "inherit", env: { ...process.env, ...variables } }).status === 0;
 }
 
 /**
@@ -32,6 +38,6 @@ export function run(program, args, variables) {
  * @returns {string} What it printed; nothing if it is missing or fails.
  */
 export function output(program, args) {
-  const result = spawnSync(program, args, { encoding: "utf8" });
+  const result = spawnSync(...command(program, args), { encoding: "utf8" });
   return result.status === 0 ? result.stdout.trim() : "";
 }

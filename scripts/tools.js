@@ -4,7 +4,7 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { findChromium, findFirefox, findWebKit } from "./browsers.js";
-import { attempt, output, run } from "./run.js";
+import { attempt, IS_WINDOWS, output, run } from "./run.js";
 
 const TRUNK = "0.21.14";
 const ACTIONLINT = "1.7.12";
@@ -14,11 +14,13 @@ export const WASM_FEATURES = ["--enable-simd", "--enable-bulk-memory", "--enable
 const cache = process.env.WICKWISE_TOOLS ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "wickwise");
 
 /**
- * @param {string} folder
+ * Adds every folder in which Cargo, npm or conda puts programs.
+ * @param {string} prefix
  * @returns {void}
  */
-function addToPath(folder) {
-  process.env.PATH = `${folder}${delimiter}${process.env.PATH}`;
+function addToPath(prefix) {
+  const folders = ["bin", "node_modules/.bin", ...(IS_WINDOWS ? ["Library/bin", "Scripts", "."] : [])];
+  process.env.PATH = [...folders.map((folder) => resolve(prefix, folder)), process.env.PATH].join(delimiter);
 }
 
 /**
@@ -40,8 +42,7 @@ function fromConda(prefix, packages) {
  */
 function need(program, version, install) {
   const prefix = join(cache, `${program}-${version}`);
-  addToPath(join(prefix, "bin"));
-  addToPath(join(prefix, "node_modules", ".bin"));
+  addToPath(prefix);
   if (!output(program, ["--version"]).split(/\s/).includes(version)) install(prefix);
 }
 
@@ -76,7 +77,7 @@ export function installLinters() {
 /** @returns {boolean} Whether actionlint and ShellCheck are there. */
 export function installWorkflowLinters() {
   const prefix = join(cache, `actionlint-${ACTIONLINT}`);
-  addToPath(join(prefix, "bin"));
+  addToPath(prefix);
   const areThere = () => ["actionlint", "shellcheck"].every((program) => output(program, ["--version"]) !== "");
   return areThere() || fromConda(prefix, [`actionlint=${ACTIONLINT}`, "shellcheck"]);
 }
@@ -137,8 +138,8 @@ export function buildForSpeed(what) {
  * @returns {string} That environment's interpreter.
  */
 export function installPython(requirements) {
-  const python = join(cache, "python", "bin", "python");
-  if (!existsSync(python)) run("python3", ["-m", "venv", join(cache, "python")]);
+  const python = join(cache, "python", IS_WINDOWS ? "Scripts/python.exe" : "bin/python");
+  if (!existsSync(python)) run(IS_WINDOWS ? "python" : "python3", ["-m", "venv", join(cache, "python")]);
   run(python, ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--requirement", requirements]);
   return python;
 }
