@@ -22,10 +22,10 @@ process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const WASM = ["--target", TARGET, "--all-features", "--lib", "--bin=app", "--bin=worker", "--example", "svm_bench"];
 const DENY = ["--", "-D", "warnings"];
 
-/** @returns {void} */
-function build() {
+/** @returns {Promise<void>} */
+async function build() {
   installPackages(".");
-  installBuildTools();
+  await installBuildTools();
   run("trunk", ["build", "--release", "--locked"]);
 }
 
@@ -60,13 +60,13 @@ const commands = {
     run("npx", ["biome", "format", "--write"]);
   },
   async serve([port = "8080"]) {
-    build();
+    await build();
     const { serve } = await import("./server.js");
     console.log(`Wickwise is at ${(await serve("dist", { port: Number(port) })).url}`);
   },
-  test() {
+  async test() {
     installPackages(".");
-    installBuildTools();
+    await installBuildTools();
     installLinters();
     rustfmt(["--check"]);
     run("npx", ["biome", "ci"]);
@@ -83,16 +83,16 @@ const commands = {
 
     // The tests that need the corpus are marked as ignored, so that without it they show as skipped.
     run("cargo", ["test", "--locked", "--", ...(process.env.WICKWISE_CORPUS ? ["--include-ignored"] : [])]);
-    build();
+    await build();
     run("node", ["scripts/download.js"]);
     installChromium();
     installFirefox();
     installWebKit();
     run("npx", ["playwright", "test"]);
   },
-  bench(options) {
+  async bench(options) {
     installPackages("tests/bench");
-    build();
+    await build();
     buildForSpeed(["--example", "svm_bench"]);
     run("wasm-bindgen", [
       "--target=web",

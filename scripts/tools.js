@@ -1,9 +1,11 @@
 // Installing the tools that are missing, into a cache outside the checkout.
 
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { findChromium, findFirefox, findWebKit } from "./browsers.js";
+import { installPrebuilt } from "./prebuilt.js";
+import { releaseOf } from "./releases.js";
 import { attempt, IS_WINDOWS, output, run } from "./run.js";
 
 const TRUNK = "0.21.14";
@@ -12,6 +14,7 @@ const BINARYEN = "121";
 export const TARGET = "wasm32-unknown-unknown";
 export const WASM_FEATURES = ["--enable-simd", "--enable-bulk-memory", "--enable-nontrapping-float-to-int"];
 const cache = process.env.WICKWISE_TOOLS ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "wickwise");
+const releaseHost = process.env.WICKWISE_RELEASES ?? "https://github.com";
 
 /**
  * Adds every folder in which Cargo, npm or conda puts programs.
@@ -35,15 +38,23 @@ function fromConda(prefix, packages) {
 }
 
 /**
- * @param {string} program
+ * Takes the first that works of: what is installed, conda's package, its makers' release, and `lastResort`.
+ * @param {Parameters<typeof releaseOf>[0]} program
  * @param {string} version
- * @param {(prefix: string) => void} install
- * @returns {void}
+ * @param {{ conda?: string, lastResort: (prefix: string) => void }} sources
+ * @returns {Promise<void>}
  */
-function need(program, version, install) {
+async function need(program, version, { conda, lastResort }) {
   const prefix = join(cache, `${program}-${version}`);
   addToPath(prefix);
-  if (!output(program, ["--version"]).split(/\s/).includes(version)) install(prefix);
+  const works = () => output(program, ["--version"]).split(/\s/).includes(version);
+  if (works()) return;
+  if (conda && fromConda(prefix, [`${conda}=${version}`]) && works()) return;
+  const release = releaseOf(program, version);
+  if (release && (await installPrebuilt(releaseHost, release, prefix)) && works()) return;
+  // A program that does not run here would be in the way of the next one.
+  rmSync(prefix, { recursive: true, force: true });
+  lastResort(prefix);
 }
 
 /** @returns {void} */
@@ -52,19 +63,30 @@ function installTarget() {
   if (!existsSync(libraries)) run("rustup", ["target", "add", TARGET]);
 }
 
-/** @returns {void} */
-export function installBuildTools() {
+/**
+ * @param {string} crate
+ * @param {string} prefix
+ * @param {Record<string, string>} [variables]
+ * @returns {void}
+ */
+function fromCrates(crate, prefix, variables) {
+  run("cargo", ["install", "--locked", "--root", prefix, crate], variables);
+}
+
+/** @returns {Promise<void>} */
+export async function installBuildTools() {
   installTarget();
-  /** @type {(crate: string, prefix: string) => void} */
-  const fromCrates = (crate, prefix) => run("cargo", ["install", "--locked", "--root", prefix, crate]);
-  need("trunk", TRUNK, (prefix) => fromConda(prefix, [`trunk=${TRUNK}`]) || fromCrates(`trunk@${TRUNK}`, prefix));
-  need("wasm-opt", BINARYEN, (prefix) => {
-    if (!fromConda(prefix, [`binaryen=${BINARYEN}`]))
-      run("npm", ["install", "--prefix", prefix, `binaryen@${BINARYEN}`]);
+  await need("trunk", TRUNK, {
+    conda: "trunk",
+    lastResort: (prefix) => fromCrates(`trunk@${TRUNK}`, prefix),
+  });
+  await need("wasm-opt", BINARYEN, {
+    conda: "binaryen",
+    lastResort: (prefix) => run("npm", ["install", "--prefix", prefix, `binaryen@${BINARYEN}`]),
   });
   // The command must be of exactly the library's version.
   const bindgen = /name = "wasm-bindgen"\s+version = "(.+)"/.exec(readFileSync("Cargo.lock", "utf8"))?.[1] ?? "";
-  need("wasm-bindgen", bindgen, (prefix) => fromCrates(`wasm-bindgen-cli@${bindgen}`, prefix));
+  await need("wasm-bindgen", bindgen, { lastResort: (prefix) => fromCrates(`wasm-bindgen-cli@${bindgen}`, prefix) });
 }
 
 /** @returns {void} */
