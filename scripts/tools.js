@@ -8,7 +8,11 @@ import { installPrebuilt } from "./prebuilt.js";
 import { releaseOf } from "./releases.js";
 import { attempt, IS_WINDOWS, output, run } from "./run.js";
 
+/** Trunk 0.22 minifies the page's glue, which `pack-page.js` must read, and names it apart from its wasm. */
 const TRUNK = "0.21.14";
+/** The libdeflate that this Trunk locks has AVX-512 code which GCC 16 rejects. These switches of its own omit it. */
+const NO_AVX512 =
+  "-DLIBDEFLATE_ASSEMBLER_DOES_NOT_SUPPORT_VPCLMULQDQ -DLIBDEFLATE_ASSEMBLER_DOES_NOT_SUPPORT_AVX512VNNI";
 const ACTIONLINT = "1.7.12";
 const BINARYEN = "121";
 export const TARGET = "wasm32-unknown-unknown";
@@ -78,7 +82,8 @@ export async function installBuildTools() {
   installTarget();
   await need("trunk", TRUNK, {
     conda: "trunk",
-    lastResort: (prefix) => fromCrates(`trunk@${TRUNK}`, prefix),
+    lastResort: (prefix) =>
+      fromCrates(`trunk@${TRUNK}`, prefix, { CFLAGS: `${process.env.CFLAGS ?? ""} ${NO_AVX512}` }),
   });
   await need("wasm-opt", BINARYEN, {
     conda: "binaryen",
