@@ -55,6 +55,8 @@ async function explore(page) {
 
 /** Works on two files, reloads, and comes back after the host has stopped. The report must be that of `chromium`. */
 export async function doMainJob(page, downloads, chromium) {
+  // The work is done four times over, once in Chromium.
+  test.slow();
   const files = [resolve(SAMPLE), priceFile(2500)];
   await chromium.start("#gap=0.51", files);
   const expected = await chromium.report();
