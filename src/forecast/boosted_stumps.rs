@@ -51,13 +51,16 @@ pub async fn boost_stumps(Examples { rows, labels }: &Examples) -> Vec<(Stump, R
     let rows: Vec<[f32; FEATURES]> = rows.iter().copied().map(to_f32).collect();
     let columns: [Sorted; FEATURES] =
         std::array::from_fn(|feature| Sorted::default().refilled(rows.iter().map(|row| row[feature])));
-    let (mut booster, mut stumps, mut samples) = (Booster::new(labels), Vec::new(), Vec::new());
+    // With a power of two of samples, a mask does the work of the check on each row's number.
+    let mut samples = vec![[0.0; 2]; rows.len().next_power_of_two()];
+    let (mut booster, mut stumps) = (Booster::new(labels), Vec::new());
     while stumps.len() < ROUNDS {
-        samples.clear();
-        samples.extend(booster.weights.iter().zip(labels).map(|(weight, label)| [*weight, weight * label]));
+        for (sample, (weight, label)) in samples.iter_mut().zip(booster.weights.iter().zip(labels)) {
+            *sample = [*weight, weight * label];
+        }
         let samples = &samples[..];
-        let mut search = Search::new(rows.len(), 1.0, move |row| samples[row]);
-        columns.iter().enumerate().for_each(|(feature, column)| search.try_feature(feature, column));
+        let mut search = Search::new(rows.len(), 1.0, move |row| samples[row & (samples.len() - 1)]);
+        search.try_features(0, &columns);
         let stump = search.best;
         stumps.push(stump);
         if !booster.add(rows.iter().map(|row| stump.predict(row))) {

@@ -1,8 +1,9 @@
 //! The forecaster that uses live rates: how often the price rose after the same latest letters, each longer run
 //! shrunk towards the shorter one.
 
+use std::ops::Range;
+
 use super::{Call, CallParams, Description, Fit, Fitting, Forecaster, ForecasterId, History, Model, Refusal, fitted};
-use crate::patterns::EncodedBars;
 use crate::patterns::contexts::{Contexts, Window};
 use crate::patterns::letters;
 use crate::settings::params;
@@ -31,11 +32,15 @@ impl Forecaster for LiveRates {
     fn fit<'a>(&'a self, fitting: &'a Fitting<'_>, params: LiveParams) -> Fit<'a> {
         Box::pin(async move {
             let (encoded, length) = (fitting.history.encoded, params.window as usize);
-            fitted(Smoothed {
-                contexts: Contexts::count(encoded.letters, encoded.moves, 0, length),
-                strength: best_strength(encoded, length),
-                length,
-            })
+            let split = encoded.letters.len() * 4 / 5;
+            // The move across the split belongs to neither side, and only to the whole.
+            let count = |moves: Range<usize>| {
+                Contexts::count(encoded.letters, &encoded.moves[..moves.end], moves.start, length)
+            };
+            let across = split.saturating_sub(1)..split;
+            let (early, late) = (count(0..across.start), count(split..encoded.moves.len()));
+            let strength = best_strength(&early, &late);
+            fitted(Smoothed { contexts: early.merged(&count(across).merged(&late)), strength, length })
         })
     }
 }
@@ -48,13 +53,11 @@ fn chance_of_rise(overall: Rate, rates: impl Iterator<Item = Rate>, strength: f6
 }
 
 /// The strength with the lowest Brier score on the last fifth of the bars, counted on the rest.
-fn best_strength(encoded: EncodedBars<'_>, length: usize) -> f64 {
-    let split = encoded.letters.len() * 4 / 5;
-    let early = encoded.slice(0..split);
-    let counted = Contexts::count(early.letters, early.moves, 0, length);
-    let mut errors = [0.0; STRENGTHS.len()];
-    for (window, Rate { hits, seen }) in Contexts::count(encoded.letters, encoded.moves, split, length).windows() {
-        let rates: Vec<Rate> = counted.rates(window).collect();
+fn best_strength(counted: &Contexts, last_fifth: &Contexts) -> f64 {
+    let (mut errors, mut rates) = ([0.0; STRENGTHS.len()], Vec::new());
+    for (window, Rate { hits, seen }) in last_fifth.windows() {
+        rates.clear();
+        rates.extend(counted.rates(window));
         for (error, strength) in errors.iter_mut().zip(STRENGTHS) {
             let chance = chance_of_rise(counted.overall(), rates.iter().copied(), strength);
             *error += f64::from(hits) * (1.0 - chance).powi(2) + f64::from(seen - hits) * chance.powi(2);

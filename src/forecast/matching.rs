@@ -12,7 +12,7 @@ use super::{
 };
 use crate::patterns::contexts::Window;
 use crate::patterns::live::Finder;
-use crate::patterns::mine::Mined;
+use crate::patterns::mine::{Mined, Record};
 use crate::patterns::placement::Decay;
 use crate::patterns::score::{TIE, Weighting, kept};
 use crate::settings::params;
@@ -139,8 +139,10 @@ struct Matcher {
     scores: Vec<f64>,
     search: Box<dyn Search>,
     length: usize,
-    fallback: Call,
-    calls: FxHashMap<Window, Call>,
+    /// The call that each record makes, and then the one for no record.
+    calls: Vec<Call>,
+    /// For each window so far, its place among those.
+    places: FxHashMap<Window, u32>,
     steps_left: u64,
 }
 
@@ -158,7 +160,13 @@ impl Matcher {
             }
         };
         let steps_left = STEPS_ALLOWED / u64::from(params.folds);
-        Self { mined, scores, search, length, fallback: fitting.majority(), calls: FxHashMap::default(), steps_left }
+        let call = |(&record, &score): (&Record, &f64)| Call {
+            probability: Some(score),
+            support: Some(mined.pattern(record).onum.total()),
+            ..Call::plain(record.trend)
+        };
+        let calls = mined.records.iter().zip(&scores).map(call).chain([fitting.majority()]).collect();
+        Self { mined, scores, search, length, calls, places: FxHashMap::default(), steps_left }
     }
 
     fn leaders(&mut self, window: &[u8], wanted: usize) -> Leaders {
@@ -171,23 +179,15 @@ impl Matcher {
 impl Model for Matcher {
     fn call(&mut self, history: &History<'_>) -> Result<Call, Refusal> {
         let key = Window::ending(history.encoded.letters, self.length);
-        if let Some(&call) = self.calls.get(&key) {
-            return Ok(call);
+        if let Some(&place) = self.places.get(&key) {
+            return Ok(self.calls[place as usize]);
         }
         if self.steps_left == 0 {
             return Err(Refusal::TooManyWindows);
         }
-        let call = self.leaders(history.window(self.length), 1).take().map_or(self.fallback, |(_, index)| {
-            let record = self.mined.records[index];
-            Call {
-                direction: record.trend,
-                probability: Some(self.scores[index]),
-                support: Some(self.mined.pattern(record).onum.total()),
-                estimate: None,
-            }
-        });
-        self.calls.insert(key, call);
-        Ok(call)
+        let place = self.leaders(history.window(self.length), 1).take().map_or(self.scores.len(), |(_, record)| record);
+        self.places.insert(key, place as u32);
+        Ok(self.calls[place])
     }
 
     fn reason(&mut self, history: &History<'_>) -> String {
@@ -204,7 +204,7 @@ impl Model for Matcher {
         let window = history.window(self.length);
         let mut leaders = self.leaders(window, CANDIDATES_SHOWN);
         let leaders: Vec<(f64, usize)> = std::iter::from_fn(|| leaders.take()).take(CANDIDATES_SHOWN).collect();
-        let letters = |index: usize| self.mined.pattern(self.mined.records[index]).letters.as_bytes();
+        let letters = |index: usize| self.mined.letters(index);
         let finder = Finder::new(leaders.iter().map(|&(_, index)| letters(index)));
         let (mut search, mut rises) = (finder.search(), [Rate::default(); CANDIDATES_SHOWN]);
         for (&letter, &step) in history.encoded.letters.iter().zip(history.encoded.moves) {

@@ -1,11 +1,17 @@
 //! The similarity rule: every record competes, by similarity × score × its trend's share of the moves.
 
+use std::cmp::Reverse;
 use std::rc::Rc;
 
+use arrayvec::ArrayVec;
+use wide::u8x16;
+
 use super::matching::{Leaders, Search};
-use crate::patterns::letters::{self, LETTERS};
+use super::sieve::{LANES, Sieve, side_by_side};
+use crate::patterns::live::rises;
 use crate::patterns::mine::Mined;
 use crate::series::Direction;
+use crate::stats::Rate;
 
 /// The weight of a position, counted from 0, in a sequence of `length` letters. The ends weigh most.
 fn position_weight(position: usize, length: usize) -> f64 {
@@ -40,19 +46,21 @@ fn penalty(window_length: usize, pattern_length: usize) -> f64 {
 
 /// Returns the similarity, by dynamic programming as for the longest common subsequence. `sums` is left holding the
 /// best pairing of each prefix of the pattern with each prefix of the window.
-fn pair_up(window: &[u8], pattern: &[u8], worths: &[f64], sums: &mut Vec<f64>) -> f64 {
+fn pair_up(window: &[u8], pattern: &[u8], worths: &[f64], sums: &mut Vec<Vec<f64>>) -> f64 {
+    // Only the first row and column need be 0, and nothing ever writes to them.
     let width = window.len() + 1;
-    sums.clear();
-    sums.resize((pattern.len() + 1) * width, 0.0);
+    if sums.len() <= pattern.len() || sums[0].len() < width {
+        *sums = vec![vec![0.0; width]; pattern.len() + 1];
+    }
     for (j, (b, worths)) in pattern.iter().zip(worths.chunks(window.len().max(1))).enumerate() {
-        let (above, row) = sums[j * width..(j + 2) * width].split_at_mut(width);
+        let [above, row] = sums.get_disjoint_mut([j, j + 1]).expect("there is a row for each letter");
         let mut best = 0.0;
         for (((a, worth), above), sum) in window.iter().zip(worths).zip(above.windows(2)).zip(&mut row[1..]) {
             best = larger(best, larger(above[1], above[0] + worth * f64::from(a == b)));
             *sum = best;
         }
     }
-    sums[sums.len() - 1] / penalty(window.len(), pattern.len())
+    sums[pattern.len()][window.len()] / penalty(window.len(), pattern.len())
 }
 
 /// The largest sum over order-preserving pairings of equal letters, less for a pattern longer than the window.
@@ -64,97 +72,84 @@ pub fn similarity(window: &[u8], pattern: &[u8]) -> f64 {
     pair_up(window, pattern, &worths(window.len(), pattern.len()), &mut Vec::new())
 }
 
-struct Entry {
-    record: usize,
-    /// The record's score times its trend's share of the moves.
-    factor: f64,
-    /// An upper bound on its merit: the merit if every letter were paired perfectly.
+/// Patterns of one length, the largest factor first.
+struct Group {
+    /// Each pattern's records with their factors, the larger first. A factor is the record's score times its trend's
+    /// share of the moves.
+    patterns: ArrayVec<ArrayVec<(usize, f64), 2>, LANES>,
+    letters: Vec<u8x16>,
+    /// One over the largest factor.
+    inverse_factor: f64,
+    /// An upper bound on their merit: the merit if every letter were paired perfectly.
     ceiling: f64,
-    letters: std::ops::Range<usize>,
-}
-
-#[derive(Clone, Default)]
-struct Table {
-    worths: Vec<f64>,
-    /// For the current window: the most that each letter is worth at each place in the pattern.
-    bounds: Vec<[f64; LETTERS]>,
-}
-
-impl Table {
-    fn fill(&mut self, window: &[u8], pattern_length: usize) {
-        if self.worths.len() != window.len() * pattern_length {
-            self.worths = worths(window.len(), pattern_length);
-        }
-        self.bounds.extend(self.worths.chunks(window.len()).map(|worths| {
-            let mut most = [0.0_f64; LETTERS];
-            for (&letter, &worth) in window.iter().zip(worths) {
-                let best = &mut most[letters::index(letter)];
-                *best = larger(*best, worth);
-            }
-            most
-        }));
-    }
 }
 
 pub struct BySimilarity {
+    mined: Rc<Mined>,
     /// The highest ceiling first.
-    entries: Vec<Entry>,
-    letters: Vec<u8>,
-    /// By the length of the pattern.
-    tables: Vec<Table>,
-    sums: Vec<f64>,
+    groups: Vec<Group>,
+    /// For each length of pattern, its [`worths`] and its sieve.
+    tables: Vec<(Vec<f64>, Sieve)>,
+    sums: Vec<Vec<f64>>,
 }
 
 impl BySimilarity {
     pub fn new(mined: Rc<Mined>, scores: &[f64], moves: &[Direction], window: usize) -> Self {
-        let share =
-            |trend: Direction| moves.iter().filter(|&&step| step == trend).count() as f64 / moves.len().max(1) as f64;
-        let shares = [share(Direction::Down), share(Direction::Up)];
-        let pattern = |record: usize| mined.pattern(mined.records[record]).letters.as_bytes();
-        let entry = |(record, score): (usize, &f64)| {
-            let (factor, length) =
-                (score * shares[usize::from(mined.records[record].trend.is_up())], pattern(record).len());
-            Entry {
-                record,
-                factor,
+        let Rate { hits, seen } = rises(moves);
+        let shares = [seen - hits, hits].map(|count| f64::from(count) / moves.len().max(1) as f64);
+        let mut patterns = vec![ArrayVec::<(usize, f64), 2>::new(); mined.patterns.len()];
+        for (place, (record, score)) in mined.records.iter().zip(scores).enumerate() {
+            let (own, factor) = (&mut patterns[record.pattern], score * shares[usize::from(record.trend.is_up())]);
+            own.insert(own.partition_point(|other| other.1 >= factor), (place, factor));
+        }
+        patterns.retain(|records| !records.is_empty());
+        let letters = |records: &ArrayVec<(usize, f64), 2>| mined.letters(records[0].0);
+        // Factors are never negative, so their bits are in their order.
+        patterns.sort_by_cached_key(|records| (letters(records).len(), Reverse(records[0].1.to_bits())));
+        let group = |patterns: &[ArrayVec<(usize, f64), 2>]| {
+            let (length, factor) = (letters(&patterns[0]).len(), patterns[0][0].1);
+            Group {
+                patterns: patterns.iter().cloned().collect(),
+                letters: side_by_side(patterns.iter().map(letters), length),
+                inverse_factor: factor.recip(),
                 ceiling: factor * length.min(window) as f64 / penalty(window, length),
-                letters: 0..0,
             }
         };
-        let mut entries: Vec<Entry> = scores.iter().enumerate().map(entry).collect();
-        entries.sort_by(|a, b| b.ceiling.total_cmp(&a.ceiling));
-        let mut letters = Vec::new();
-        for entry in &mut entries {
-            entry.letters = letters.len()..letters.len() + pattern(entry.record).len();
-            letters.extend(pattern(entry.record));
-        }
-        Self { entries, letters, tables: vec![Table::default(); window + 32], sums: Vec::new() }
+        let by_length = patterns.chunk_by(|a, b| letters(a).len() == letters(b).len());
+        let mut groups: Vec<Group> = by_length.flat_map(|patterns| patterns.chunks(LANES)).map(group).collect();
+        groups.sort_by_cached_key(|group| Reverse(group.ceiling.to_bits()));
+        Self { mined, groups, tables: vec![Default::default(); window + 32], sums: Vec::new() }
     }
 }
 
 impl Search for BySimilarity {
     fn search(&mut self, window: &[u8], leaders: &mut Leaders) -> u64 {
-        self.tables.iter_mut().for_each(|table| table.bounds.clear());
-        let mut steps = 0;
-        for entry in &self.entries {
-            if entry.ceiling < leaders.floor() {
+        self.tables.iter_mut().for_each(|(_, sieve)| sieve.forget_window());
+        let (mut steps, mut rare, mut floor) = (0, Default::default(), leaders.floor());
+        for group in &self.groups {
+            if group.ceiling < floor {
                 break;
             }
-            let pattern = &self.letters[entry.letters.clone()];
-            steps += pattern.len();
-            let mut rare = Table::default();
-            let table = self.tables.get_mut(pattern.len()).unwrap_or(&mut rare);
-            if table.bounds.is_empty() {
-                table.fill(window, pattern.len());
+            let (length, pairs) = (group.letters.len(), group.letters.len() * window.len());
+            let (exact, sieve) = self.tables.get_mut(length).unwrap_or(&mut rare);
+            if !sieve.is_ready_for(length) {
+                if exact.len() != pairs {
+                    *exact = worths(window.len(), length);
+                    *sieve = Sieve::new(exact, window.len().min(length));
+                }
+                sieve.set_window(window);
+                steps += 3 * pairs;
             }
-            // A cheap upper bound, which ignores order, rules out most records before the full pairing.
-            let most: f64 =
-                table.bounds.iter().zip(pattern).map(|(worths, &letter)| worths[letters::index(letter)]).sum();
-            if most * entry.factor > leaders.floor() * penalty(window.len(), pattern.len()) {
-                steps += 3 * pattern.len() * window.len();
-                leaders.offer(entry.record, pair_up(window, pattern, &table.worths, &mut self.sums) * entry.factor);
+            steps += length;
+            let penalty = penalty(window.len(), length);
+            let Some(bounds) = sieve.bounds(&group.letters, floor * penalty * group.inverse_factor) else { continue };
+            for (records, bound) in group.patterns.iter().zip(bounds) {
+                if bound * records[0].1 > floor * penalty {
+                    let similarity = pair_up(window, self.mined.letters(records[0].0), exact, &mut self.sums);
+                    records.iter().for_each(|&(record, factor)| leaders.offer(record, similarity * factor));
+                    (steps, floor) = (steps + 3 * pairs, leaders.floor());
+                }
             }
-            steps += 3 * rare.worths.len();
         }
         steps as u64
     }
@@ -162,7 +157,7 @@ impl Search for BySimilarity {
     fn matched(&self, window: &[u8], pattern: &[u8]) -> Vec<usize> {
         let (mut sums, mut matched) = (Vec::new(), Vec::new());
         pair_up(window, pattern, &worths(window.len(), pattern.len()), &mut sums);
-        let sum = |i: usize, j: usize| sums[j * (window.len() + 1) + i];
+        let sum = |i: usize, j: usize| sums[j][i];
         let (mut i, mut j) = (window.len(), pattern.len());
         while i > 0 && j > 0 {
             if sum(i, j) == sum(i, j - 1) {

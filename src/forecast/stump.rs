@@ -45,7 +45,7 @@ impl Forecaster for DecisionStump {
             for feature in 0..STUMP_FEATURES {
                 sorted = sorted.refilled(bars.clone().map(|bar| history.feature(bar, feature) as f32));
                 yield_now().await;
-                search.try_feature(feature, &sorted);
+                search.try_features(feature, std::slice::from_ref(&sorted));
                 yield_now().await;
             }
             fitted(search.best)

@@ -37,7 +37,9 @@ impl<'a> Booster<'a> {
     /// Adds a learner, given by its value for each row. Returns whether another round can help.
     /// One that is no better than a coin is not added, unless it is the first.
     pub fn add(&mut self, values: impl Iterator<Item = f64>) -> bool {
-        let calls: Vec<f64> = values.map(side).collect();
+        // Each step is a plain loop of its own, which the compiler turns into SIMD with no branch.
+        let mut calls: Vec<f64> = values.collect();
+        calls.iter_mut().for_each(|call| *call = side(*call));
         let misses = || calls.iter().zip(self.labels).map(|(call, label)| 0.5 - 0.5 * call * label);
         let error: f64 = misses().zip(&self.weights).map(|(miss, weight)| miss * weight).sum();
         let is_useful = error > 0.0 && error < 0.5 - 1e-12;
@@ -56,8 +58,8 @@ impl<'a> Booster<'a> {
                 .zip(misses())
                 .for_each(|(weight, miss)| *weight *= (1.0 - miss) * if_right + miss * if_wrong);
         }
-        let wrong_votes =
-            self.votes.iter().zip(self.labels).filter(|(vote, label)| (**vote > 0.0) != (**label > 0.0)).count();
+        let is_wrong = |(vote, label): (&f64, &f64)| u64::from((*vote > 0.0) != (*label > 0.0));
+        let wrong_votes: u64 = self.votes.iter().zip(self.labels).map(is_wrong).sum();
         self.rounds.push(Round { error, vote_weight, vote_error: wrong_votes as f64 / calls.len() as f64 });
         is_useful
     }

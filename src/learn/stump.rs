@@ -2,6 +2,7 @@
 //! regression and classification share this code.
 
 use serde::{Deserialize, Serialize};
+use wide::f64x2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stump {
@@ -23,7 +24,7 @@ impl Stump {
 #[derive(Default)]
 pub struct Sorted(Vec<Entry>);
 
-/// A value in the high 32 bits and its row in the low 32, so that sorting the integers sorts by value.
+/// A value in the high 32 bits and its row in the low 32.
 type Entry = i64;
 
 /// Turns a float's bits into a whole number of the same order, and back.
@@ -47,76 +48,118 @@ impl Sorted {
                 .enumerate()
                 .map(|(row, value)| i64::from(order_preserving(value.to_bits() as i32)) << 32 | row as i64),
         );
-        self.0.sort_unstable();
+        radsort::sort_by_key(&mut self.0, |entry| (entry >> 32) as i32);
         self
     }
 }
 
 /// Rows are tried in blocks of this many, most of which one bound rules out.
-const BLOCK: usize = 6;
+const BLOCK: usize = 8;
 
-fn add(a: [f64; 2], b: [f64; 2]) -> [f64; 2] {
-    [a[0] + b[0], a[1] + b[1]]
+/// The totals of some rows: their weight, and their weight times their target.
+type Sums = f64x2;
+
+/// A block that may hold the best split.
+struct Suspect {
+    feature: usize,
+    start: usize,
+    below: Sums,
+    /// An upper bound on the [ratio](Totals) of its splits.
+    bound: f64,
 }
 
-/// The search for the best split, one feature at a time. The first of equally good splits wins.
+/// A split's gain grows with the ratio excess² ÷ spread, so a worse one can be rejected without a division.
+#[derive(Clone, Copy)]
+struct Totals {
+    weight: f64,
+    sum: f64,
+    mean: f64,
+}
+
+impl Totals {
+    #[inline]
+    fn excess_and_spread(self, below: Sums) -> (f64, f64) {
+        let [weight, sum] = below.to_array();
+        (sum - weight * self.mean, weight * (self.weight - weight))
+    }
+}
+
+/// The search for the best split. The first of equally good splits wins.
 pub struct Search<F> {
     /// Gives a row's weight, and its weight times its target.
     sample: F,
-    totals: [f64; 2],
+    totals: Totals,
     /// The largest absolute value of any target.
     largest_target: f64,
+    /// Just under the ratio of some split.
+    to_beat: f64,
     pub best: Stump,
 }
 
 impl<F: Fn(usize) -> [f64; 2]> Search<F> {
     pub fn new(rows: usize, largest_target: f64, sample: F) -> Self {
-        let [weight, sum] = (0..rows).map(&sample).fold([0.0; 2], add);
+        let [weight, sum] = (0..rows).map(|row| Sums::from(sample(row))).sum::<Sums>().to_array();
         let mean = sum / weight;
         let unsplit = Stump { feature: 0, threshold: f64::MAX, means: [mean; 2], gain: sum * mean };
-        Self { sample, totals: [weight, sum], largest_target, best: unsplit }
+        Self { sample, totals: Totals { weight, sum, mean }, largest_target, to_beat: 0.0, best: unsplit }
     }
 
-    pub fn try_feature(&mut self, feature: usize, Sorted(sorted): &Sorted) {
-        let [all_weight, all_sum] = self.totals;
-        let mean = all_sum / all_weight;
-        // A split's gain grows with excess² ÷ spread, so a worse split can be rejected by multiplying, with no
-        // division.
-        let excess = |[weight, sum]: [f64; 2]| sum - weight * mean;
-        let spread = |[weight, _]: [f64; 2]| weight * (all_weight - weight);
-        let ratio_of = |best: &Stump| (best.gain - all_sum * mean) / all_weight * (1.0 - 1e-9);
-        let (mut below, mut to_beat) = ([0.0; 2], ratio_of(&self.best));
-
-        let (blocks, _) = sorted.as_chunks::<BLOCK>();
-        for start in (0..sorted.len()).step_by(BLOCK) {
-            if let Some(block) = blocks.get(start / BLOCK) {
-                let after = add(below, block.iter().fold([0.0; 2], |sum, &entry| add(sum, (self.sample)(row(entry)))));
-                // An upper bound on the excess anywhere in the block. If even that cannot beat the best split, the
-                // whole block is skipped.
-                let most = ((excess(below) + excess(after)).abs()
-                    + (after[0] - below[0]) * (self.largest_target + mean.abs()))
-                    / 2.0;
-                if most * most < to_beat * spread(below) && most * most < to_beat * spread(after) {
-                    below = after;
-                    continue;
-                }
-            }
-            for pair in sorted[start..].windows(2).take(BLOCK) {
-                below = add(below, (self.sample)(row(pair[0])));
-                if excess(below).powi(2) > to_beat * spread(below) && value(pair[1]) > value(pair[0]) {
+    /// Tries these features, numbered from `first`. The splits between blocks are looked at first, in all of them,
+    /// since the best of those rules out nearly every block.
+    pub fn try_features(&mut self, first: usize, features: &[Sorted]) {
+        let mut suspects = Vec::new();
+        (first..).zip(features).for_each(|(feature, Sorted(sorted))| self.survey(feature, sorted, &mut suspects));
+        for Suspect { feature, start, mut below, bound } in suspects {
+            for pair in
+                features[feature - first].0[start..].windows(2).take(if bound < self.to_beat { 0 } else { BLOCK })
+            {
+                below += Sums::from((self.sample)(row(pair[0])));
+                let (excess, spread) = self.totals.excess_and_spread(below);
+                if excess * excess > self.to_beat * spread && value(pair[1]) > value(pair[0]) {
                     self.offer(feature, (f64::from(value(pair[0])) + f64::from(value(pair[1]))) / 2.0, below);
-                    to_beat = ratio_of(&self.best);
                 }
             }
         }
     }
 
+    fn survey(&mut self, feature: usize, sorted: &[Entry], suspects: &mut Vec<Suspect>) {
+        let (totals, steepest, mut to_beat) = (self.totals, self.largest_target + self.totals.mean.abs(), self.to_beat);
+        let (mut below, mut excess, mut spread) = (Sums::ZERO, 0.0, 0.0_f64);
+        let (blocks, rest) = sorted.as_chunks::<BLOCK>();
+        for (number, block) in blocks.iter().enumerate() {
+            let four = |first: usize| {
+                let sample = |place: usize| Sums::from((self.sample)(row(block[first + place])));
+                (sample(0) + sample(1)) + (sample(2) + sample(3))
+            };
+            let own = four(0) + four(4);
+            let (next_excess, next_spread) = totals.excess_and_spread(below + own);
+            // An upper bound on the excess anywhere in the block.
+            let most = ((excess + next_excess).abs() + own.to_array()[0] * steepest) / 2.0;
+            let least_spread = if spread < next_spread { spread } else { next_spread };
+            if most * most >= to_beat * least_spread {
+                let bound = if least_spread > 0.0 { most * most / least_spread } else { f64::INFINITY };
+                suspects.push(Suspect { feature, start: number * BLOCK, below, bound });
+                let can_split =
+                    sorted.get((number + 1) * BLOCK).is_some_and(|&next| value(next) > value(block[BLOCK - 1]));
+                if can_split && next_spread > totals.weight.powi(2) * 1e-6 {
+                    to_beat = to_beat.max(next_excess * next_excess / next_spread * (1.0 - 1e-6));
+                }
+            }
+            (below, excess, spread) = (below + own, next_excess, next_spread);
+        }
+        suspects.push(Suspect { feature, start: sorted.len() - rest.len(), below, bound: f64::INFINITY });
+        self.to_beat = to_beat;
+    }
+
     #[inline]
-    fn offer(&mut self, feature: usize, threshold: f64, [weight, sum]: [f64; 2]) {
-        let (weight_above, sum_above) = (self.totals[0] - weight, self.totals[1] - sum);
+    fn offer(&mut self, feature: usize, threshold: f64, below: Sums) {
+        let [weight, sum] = below.to_array();
+        let (weight_above, sum_above) = (self.totals.weight - weight, self.totals.sum - sum);
         let means = [sum / weight, sum_above / weight_above];
         let gain = sum * means[0] + sum_above * means[1];
-        if weight > 0.0 && weight_above > self.totals[0] * 1e-14 && gain > self.best.gain + self.best.gain.abs() * 1e-13
+        if weight > 0.0
+            && weight_above > self.totals.weight * 1e-14
+            && gain > self.best.gain + self.best.gain.abs() * 1e-13
         {
             self.best = Stump { feature, threshold, means, gain };
         }

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use wide::f32x8;
 
-const BLOCK: usize = 32;
+/// Scores are filled up to whole blocks of this many.
+pub const BLOCK: usize = 32;
 const LEFT_OUT: f32 = f32::NEG_INFINITY;
 
 pub struct Ranking {
-    /// Filled up to whole blocks, as is `largest`.
     scores: Vec<f32>,
     /// The largest score of each block.
     largest: Vec<f32>,
@@ -18,10 +18,10 @@ fn eights(scores: &[f32]) -> impl Iterator<Item = f32x8> {
     scores.as_chunks().0.iter().map(|&eight| f32x8::from_array(eight))
 }
 
-/// NaN is never the largest.
+/// None may be NaN.
 #[inline]
 fn largest(scores: &[f32]) -> f32 {
-    eights(scores).fold(f32x8::splat(LEFT_OUT), f32x8::max).reduce_max()
+    eights(scores).fold(f32x8::splat(LEFT_OUT), f32x8::fast_max).fast_reduce_max()
 }
 
 #[inline]
@@ -38,7 +38,11 @@ fn filled_up(mut scores: Vec<f32>) -> Vec<f32> {
 impl Ranking {
     /// A score of NaN is left out.
     pub fn new(scores: Vec<f32>) -> Self {
-        let scores = filled_up(scores);
+        let mut scores = filled_up(scores);
+        for eight in scores.as_chunks_mut().0 {
+            let own = f32x8::from_array(*eight);
+            *eight = own.is_nan().select(f32x8::splat(LEFT_OUT), own).to_array();
+        }
         Self { largest: filled_up(scores.as_chunks::<BLOCK>().0.iter().map(|block| largest(block)).collect()), scores }
     }
 

@@ -6,7 +6,7 @@
 
 use std::ops::RangeInclusive;
 
-use wide::f32x8;
+use wide::f32x16;
 
 use crate::series::Columns;
 
@@ -20,6 +20,12 @@ type Bars<'a> = Columns<&'a [f64]>;
 
 fn prices(bars: &Bars<'_>, bar: usize) -> [f64; 4] {
     [bars.close[bar], bars.open[bar], bars.high[bar], bars.low[bar]]
+}
+
+#[inline(always)]
+fn halves(values: &[f32]) -> [f32x16; 2] {
+    let sixteens = values.as_chunks().0;
+    [f32x16::from_array(sixteens[0]), f32x16::from_array(sixteens[1])]
 }
 
 /// The stretch to look for.
@@ -52,9 +58,10 @@ impl Query {
 
 /// Every stretch of one length in some bars, numbered by its first bar.
 pub struct Stretches {
-    /// As in [`Query`], with zeros after the last bar.
-    columns: [Vec<f32>; 4],
-    /// One over the norm of each stretch's centred prices. NaN for a flat one.
+    count: usize,
+    /// The four columns of a [`Query`], one after another, each with zeros after the last bar.
+    values: Vec<f32>,
+    /// One over the norm of each stretch's centred prices, or NaN for a flat one. They fill whole groups.
     scales: Vec<f32>,
 }
 
@@ -82,23 +89,32 @@ impl Stretches {
             let rounding = (after[1] * 1e-13).max((FLAT * origin).powi(2));
             if squares > rounding { (squares as f32).sqrt().recip() } else { f32::NAN }
         };
-        Self { scales: totals.iter().zip(totals.iter().skip(length)).map(scale).collect(), columns }
+        let mut scales: Vec<f32> = totals.iter().zip(totals.iter().skip(length)).map(scale).collect();
+        let count = scales.len();
+        scales.resize(count.next_multiple_of(AT_ONCE), 0.0);
+        Self { count, values: columns.concat(), scales }
     }
 
     /// Appends each stretch's correlation with the query.
     pub fn correlate(&self, query: &Query, correlations: &mut Vec<f32>) {
-        for (first, scales) in (0..).step_by(AT_ONCE).zip(self.scales.chunks(AT_ONCE)) {
-            let mut sums = [f32x8::ZERO; AT_ONCE / 8];
-            for (place, column) in self.columns.iter().enumerate() {
-                for (weights, values) in query.weights.iter().zip(column[first..].array_windows::<AT_ONCE>()) {
-                    let (weight, eights) = (f32x8::splat(weights[place]), values.as_chunks::<8>().0);
-                    for lane in 0..AT_ONCE / 8 {
-                        sums[lane] += f32x8::from_array(eights[lane]) * weight;
-                    }
-                }
+        let (start, stride) = (correlations.len(), self.values.len() / 4);
+        correlations.resize(start + self.scales.len(), 0.0);
+        let terms: Vec<(usize, f32)> = (0..4 * query.weights.len())
+            .map(|term| (term % 4 * stride + term / 4, query.weights[term / 4][term % 4]))
+            .filter(|(_, weight)| *weight != 0.0)
+            .collect();
+        let groups =
+            correlations[start..].as_chunks_mut::<AT_ONCE>().0.iter_mut().zip(self.scales.as_chunks::<AT_ONCE>().0);
+        for (first, (correlations, scales)) in (0..).step_by(AT_ONCE).zip(groups) {
+            let mut sums = [f32x16::ZERO; 2];
+            for &(offset, weight) in &terms {
+                let [early, late] = halves(&self.values[first + offset..first + offset + AT_ONCE]);
+                sums = [sums[0] + early * weight, sums[1] + late * weight];
             }
-            let sums = sums.map(f32x8::to_array);
-            correlations.extend(sums.as_flattened().iter().zip(scales).map(|(sum, scale)| sum * scale));
+            let ([early, late], (first_half, second_half)) = (halves(scales), correlations.split_at_mut(AT_ONCE / 2));
+            first_half.copy_from_slice((sums[0] * early).as_array());
+            second_half.copy_from_slice((sums[1] * late).as_array());
         }
+        correlations.truncate(start + self.count);
     }
 }

@@ -1,13 +1,19 @@
 //! How often the price rose after each run of latest letters.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::letters::{self, LETTERS};
 use crate::series::Direction;
 use crate::stats::Rate;
 
+/// Room for this many is made at once, since growing a map takes longer than filling it.
+const USUAL_WINDOWS: usize = 4096;
+
 /// Up to 20 letters, four bits each, the latest in the highest place. Sorted windows group by their latest letters.
+/// It is packed so that more of a map of windows fits in the cache.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(Rust, packed(4))]
 pub struct Window(u128);
 
 impl Window {
@@ -38,7 +44,8 @@ pub struct Contexts {
 impl Contexts {
     /// Counts each move that is not flat, from bar `first` on, under the `length` letters that end at its bar.
     pub fn count(letters: &[u8], moves: &[Direction], first: usize, length: usize) -> Self {
-        let mut counts: FxHashMap<Window, Rate> = FxHashMap::default();
+        let mut counts = FxHashMap::<Window, Rate>::default();
+        counts.reserve(moves.len().saturating_sub(first).min(USUAL_WINDOWS));
         let mut window = Window::ending(&letters[..first], length);
         // Each letter, already shifted into the top place: wasm has no instruction for a 128-bit shift by a variable
         // amount.
@@ -51,9 +58,24 @@ impl Contexts {
         }
         let mut counts: Vec<_> = counts.into_iter().collect();
         counts.sort_unstable_by_key(|(window, _)| *window);
-        let mut running = vec![Rate::default()];
-        counts.iter().for_each(|(_, rate)| running.push(running[running.len() - 1] + *rate));
-        Self { length, windows: counts.into_iter().map(|(window, _)| window).collect(), running }
+        Self::of_sorted(counts.into_iter(), length)
+    }
+
+    /// The counts of both together, which must be of one length.
+    pub fn merged(&self, other: &Self) -> Self {
+        let both = self.windows().merge_join_by(other.windows(), |a, b| a.0.cmp(&b.0));
+        Self::of_sorted(both.map(|pair| pair.reduce(|a, b| (a.0, a.1 + b.1))), self.length)
+    }
+
+    fn of_sorted(counts: impl Iterator<Item = (Window, Rate)>, length: usize) -> Self {
+        let most = counts.size_hint().1.unwrap_or(0);
+        let (mut windows, mut running) = (Vec::with_capacity(most), Vec::with_capacity(most + 1));
+        running.push(Rate::default());
+        for (window, rate) in counts {
+            windows.push(window);
+            running.push(running[running.len() - 1] + rate);
+        }
+        Self { length, windows, running }
     }
 
     /// Each distinct window with its rate of rises.

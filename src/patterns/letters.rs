@@ -6,6 +6,9 @@ use crate::series::{Bar, Columns, Direction, direction};
 
 pub const LETTERS: usize = 12;
 
+/// A bit for each letter, by its [`index`].
+pub type LetterSet = u16;
+
 /// The shape of candle that a letter stands for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shape {

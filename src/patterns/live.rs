@@ -111,8 +111,13 @@ struct Counter {
 
 /// The rate of rises among the moves that are not flat.
 pub fn rises(moves: &[Direction]) -> Rate {
-    let count = |wanted: fn(&&Direction) -> bool| moves.iter().filter(wanted).count() as u32;
-    Rate { hits: count(|step| step.is_up()), seen: count(|step| !step.is_flat()) }
+    // Counted in bytes, which the processor adds sixteen at a time.
+    let count = |wanted: Direction| {
+        let in_chunk = |some: &[Direction]| some.iter().fold(0_u8, |count, &step| count + u8::from(step == wanted));
+        moves.chunks(240).map(|some| u32::from(in_chunk(some))).sum()
+    };
+    let hits = count(Direction::Up);
+    Rate { hits, seen: hits + count(Direction::Down) }
 }
 
 /// The last bar of every unbroken sighting of `pattern`.

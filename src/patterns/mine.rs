@@ -2,6 +2,7 @@
 //! moving a slider only weighs these counts again.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -9,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::letters::{self, EncodedBars};
 use super::placement::{Decay, Slack};
-use super::segments::segments;
+use super::segments::{Segment, segments};
 use super::trie::{Trie, Walk};
 use crate::series::Direction;
 use crate::task::yield_now;
@@ -125,6 +126,11 @@ impl Mined {
         &self.patterns[record.pattern]
     }
 
+    /// Those of the record at this place.
+    pub fn letters(&self, record: usize) -> &[u8] {
+        self.pattern(self.records[record]).letters.as_bytes()
+    }
+
     /// For each pattern, the summed weights of the segments that contain it.
     pub fn weigh(&self, decay: Decay) -> Vec<ByTrend<f64>> {
         let mut weights = vec![0.0; self.fronts.len()];
@@ -139,22 +145,35 @@ impl Mined {
     }
 }
 
+/// A segment's first eight letters as one number, and the rest. Few segments have more, and a number is hashed and
+/// compared without a loop whose end the processor cannot predict.
+#[inline]
+fn key(letters: &[u8], bars: Range<usize>) -> (u64, &[u8]) {
+    let head = bars.len().min(8);
+    let eight = letters[bars.start..].first_chunk().copied();
+    let eight = eight.unwrap_or_else(|| std::array::from_fn(|place| *letters.get(bars.start + place).unwrap_or(&0)));
+    (u64::from_le_bytes(eight) << (64 - 8 * head), &letters[bars.start + head..bars.end])
+}
+
 /// The distinct segments in alphabetical order, each with how often it occurs.
 pub fn distinct_segments<'a>(encoded_series: &[EncodedBars<'a>]) -> Vec<(&'a [u8], ByTrend<u32>)> {
-    let mut counts: FxHashMap<&[u8], ByTrend<u32>> = FxHashMap::default();
-    for (encoded, segment) in
-        encoded_series.iter().flat_map(|encoded| segments(encoded.moves).map(move |segment| (encoded, segment)))
-    {
-        counts.entry(&encoded.letters[segment.bars]).or_default().add(segment.trend, 1);
+    let (mut places, mut distinct) = (FxHashMap::default(), Vec::<(&[u8], ByTrend<u32>)>::new());
+    for encoded in encoded_series {
+        for Segment { bars, trend } in segments(encoded.moves) {
+            let place = *places.entry(key(encoded.letters, bars.clone())).or_insert_with(|| {
+                distinct.push((&encoded.letters[bars], ByTrend::default()));
+                distinct.len() - 1
+            });
+            distinct[place].1.add(trend, 1);
+        }
     }
-    let mut distinct: Vec<_> = counts.into_iter().collect();
     distinct.sort_unstable_by_key(|(letters, _)| *letters);
     distinct
 }
 
 pub async fn mine(encoded_series: &[EncodedBars<'_>]) -> Result<Mined, TooMuchWork> {
     let distinct = distinct_segments(encoded_series);
-    let trie = Trie::new(distinct.iter().map(|(letters, _)| *letters));
+    let trie = Trie::new(&distinct.iter().map(|(letters, _)| *letters).collect::<Vec<_>>());
     let allowed = STEPS_ALLOWED
         + STEPS_ALLOWED_PER_BAR * encoded_series.iter().map(|encoded| encoded.letters.len() as u64).sum::<u64>();
     let (mut walk, mut tallies) = (Walk::default(), Tallies::default());

@@ -3,7 +3,7 @@
 //! Of all placements that end at one letter, only the one that starts latest can be best. So a pattern's placements
 //! are one [`Span`] for each possible end, and adding a letter to the pattern is one pass over them.
 
-use super::letters::{self, LETTERS};
+use super::letters::{self, LETTERS, LetterSet};
 
 /// The positions of a placement's first and last matched letter.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,6 +44,8 @@ impl Decay {
 #[derive(Default)]
 pub struct Placer {
     positions: [Vec<u32>; LETTERS],
+    /// For each position, the letters from there on.
+    remaining: Vec<LetterSet>,
     length: u32,
 }
 
@@ -53,13 +55,23 @@ impl Placer {
         for (position, &letter) in (0..).zip(segment) {
             self.positions[letters::index(letter)].push(position);
         }
+        self.remaining.clear();
+        self.remaining.resize(segment.len() + 1, 0);
+        for (position, &letter) in segment.iter().enumerate().rev() {
+            self.remaining[position] = self.remaining[position + 1] | 1 << letters::index(letter);
+        }
         self.length = segment.len() as u32;
     }
 
-    /// Whether `letter` occurs after position `last` with room for `to_come` more letters behind it.
     #[inline]
-    pub fn may_follow(&self, last: u32, letter: u8, to_come: u32) -> bool {
-        last + 1 + to_come < self.length && self.positions[letters::index(letter)].last() > Some(&last)
+    pub fn letters_from(&self, position: u32) -> LetterSet {
+        self.remaining[position as usize]
+    }
+
+    /// Whether `to_come` more letters fit behind this position.
+    #[inline]
+    pub fn has_room(&self, position: u32, to_come: u32) -> bool {
+        position + to_come < self.length
     }
 
     /// Appends to `spans` the placements of a pattern that is one `letter` longer than that of `spans[shorter..]`
@@ -67,7 +79,7 @@ impl Placer {
     #[inline]
     pub fn extend(&self, spans: &mut Vec<Span>, shorter: usize, letter: u8, to_come: u32) {
         let positions = &self.positions[letters::index(letter)];
-        let has_room = |position: &&u32| **position + to_come < self.length;
+        let has_room = |position: &&u32| self.has_room(**position, to_come);
         let (mut latest, end) = (shorter, spans.len());
         if shorter == end {
             spans.extend(positions.iter().take_while(has_room).map(|&last| Span { first: last, last }));

@@ -1,14 +1,17 @@
 //! The patterns as a trie, and the walk that finds all of them that one segment contains.
 
+use super::letters::{self, LetterSet};
 use super::placement::{Placer, Slack, Span};
 
 const NONE: u32 = u32::MAX;
 const ROOT: u32 = 0;
 
+#[derive(Clone, Copy)]
 struct Node {
     letter: u8,
+    /// The letters of its children, which lie side by side in alphabetical order.
+    children: LetterSet,
     first_child: u32,
-    next_sibling: u32,
     pattern: u32,
     /// The fewest letters from here to the end of a pattern. It keeps a long segment's match with itself linear.
     to_come: u32,
@@ -17,34 +20,36 @@ struct Node {
 pub struct Trie(Vec<Node>);
 
 impl Trie {
-    /// Patterns are numbered in the order given.
-    pub fn new<'a>(patterns: impl Iterator<Item = &'a [u8]>) -> Self {
-        let leaf =
-            |letter, next_sibling| Node { letter, first_child: NONE, next_sibling, pattern: NONE, to_come: NONE };
-        let mut trie = Self(vec![leaf(0, NONE)]);
-        for (number, pattern) in (0..).zip(patterns) {
-            let mut node = ROOT;
-            for (&letter, to_come) in pattern.iter().zip((0..pattern.len() as u32).rev()) {
-                let known = trie.children(node).find(|&child| trie.0[child as usize].letter == letter);
-                node = known.unwrap_or_else(|| {
-                    let child = trie.0.len() as u32;
-                    let sibling = std::mem::replace(&mut trie.0[node as usize].first_child, child);
-                    trie.0.push(leaf(letter, sibling));
-                    child
-                });
-                let reached = &mut trie.0[node as usize];
-                reached.to_come = reached.to_come.min(to_come);
+    /// The patterns must be distinct and in alphabetical order, and are numbered so.
+    pub fn new(patterns: &[&[u8]]) -> Self {
+        let leaf = |letter, to_come| Node { letter, children: 0, first_child: NONE, pattern: NONE, to_come };
+        let (mut nodes, mut unfinished) = (vec![leaf(0, 0)], vec![(ROOT as usize, 0, 0..patterns.len())]);
+        while let Some((node, depth, mut below)) = unfinished.pop() {
+            if patterns[below.clone()].first().is_some_and(|shortest| shortest.len() == depth) {
+                nodes[node].pattern = below.start as u32;
+                below.start += 1;
             }
-            trie.0[node as usize].pattern = number;
+            nodes[node].first_child = nodes.len() as u32;
+            for group in patterns[below.clone()].chunk_by(|a, b| a[depth] == b[depth]) {
+                let to_come = group.iter().map(|pattern| pattern.len() - depth - 1).min().unwrap_or(0);
+                nodes[node].children |= 1 << letters::index(group[0][depth]);
+                unfinished.push((nodes.len(), depth + 1, below.start..below.start + group.len()));
+                nodes.push(leaf(group[0][depth], to_come as u32));
+                below.start += group.len();
+            }
         }
-        trie
+        Self(nodes)
     }
 
+    /// The children that have one of these letters, from the end of the alphabet.
     #[inline]
-    fn children(&self, node: u32) -> impl Iterator<Item = u32> {
-        let some = |node: u32| (node != NONE).then_some(node);
-        std::iter::successors(some(self.0[node as usize].first_child), move |&child| {
-            some(self.0[child as usize].next_sibling)
+    fn children(&self, node: u32, letters: LetterSet) -> impl Iterator<Item = u32> {
+        let Node { children, first_child, .. } = self.0[node as usize];
+        let mut left = children & letters;
+        std::iter::from_fn(move || {
+            let bit = 1 << left.checked_ilog2()?;
+            left ^= bit;
+            Some(first_child + (children & (bit - 1)).count_ones())
         })
     }
 }
@@ -70,7 +75,8 @@ impl Walk {
     pub fn start(&mut self, trie: &Trie, segment: &[u8]) {
         self.placer.load(segment);
         self.visits.clear();
-        self.visits.extend(trie.children(ROOT).map(|node| Visit { node, depth: 1, parent_spans: (0, 0) }));
+        let firsts = trie.children(ROOT, self.placer.letters_from(0));
+        self.visits.extend(firsts.map(|node| Visit { node, depth: 1, parent_spans: (0, 0) }));
     }
 
     pub fn is_done(&self) -> bool {
@@ -106,9 +112,8 @@ impl Walk {
                 found(pattern, &self.front);
             }
             let parent_spans = (start as u32, self.spans.len() as u32);
-            for node in trie.children(node) {
-                let child = &trie.0[node as usize];
-                if self.placer.may_follow(earliest, child.letter, child.to_come) {
+            for node in trie.children(node, self.placer.letters_from(earliest + 1)) {
+                if self.placer.has_room(earliest + 1, trie.0[node as usize].to_come) {
                     self.visits.push(Visit { node, depth: depth + 1, parent_spans });
                 }
             }

@@ -1,0 +1,94 @@
+//! Upper bounds on the similarity of sixteen patterns at once, worked out in bytes. They leave only a few patterns of
+//! thousands to be paired with a window exactly.
+
+use wide::u8x16;
+
+use crate::patterns::letters;
+
+pub const LANES: usize = 16;
+const ALPHABET: u8x16 = u8x16::from_array(*b"abcdefghijklmnop");
+
+/// For each place in these patterns of one length, the [index](letters::index) of their letters.
+pub fn side_by_side<'a>(patterns: impl Iterator<Item = &'a [u8]>, length: usize) -> Vec<u8x16> {
+    let mut places = vec![u8x16::ZERO; length];
+    for (lane, pattern) in patterns.enumerate() {
+        for (lanes, &letter) in places.iter_mut().zip(pattern) {
+            lanes.as_mut_array()[lane] = letters::index(letter) as u8;
+        }
+    }
+    places
+}
+
+/// For one length of pattern and of window.
+#[derive(Clone, Default)]
+pub struct Sieve {
+    /// The worth of each pair of places, multiplied by `scale` and rounded up.
+    worths: Vec<u8>,
+    scale: f64,
+    /// For the current window: what each letter is worth in each pair of places, and at most at each place of a pattern.
+    by_pair: Vec<u8x16>,
+    by_place: Vec<u8x16>,
+    sums: Vec<u8x16>,
+}
+
+impl Sieve {
+    /// No worth is above 1, so the sum of `most_pairs` of them fits in a byte.
+    pub fn new(worths: &[f64], most_pairs: usize) -> Self {
+        let scale = (255 / most_pairs) as f64;
+        Self { worths: worths.iter().map(|worth| (worth * scale).ceil() as u8).collect(), scale, ..Self::default() }
+    }
+
+    pub fn forget_window(&mut self) {
+        self.by_place.clear();
+    }
+
+    #[inline]
+    pub fn is_ready_for(&self, pattern_length: usize) -> bool {
+        self.by_place.len() == pattern_length
+    }
+
+    pub fn set_window(&mut self, window: &[u8]) {
+        self.by_pair.clear();
+        self.by_place.clear();
+        self.sums.resize(window.len(), u8x16::ZERO);
+        for worths in self.worths.chunks(window.len()) {
+            let mut most = u8x16::ZERO;
+            self.by_pair.extend(window.iter().zip(worths).map(|(&letter, &worth)| {
+                let in_own_lane = ALPHABET.simd_eq(u8x16::splat(letter)) & u8x16::splat(worth);
+                most = most.max(in_own_lane);
+                in_own_lane
+            }));
+            self.by_place.push(most);
+        }
+    }
+
+    /// A bound on the sum of each pattern's pairs, unless none can reach `needed`.
+    #[inline]
+    pub fn bounds(&mut self, patterns: &[u8x16], needed: f64) -> Option<[f64; LANES]> {
+        let needed = u8x16::splat((needed * self.scale) as u8);
+        // Ignoring the order of the letters is quicker still, and is mostly enough.
+        let unordered = self.by_place.iter().zip(patterns).map(|(worths, &letters)| worths.shuffle(letters));
+        if unordered.fold(u8x16::ZERO, u8x16::saturating_add).simd_ge(needed).none() {
+            return None;
+        }
+        let bounds = self.ordered(patterns);
+        bounds.simd_ge(needed).any().then(|| bounds.to_array().map(|bound| f64::from(bound) / self.scale))
+    }
+
+    #[inline]
+    fn ordered(&mut self, patterns: &[u8x16]) -> u8x16 {
+        // The mask hides the sums of the last call from the first row, which is quicker than clearing them.
+        let (mut best, mut mask) = (u8x16::ZERO, u8x16::ZERO);
+        for (&letters, worths) in patterns.iter().zip(self.by_pair.chunks_exact(self.sums.len())) {
+            let mut diagonal = u8x16::ZERO;
+            best = u8x16::ZERO;
+            for (worths, sum) in worths.iter().zip(&mut self.sums) {
+                let above = *sum & mask;
+                best = best.max(above.max(diagonal + worths.shuffle(letters)));
+                (diagonal, *sum) = (above, best);
+            }
+            mask = u8x16::MAX;
+        }
+        best
+    }
+}
