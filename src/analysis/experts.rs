@@ -144,12 +144,9 @@ impl Analysis {
         let unmoved =
             timeline.iter().take_while(|(_, exponents)| exponents.iter().all(|&exponent| exponent == 0)).count();
         timeline.drain(..if unmoved < timeline.len() { unmoved.saturating_sub(1) } else { 0 });
-        let votes = votes.map(|(rule, directions)| Tested {
-            run: Run { directions, ..Run::default() },
-            next_call: Call::plain(replay.panel.call(rule, &replay.opinions)),
-            reason: replay.reason(rule),
-            candidates: Vec::new(),
-            model_summary: None,
+        let votes = votes.map(|(rule, directions)| {
+            let next_call = Call::plain(replay.panel.call(rule, &replay.opinions));
+            Tested::plain(Run { directions, ..Run::default() }, next_call, replay.reason(rule))
         });
 
         let (inputs, name) = (self.articles_and_ratings(), &self.source.about.name);

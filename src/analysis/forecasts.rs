@@ -4,18 +4,14 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
 
-use serde::{Deserialize, Serialize};
-
-use super::params::{CallParams, ForecastParams, SvmParams};
-use super::{Analysis, Memo};
+use super::params::{CallParams, ForecastParams};
+use super::{Analysis, HistorySource, Memo};
 use crate::evaluate::leaderboard::{ForecasterRun, Leaderboard, leaderboard};
-use crate::evaluate::walk::{Explained, Run, RunResult, Tested, explain, folds};
-use crate::forecast::{
-    Configured, FORECASTERS, Fitting, ForecasterId, History, Model, Needs, Refusal, SLOW_FORECASTERS,
-};
-use crate::patterns::mine::{Mined, TooMuchWork};
+use crate::evaluate::walk::{Explained, RunResult, explain, folds};
+use crate::evaluate::walker::Walker;
+use crate::forecast::{Configured, FORECASTERS, ForecasterId, Model, Needs};
 use crate::settings::Trading;
-use crate::task::{Progress, yield_now};
+use crate::task::Progress;
 
 /// All that a forecaster's run on these bars depends on.
 #[derive(Clone, PartialEq)]
@@ -27,20 +23,9 @@ pub(super) struct RunKey {
     revision: Option<u32>,
 }
 
-/// A slow forecaster's run, from [`Analysis::run_slow`], which may have been made in another worker.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Precomputed {
-    id: ForecasterId,
-    params: SvmParams,
-    result: RunResult,
-}
-
 pub(super) type RunMemo = Memo<RunKey, RunResult>;
 /// The key is the run and the number of bars that the model was fitted on.
 pub(super) type ModelMemo = Memo<(RunKey, usize), Option<Rc<RefCell<Box<dyn Model>>>>>;
-
-/// The patterns of the bars that are fitted on; `None` if no forecaster needs them.
-type FoldPatterns = Option<Result<Rc<Mined>, TooMuchWork>>;
 
 pub(super) fn configured(params: &CallParams) -> impl Iterator<Item = Configured> {
     FORECASTERS.iter().map(|forecaster| forecaster.configure(params))
@@ -50,17 +35,8 @@ fn is_slow(forecaster: &Configured) -> bool {
     forecaster.description.id.is_svm()
 }
 
-pub(super) async fn fit(
-    forecaster: &Configured,
-    history: History<'_>,
-    patterns: &FoldPatterns,
-) -> Result<Box<dyn Model>, Refusal> {
-    let mined = patterns.clone().filter(|_| forecaster.needs == Needs::Patterns).transpose()?;
-    forecaster.fit(&Fitting { history, mined }).await
-}
-
 impl Analysis {
-    fn folds(&self, train: f64, count: u32) -> Vec<Range<usize>> {
+    pub(super) fn folds(&self, train: f64, count: u32) -> Vec<Range<usize>> {
         folds(self.series.len(), self.train_bars(train), count)
     }
 
@@ -74,59 +50,25 @@ impl Analysis {
         RunKey { forecaster: forecaster.clone(), train: params.train, folds: params.folds, revision }
     }
 
-    /// Runs the forecaster at this place in [`SLOW_FORECASTERS`], if there is one.
-    pub async fn run_slow(&self, number: usize, params: &SvmParams, progress: &Progress) -> Option<Precomputed> {
-        let forecaster = Configured::new(SLOW_FORECASTERS.get(number)?, *params);
-        let id = forecaster.description.id;
-        let result = self.walk_forward(&[forecaster], params.train, params.folds, progress).await.pop()?;
-        Some(Precomputed { id, params: *params, result })
-    }
-
-    /// Runs every slow forecaster here, and puts it on the leaderboard.
-    pub async fn run_all_slow(&self, params: &SvmParams, progress: &Progress) {
-        let mut runs = Vec::new();
-        while let Some(run) = self.run_slow(runs.len(), params, progress).await {
-            runs.push(run);
-        }
-        self.set_precomputed(runs);
-    }
-
-    /// Puts the slow forecasters on the leaderboard. A run must be of these bars, and is used only while the settings
-    /// match those that it was made with.
-    pub fn set_precomputed(&self, runs: Vec<Precomputed>) {
-        self.precomputed.replace(runs);
-    }
-
-    fn precomputed_result(&self, forecaster: &Configured, params: &CallParams) -> Option<RunResult> {
-        let runs = self.precomputed.borrow();
-        let run = runs.iter().find(|run| run.id == forecaster.description.id && run.params == params.into())?;
-        Some(run.result.clone())
-    }
-
     /// In the order of [`FORECASTERS`]. The news forecasters are left out if there is no news, and the slow ones unless
-    /// `with_precomputed` is set and they have a run.
-    pub(super) async fn runs(
-        &self,
-        params: &CallParams,
-        with_precomputed: bool,
-        progress: &Progress,
-    ) -> Vec<ForecasterRun> {
+    /// `with_slow` is set and they have a run.
+    pub(super) async fn runs(&self, params: &CallParams, with_slow: bool, progress: &Progress) -> Vec<ForecasterRun> {
         let has_news = !self.placed(params.rating_horizon).await.news.on_bars().is_empty();
         let forecasters =
             configured(params).filter(|forecaster| has_news || !matches!(forecaster.needs, Needs::News { .. }));
-        self.runs_of(forecasters.collect(), params, with_precomputed, progress).await
+        self.runs_of(forecasters.collect(), params, with_slow, progress).await
     }
 
     pub(super) async fn runs_of(
         &self,
         forecasters: Vec<Configured>,
         params: &CallParams,
-        with_precomputed: bool,
+        with_slow: bool,
         progress: &Progress,
     ) -> Vec<ForecasterRun> {
         let cached = |forecaster: &Configured| {
             if is_slow(forecaster) {
-                self.precomputed_result(forecaster, params).filter(|_| with_precomputed)
+                self.slow_result(forecaster.description.id, &params.into()).filter(|_| with_slow)
             } else {
                 self.runs.get(&self.run_key(forecaster, params))
             }
@@ -139,7 +81,8 @@ impl Analysis {
         // The keys are taken first, since the articles may be replaced while the test yields.
         let (forecasters, keys): (Vec<Configured>, Vec<RunKey>) =
             missing.iter().map(|(_, forecaster)| (forecaster.clone(), self.run_key(forecaster, params))).unzip();
-        let results = self.walk_forward(&forecasters, params.train, params.folds, progress).await;
+        let (sources, folds) = (self.sources(&forecasters, params.train).await, self.folds(params.train, params.folds));
+        let results = self.walker(&forecasters, &sources).walk(&folds, true, progress).await;
         for (((slot, _), key), result) in missing.into_iter().zip(keys).zip(results) {
             self.runs.put(key, result.clone());
             *slot = Some(result);
@@ -152,63 +95,19 @@ impl Analysis {
             .collect()
     }
 
-    pub(super) async fn fold_patterns(&self, forecasters: &[Configured], bars: usize) -> FoldPatterns {
-        if forecasters.iter().any(|forecaster| forecaster.needs == Needs::Patterns) {
-            Some(self.mined_for_fold(bars).await)
-        } else {
-            None
-        }
-    }
-
-    /// Tests the forecasters together, fold by fold, so that each fold is mined only once.
-    async fn walk_forward(
-        &self,
-        forecasters: &[Configured],
-        train: f64,
-        fold_count: u32,
-        progress: &Progress,
-    ) -> Vec<RunResult> {
+    pub(super) async fn sources(&self, forecasters: &[Configured], train: f64) -> Vec<HistorySource<'_>> {
         let mut sources = Vec::new();
         for forecaster in forecasters {
             sources.push(self.history_source(forecaster.needs, train).await);
         }
-        let histories: Vec<History<'_>> = sources.iter().map(|source| source.history()).collect();
+        sources
+    }
 
-        let (folds, mut runs) = (self.folds(train, fold_count), vec![Ok(Run::default()); forecasters.len()]);
-        for (number, fold) in folds.iter().enumerate() {
-            let patterns = self.fold_patterns(forecasters, fold.start).await;
-            for (place, result) in runs.iter_mut().enumerate() {
-                let Ok(run) = result else { continue };
-                let (all, progress) =
-                    (&histories[place], progress.part(number, folds.len() + 1).part(place, forecasters.len()));
-                let extend = async {
-                    let mut model = fit(&forecasters[place], all.until(fold.start), &patterns).await?;
-                    run.extend(&mut *model, all, fold.clone(), &progress).await
-                };
-                if let Err(refusal) = extend.await {
-                    *result = Err(refusal);
-                }
-            }
+    pub(super) fn walker<'a>(&'a self, forecasters: &'a [Configured], sources: &'a [HistorySource<'_>]) -> Walker<'a> {
+        Walker {
+            forecasters: forecasters.iter().zip(sources.iter().map(HistorySource::history)).collect(),
+            mine: Box::new(|bars| Box::pin(self.mined_for_fold(bars))),
         }
-
-        // One more fit, on all bars, gives the call for the bar after the last.
-        let (patterns, mut results) = (self.fold_patterns(forecasters, self.series.len()).await, Vec::new());
-        for ((forecaster, all), run) in forecasters.iter().zip(&histories).zip(runs) {
-            let finish = async {
-                let (run, mut model) = (run?, fit(forecaster, all.clone(), &patterns).await?);
-                let (next_call, candidates) = (model.call(all)?, model.candidates(all));
-                Ok(Rc::new(Tested {
-                    run,
-                    next_call,
-                    reason: model.reason(all),
-                    candidates,
-                    model_summary: model.summary(),
-                }))
-            };
-            results.push(finish.await);
-            yield_now().await;
-        }
-        results
     }
 
     /// Everything on the leaderboard: the forecasters, then the experts' votes.
@@ -219,10 +118,10 @@ impl Analysis {
     pub(super) async fn runs_and_votes(
         &self,
         params: &CallParams,
-        with_precomputed: bool,
+        with_slow: bool,
         progress: &Progress,
     ) -> Vec<ForecasterRun> {
-        let mut runs = self.runs(params, with_precomputed, progress).await;
+        let mut runs = self.runs(params, with_slow, progress).await;
         runs.extend(self.experts(params, progress).await.1.iter().cloned());
         runs
     }
@@ -264,13 +163,11 @@ impl Analysis {
             None if bar == self.moves.len() => self.series.len(),
             None => return None,
         };
-        let source = self.history_source(forecaster.needs, params.train).await;
-        let refit = async {
-            let patterns = self.fold_patterns(std::slice::from_ref(&forecaster), fitted_bars).await;
-            let model = fit(&forecaster, source.history().until(fitted_bars), &patterns).await.ok()?;
-            Some(Rc::new(RefCell::new(model)))
-        };
-        let model = self.models.get_or((self.run_key(&forecaster, params), fitted_bars), refit).await?;
-        explain(&mut **model.borrow_mut(), &source.history().until(bar + 1), params.window).ok()
+        let (key, only) = ((self.run_key(&forecaster, params), fitted_bars), [forecaster]);
+        let sources = self.sources(&only, params.train).await;
+        let refit =
+            async { Some(Rc::new(RefCell::new(self.walker(&only, &sources).model(0, fitted_bars).await.ok()?))) };
+        let model = self.models.get_or(key, refit).await?;
+        explain(&mut **model.borrow_mut(), &sources[0].history().until(bar + 1), params.window).ok()
     }
 }

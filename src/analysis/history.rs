@@ -12,6 +12,7 @@ use crate::series::indicators;
 /// Owns the indicators and news that a [`History`] borrows.
 pub struct HistorySource<'a> {
     analysis: &'a Analysis,
+    first_bar: usize,
     /// With its period.
     ema: Option<(Rc<Vec<f64>>, u32)>,
     recent: Option<Rc<RecentIndicators>>,
@@ -24,7 +25,8 @@ impl HistorySource<'_> {
         let series = &self.analysis.series;
         let indicators = self.ema.as_ref().map(|(ema, period)| Indicators::new(ema, *period, self.recent.as_deref()));
         History {
-            bars: series.slice(0..series.len()),
+            bars: series.slice(self.first_bar..series.len()),
+            first_bar: self.first_bar,
             encoded: self.analysis.encoded(),
             breaks: &self.analysis.breaks,
             indicators: indicators.unwrap_or_default(),
@@ -37,7 +39,8 @@ impl Analysis {
     /// `train` is the training share, which decides the first bar whose features any model learns from.
     pub async fn history_source(&self, needs: Needs, train: f64) -> HistorySource<'_> {
         let closes = &self.series.close;
-        let mut source = HistorySource { analysis: self, ema: None, recent: None, placed: None };
+        let first_bar = needs.first_price(self.train_bars(train), closes.len());
+        let mut source = HistorySource { analysis: self, first_bar, ema: None, recent: None, placed: None };
         if let Needs::Ema(EmaParams { ema_period }) | Needs::Features(FeatureParams { ema_period, .. }) = needs {
             let ema = self.ema.get_or(ema_period, async { Rc::new(indicators::ema(closes, ema_period)) }).await;
             source.ema = Some((ema, ema_period));

@@ -2,10 +2,9 @@
 
 use std::rc::Rc;
 
-use super::forecasts::{RunKey, configured, fit};
+use super::forecasts::{RunKey, configured};
 use super::params::CallParams;
 use super::{Analysis, MOST_BARS_OF_KEPT_FOLDS, Memo};
-use crate::evaluate::walk::Run;
 use crate::forecast::{Configured, ForecasterId, Needs};
 use crate::series::Direction;
 use crate::task::Progress;
@@ -36,16 +35,11 @@ impl Analysis {
         ribbons
     }
 
-    /// Its calls on the very bars that it was fitted on. They stop early if it refuses.
     async fn hindsight(&self, forecaster: &Configured, params: &CallParams) -> Rc<Vec<Direction>> {
         let make = async {
-            let (source, mut run) = (self.history_source(forecaster.needs, params.train).await, Run::default());
-            let (all, train_bars) = (source.history(), self.train_bars(params.train));
-            let patterns = self.fold_patterns(std::slice::from_ref(forecaster), train_bars).await;
-            if let Ok(mut model) = fit(forecaster, all.until(train_bars), &patterns).await {
-                run.extend(&mut *model, &all, 0..self.tested_bars(params).start, &Progress::default()).await.ok();
-            }
-            Rc::new(run.directions)
+            let only = std::slice::from_ref(forecaster);
+            let sources = self.sources(only, params.train).await;
+            Rc::new(self.walker(only, &sources).hindsight(0, self.train_bars(params.train)).await)
         };
         self.hindsight.get_or(self.run_key(forecaster, params), make).await
     }

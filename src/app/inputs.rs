@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::context::Context;
 use super::job::JobError;
 use super::transport::{Floats, HeldRef, Packed};
-use crate::analysis::forecasts::Precomputed;
 use crate::analysis::preferences::Preferences;
+use crate::analysis::slow_runs::SlowRuns;
 use crate::analysis::{Analysis, ArticlesAndRatings, Preprocessing};
 use crate::dated::{Dated, DatedFile};
 use crate::experts::Rating;
@@ -100,14 +100,14 @@ pub struct ForecastInputs {
     pub subject: Rc<Subject>,
     pub news: HeldRef<NewsFiles>,
     /// The SVMs' runs, which other workers made.
-    pub precomputed: Vec<Packed<Precomputed>>,
+    pub slow_runs: Vec<Packed<SlowRuns>>,
 }
 
 impl ForecastInputs {
     pub fn analysis(&self, context: &Context) -> Result<Rc<Analysis>, JobError> {
         let analysis = context.analysis(&self.subject)?;
         analysis.set_articles_and_ratings(context.articles_and_ratings(&self.news)?);
-        analysis.set_precomputed(self.precomputed.iter().map(Packed::unpack).collect());
+        analysis.set_slow_runs(self.slow_runs.iter().map(Packed::unpack).collect());
         Ok(analysis)
     }
 }

@@ -25,6 +25,11 @@ pub trait Job: Clone + PartialEq + Serialize + DeserializeOwned + 'static {
     /// The job that this slot should hold now, if any.
     fn wanted(state: &State, slot: usize) -> Option<Self>;
 
+    /// Whether it has to wait for a job that is listed before it. It counts as running meanwhile.
+    fn waits(_state: &State) -> bool {
+        false
+    }
+
     /// Runs in a worker. It must yield often, because that is when it can be cancelled.
     fn run(self, context: &Context) -> impl Future<Output = Result<Self::Output, JobError>>;
 

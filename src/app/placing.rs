@@ -7,7 +7,6 @@ use super::jobs::{Forecasts, Svm};
 use super::link::LinkedPlace;
 use super::workspace::{BarRange, Place, SymbolId, TableState};
 use super::{JobStatus, Mark, Notice, OpenSymbol, State};
-use crate::app::job::Job;
 use crate::evaluate::leaderboard::Verdict;
 use crate::forecast::{Family, ForecasterId};
 use crate::settings::Tab;
@@ -42,11 +41,10 @@ impl State {
     }
 
     pub(super) fn inputs_of(&self, symbol: &OpenSymbol) -> ForecastInputs {
-        let runs = (0..Svm::SLOTS).filter(|_| self.requests.svm.is_some());
         ForecastInputs {
             subject: symbol.subject.clone(),
             news: self.open.news.reference(),
-            precomputed: runs.filter_map(|slot| (*self.jobs.output_at::<Svm>(slot)?).clone()).collect(),
+            slow_runs: Svm::finished_runs(self),
         }
     }
 

@@ -18,6 +18,7 @@ pub struct JobType {
     pub role: Role,
     pub slots: usize,
     pub wanted: fn(&State, usize) -> Option<Rc<dyn AnyJob>>,
+    pub waits: fn(&State) -> bool,
     /// Also returns the values that the worker goes on holding.
     pub decode: fn(Message) -> (Result<Output, JobError>, HeldValues),
 }
@@ -29,6 +30,7 @@ impl JobType {
             role: J::ROLE,
             slots: J::SLOTS,
             wanted: |state, slot| Some(Rc::new(J::wanted(state, slot)?)),
+            waits: J::waits,
             decode: |message| {
                 let (result, held) = message.decode_with_held::<Result<J::Output, JobError>>();
                 (result.map(|output| Box::new(output) as Output), held)

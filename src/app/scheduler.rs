@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::job::{Job, JobError, Role};
-use super::jobs::TYPES;
+use super::jobs::{TYPES, Today};
 use super::platform::WorkerId;
 use super::registry::{AnyJob, Output};
 use super::transport::{Message, Reply, SlotId, WorkerFault};
@@ -43,6 +43,8 @@ struct Slot {
     /// The jobs since this one share a topic, so their outputs can be shown until the latest comes.
     first_generation: u32,
     status: JobStatus,
+    /// False while it [waits](Job::waits).
+    is_sent: bool,
     output: Option<Rc<dyn Any>>,
     /// What has come so far of one generation's output.
     parts: Option<(u32, Output)>,
@@ -128,30 +130,47 @@ impl State {
         }
         let mut refused = Vec::new();
         for id in all_slots() {
-            let wanted = (TYPES[id.job].wanted)(self, id.index);
-            let current = self.jobs.slots.get(&id);
-            if wanted.as_ref().zip(current).is_some_and(|(wanted, current)| wanted.is(&*current.job)) {
-                continue;
+            self.update_slot(id);
+            let is_unsent = |slot: &Slot| !slot.is_sent && slot.status.is_running();
+            if self.jobs.slots.get(&id).is_some_and(is_unsent)
+                && !(TYPES[id.job].waits)(self)
+                && let Some(slot) = self.jobs.slots.get_mut(&id)
+            {
+                slot.is_sent = true;
+                let started = self.jobs.workers.start(id, slot.generation, &*slot.job, &*platform);
+                refused.extend(started.err().map(|fault| (id, fault)));
             }
-            let previous = self.jobs.slots.remove(&id);
-            let Some(job) = wanted else {
-                if previous.is_some_and(|slot| slot.status.is_running()) {
-                    self.jobs.workers.cancel(id, &*platform);
-                }
-                continue;
-            };
-            let generation = self.jobs.new_number();
-            let (first_generation, output) = previous
-                .filter(|slot| job.has_topic_of(&*slot.job))
-                .map_or((generation, None), |slot| (slot.first_generation, slot.output));
-            refused.extend(self.jobs.workers.start(id, generation, &*job, &*platform).err().map(|fault| (id, fault)));
-            let status = JobStatus::Running(0.0);
-            self.jobs.slots.insert(id, Slot { job, generation, first_generation, status, output, parts: None });
         }
         self.jobs.workers.release_dropped(&*platform);
         for (id, fault) in refused {
             self.finish(id, Err(JobError::Worker(fault)));
         }
+    }
+
+    /// Puts the job that is wanted now into its slot.
+    fn update_slot(&mut self, id: SlotId) {
+        let (wanted, current) = ((TYPES[id.job].wanted)(self, id.index), self.jobs.slots.get(&id));
+        if wanted.as_ref().zip(current).is_some_and(|(wanted, current)| wanted.is(&*current.job)) {
+            return;
+        }
+        let previous = self.jobs.slots.remove(&id);
+        // A job that is sent at once takes the old one's place in the worker.
+        let is_replaced = wanted.is_some() && !(TYPES[id.job].waits)(self);
+        if previous.as_ref().is_some_and(|slot| slot.is_sent && slot.status.is_running()) && !is_replaced {
+            self.jobs.workers.cancel(id, &*self.platform);
+        }
+        let Some(job) = wanted else { return };
+        let generation = self.jobs.new_number();
+        let (first_generation, output) = previous
+            .filter(|slot| job.has_topic_of(&*slot.job))
+            .map_or((generation, None), |slot| (slot.first_generation, slot.output));
+        let output = output.or_else(|| {
+            let before_reload = (id == slot_of::<Today>(0)).then(|| self.last_list())??;
+            Some((TYPES[id.job].decode)(before_reload).0.ok()?.into())
+        });
+        let status = JobStatus::Running(0.0);
+        let slot = Slot { job, generation, first_generation, status, is_sent: false, output, parts: None };
+        self.jobs.slots.insert(id, slot);
     }
 
     pub(super) fn take_reply(&mut self, worker: WorkerId, message: Message) -> Redraw {
@@ -167,6 +186,10 @@ impl State {
                 Redraw::Soon
             }
             Reply::Output { slot, generation, result, is_last } => {
+                let is_current = |own: &Slot| own.generation == generation && own.status.is_running();
+                if slot == slot_of::<Today>(0) && self.jobs.slots.get(&slot).is_some_and(is_current) {
+                    self.note_list(&result);
+                }
                 let (result, held) = (TYPES[slot.job].decode)(result);
                 self.jobs.workers.note_held(worker, &held);
                 self.take_output(slot, generation, result, is_last);

@@ -66,6 +66,13 @@ pub struct Tested {
     pub model_summary: Option<ModelSummary>,
 }
 
+impl Tested {
+    /// With no candidates, and nothing that a model learned.
+    pub fn plain(run: Run, next_call: Call, reason: String) -> Self {
+        Self { run, next_call, reason, candidates: Vec::new(), model_summary: None }
+    }
+}
+
 pub type RunResult = Result<std::rc::Rc<Tested>, Refusal>;
 
 impl Run {
@@ -97,7 +104,7 @@ impl Run {
         fold: Range<usize>,
         progress: &Progress,
     ) -> Result<(), Refusal> {
-        self.directions.reserve_exact(all.bars.len() - fold.start);
+        self.directions.reserve_exact(all.bar_count() - fold.start);
         for start in fold.clone().step_by(BARS_BETWEEN_YIELDS) {
             progress.reach((start - fold.start) as f64 / fold.len() as f64).await;
             (start..fold.end.min(start + BARS_BETWEEN_YIELDS)).try_for_each(|bar| {

@@ -1,8 +1,10 @@
 //! The idea behind look-alikes, as a forecaster: do as most of the nearest earlier stretches did next.
 
-use super::{Call, CallParams, Description, Fit, Fitting, Forecaster, ForecasterId, History, Model, Refusal, fitted};
+use super::{
+    Call, CallParams, Description, Fit, Fitting, Forecaster, ForecasterId, History, Model, Needs, Refusal, fitted,
+};
 use crate::outlook::NEAREST;
-use crate::outlook::ranking::Ranking;
+use crate::outlook::ranking::{BLOCK, Ranking};
 use crate::outlook::stretches::{LENGTHS, Query, Stretches};
 use crate::series::Direction;
 use crate::settings::params;
@@ -25,16 +27,23 @@ impl Forecaster for LookAlike {
         }
     }
 
+    fn needs(&self, params: LookAlikeParams) -> Needs {
+        Needs::LatestPrices(params.model_rows)
+    }
+
     fn fit<'a>(&'a self, fitting: &'a Fitting<'_>, params: LookAlikeParams) -> Fit<'a> {
         Box::pin(async move {
             let (history, length) = (&fitting.history, (params.window as usize).max(*LENGTHS.start()));
             // The last bar has no next move yet.
-            let bars = history.bars.len().saturating_sub(params.model_rows as usize)..history.encoded.moves.len();
+            let bars = history.bar_count().saturating_sub(params.model_rows as usize)..history.encoded.moves.len();
             if bars.len() < length {
                 return fitting.unfitted();
             }
             fitted(Earlier {
-                stretches: Stretches::of(&history.bars.slice(bars.clone()), length),
+                stretches: Stretches::of(
+                    &history.bars.slice(bars.start - history.first_bar..bars.end - history.first_bar),
+                    length,
+                ),
                 next_moves: history.encoded.moves[bars.start + length - 1..].into(),
                 first_bar: bars.start,
                 length,
@@ -58,10 +67,10 @@ impl Earlier {
     fn rises(&self, history: &History<'_>) -> Rate {
         let own = history.bars.len().saturating_sub(self.length)..history.bars.len();
         let Some(query) = Query::of(&history.bars.slice(own.clone())) else { return Rate::default() };
-        let mut correlations = Vec::with_capacity(self.next_moves.len());
+        let mut correlations = Vec::with_capacity(self.next_moves.len() + BLOCK);
         self.stretches.correlate(&query, &mut correlations);
         // Those that overlap the latest candles are left out.
-        correlations.truncate((own.start + 1).saturating_sub(self.first_bar + self.length));
+        correlations.truncate((history.first_bar + own.start + 1).saturating_sub(self.first_bar + self.length));
         let (mut ranking, mut rises) = (Ranking::new(correlations), Rate::default());
         for _ in 0..NEAREST {
             let Some((first, _)) = ranking.best() else { break };

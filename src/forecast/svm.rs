@@ -1,5 +1,7 @@
 //! The support vector machine, alone and boosted.
 
+use std::cell::OnceCell;
+
 use super::NO_FEATURES;
 use super::boosted_stumps::error_by_round;
 use super::features::strongest_push;
@@ -52,12 +54,18 @@ impl Forecaster for SupportVectors {
                 return fitting.unfitted();
             }
             let mut kernel = Kernel::new(&rows);
-            let accuracies = validate(&kernel, &labels, params.svm_c).await;
-            // Of equally accurate values of C, the smallest wins.
-            let chosen = accuracies.iter().rev().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(1.0, |best| best.0);
             let (mut booster, mut machines) = (Booster::new(&labels), Vec::new());
+            if fitting.first_svm.0.get().is_none() {
+                fitting.first_svm.0.set(tune(&kernel, &booster, &labels, params.svm_c).await).ok();
+            }
+            let Tuned { accuracies, chosen, machine: first } =
+                fitting.first_svm.0.get().cloned().expect("it was just set");
+            let mut first = Some(first);
             while machines.len() < if self.is_boosted { ROUNDS } else { 1 } {
-                let machine = svm::fit(&kernel, &labels, |row| chosen * booster.weights[row] * rows.len() as f64).await;
+                let machine = match first.take() {
+                    Some(first) => first,
+                    None => fit_weighted(&kernel, &booster, &labels, chosen).await,
+                };
                 let can_go_on = booster.add((0..rows.len()).map(|row| machine.decide(kernel.row(row))));
                 machines.push(machine);
                 if !can_go_on {
@@ -79,8 +87,23 @@ impl Forecaster for SupportVectors {
     }
 }
 
-/// Each C with its accuracy on the last fifth of the rows, when fitted on the rest.
-async fn validate(kernel: &Kernel<FEATURES>, labels: &[f64], range: SvmRange) -> Vec<(f64, f64)> {
+/// The SVM alone is also the first round of the boosted one, so whichever is fitted first leaves it here.
+#[derive(Default)]
+pub struct FirstSvm(OnceCell<Tuned>);
+
+#[derive(Clone)]
+struct Tuned {
+    /// Each C with its accuracy on the last fifth of the rows, when fitted on the rest.
+    accuracies: Vec<(f64, f64)>,
+    chosen: f64,
+    machine: Svm,
+}
+
+async fn fit_weighted(kernel: &Kernel<FEATURES>, booster: &Booster<'_>, labels: &[f64], limit: f64) -> Svm {
+    svm::fit(kernel, labels, |row| limit * booster.weights[row] * labels.len() as f64).await
+}
+
+async fn tune(kernel: &Kernel<FEATURES>, booster: &Booster<'_>, labels: &[f64], range: SvmRange) -> Tuned {
     let choices = if range == SvmRange::Shah { [512.0, 4096.0, 16_384.0, 65_536.0] } else { [0.5, 4.0, 32.0, 512.0] };
     let (split, mut accuracies) = (labels.len() * 4 / 5, Vec::new());
     for limit in choices {
@@ -88,7 +111,9 @@ async fn validate(kernel: &Kernel<FEATURES>, labels: &[f64], range: SvmRange) ->
         let hits = (split..labels.len()).filter(|&row| side(machine.decide(kernel.row(row))) == labels[row]).count();
         accuracies.push((limit, hits as f64 / (labels.len() - split) as f64));
     }
-    accuracies
+    // Of equally accurate values of C, the smallest wins.
+    let chosen = accuracies.iter().rev().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(1.0, |best| best.0);
+    Tuned { accuracies, chosen, machine: fit_weighted(kernel, booster, labels, chosen).await }
 }
 
 struct Machines {

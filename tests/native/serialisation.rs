@@ -58,7 +58,7 @@ fn results_and_errors_cross_to_the_page() {
         let mut pools = Pools::default();
         block_on(analysis.pool(&mut pools, &params(&settings), &progress));
         assert_crosses(pools);
-        assert_crosses(block_on(analysis.run_slow(0, &params(&settings), &progress)));
+        assert_crosses(block_on(analysis.run_slow(0, 1, &params(&settings), &progress)));
         assert_crosses(block_on(analysis.forecasts(&params(&settings), &progress)));
         assert_crosses(block_on(analysis.classic(&params(&settings))));
     }

@@ -148,11 +148,7 @@ pub fn with_news(analysis: Analysis, files: &[impl AsRef<[u8]>], preferences: Pr
 
 /// Every forecaster, the slow ones too.
 pub fn with_svms(analysis: &Analysis, settings: &Settings) -> Vec<ForecasterRun> {
-    analysis.set_precomputed(
-        [0, 1]
-            .map(|number| block_on(analysis.run_slow(number, &params(settings), &Progress::default())).unwrap())
-            .into(),
-    );
+    block_on(analysis.run_all_slow(&params(settings), &Progress::default()));
     block_on(analysis.forecaster_runs(&params(settings), &Progress::default()))
 }
 

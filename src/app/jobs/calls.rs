@@ -32,6 +32,10 @@ impl Job for Calls {
         Some(Self { inputs, forecaster: state.forecaster(), params: (&state.settings).into() })
     }
 
+    fn waits(state: &State) -> bool {
+        super::Helper::is_awaited(state)
+    }
+
     async fn run(self, context: &Context) -> Result<ChartCalls, JobError> {
         let analysis = self.inputs.analysis(context)?;
         let runs = analysis.forecaster_runs(&self.params, &context.progress).await;

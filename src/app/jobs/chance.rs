@@ -23,6 +23,11 @@ impl Job for Chance {
         Some(Self { subject: state.subject()?, pattern, trend, params: (&state.settings).into() })
     }
 
+    /// It would take a core from them.
+    fn waits(state: &State) -> bool {
+        super::Helper::is_awaited(state)
+    }
+
     async fn run(self, context: &Context) -> Result<Self::Output, JobError> {
         let analysis = context.analysis(&self.subject)?;
         Ok(analysis.chance(&self.pattern, self.trend, &self.params, &context.progress).await)

@@ -21,6 +21,10 @@ impl Job for Experts {
         Some(Self { inputs, params: (&state.settings).into() })
     }
 
+    fn waits(state: &State) -> bool {
+        super::Helper::is_awaited(state)
+    }
+
     async fn run(self, context: &Context) -> Result<Self::Output, JobError> {
         Ok(self.inputs.analysis(context)?.experts(&self.params, &context.progress).await.0.clone())
     }

@@ -78,6 +78,10 @@ impl Job for Export {
         })
     }
 
+    fn waits(state: &State) -> bool {
+        super::Helper::is_awaited(state)
+    }
+
     async fn run(self, context: &Context) -> Result<Exported, JobError> {
         let Some(sheet) = self.request.sheet else { return self.report(context).await };
         let (progress, mut title) = (&context.progress, self.title());
@@ -110,8 +114,8 @@ impl Export {
     async fn analysis(&self, subject: &Subject, context: &Context) -> Result<Rc<crate::analysis::Analysis>, JobError> {
         let analysis = context.analysis_of_any(subject)?;
         analysis.set_articles_and_ratings(context.articles_and_ratings(&self.shown.news)?);
-        let own = self.shown.precomputed.iter().filter(|_| *subject == *self.shown.subject);
-        analysis.set_precomputed(own.map(Packed::unpack).collect());
+        let own = self.shown.slow_runs.iter().filter(|_| *subject == *self.shown.subject);
+        analysis.set_slow_runs(own.map(Packed::unpack).collect());
         if self.request.runs_svms {
             analysis.run_all_slow(&(&self.settings).into(), &context.progress).await;
         }

@@ -20,6 +20,10 @@ impl Job for Forecasts {
         Some(Self { inputs, params: (&state.settings).into() })
     }
 
+    fn waits(state: &State) -> bool {
+        super::Helper::is_awaited(state)
+    }
+
     async fn run(self, context: &Context) -> Result<Self::Output, JobError> {
         Ok(self.inputs.analysis(context)?.forecasts(&self.params, &context.progress).await)
     }

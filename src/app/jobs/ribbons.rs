@@ -1,6 +1,7 @@
 //! What PACC and weighted PACC call at every close, for the ribbons under the chart.
 
 use super::prelude::*;
+use crate::analysis::helping::Share;
 use crate::analysis::params::CallParams;
 use crate::app::transport::as_octets;
 use crate::series::Direction;
@@ -27,6 +28,10 @@ impl Job for Ribbons {
     fn wanted(state: &State, _: usize) -> Option<Self> {
         let subject = state.subject_after(Mark::PatternsRanked).filter(|_| state.view.ribbons)?;
         Some(Self { subject, params: (&state.settings).into() })
+    }
+
+    fn waits(state: &State) -> bool {
+        super::Helper::is_awaited_for(Share::Patterns, state)
     }
 
     async fn run(self, context: &Context) -> Result<RivalCalls, JobError> {

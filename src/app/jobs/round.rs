@@ -22,6 +22,10 @@ impl Job for Round {
         Some(Self { inputs, bar: state.place().round, params: (&state.settings).into() })
     }
 
+    fn waits(state: &State) -> bool {
+        super::Helper::is_awaited(state)
+    }
+
     async fn run(self, context: &Context) -> Result<Self::Output, JobError> {
         Ok(self.inputs.analysis(context)?.round(self.bar.unwrap_or(usize::MAX), &self.params).await)
     }

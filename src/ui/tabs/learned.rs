@@ -3,7 +3,6 @@
 use yew::prelude::*;
 
 use super::forecaster::figure;
-use crate::app::job::Job;
 use crate::app::jobs::{Forecasts, Svm};
 use crate::app::{Event, JobStatus, State};
 use crate::chart::plot::{Axis, Mark, Plot, Tone, Unit};
@@ -29,9 +28,9 @@ pub fn controls(board: &Leaderboard, state: &State, store: &Store) -> Html {
 
 /// The SVMs' results, or else the way to get them.
 pub fn status(board: &Leaderboard, state: &State, store: &Store) -> Html {
-    let statuses = || (0..Svm::SLOTS).map(|slot| state.jobs.status_at::<Svm>(slot));
+    let statuses = || (0..Svm::shares(state)).map(|slot| state.jobs.status_at::<Svm>(slot));
     let is_done = statuses().all(|status| *status == JobStatus::Done);
-    let share = statuses().map(|status| status.progress().unwrap_or(1.0)).sum::<f64>() / Svm::SLOTS as f64;
+    let share = statuses().map(|status| status.progress().unwrap_or(1.0)).sum::<f64>() / Svm::shares(state) as f64;
     let ran: Vec<&Standing> = board.standings.iter().filter(|standing| standing.id.is_svm()).collect();
     let result = |standing: &&Standing| {
         let onclick = store.on(Event::ChooseForecaster(standing.id));
@@ -50,7 +49,7 @@ pub fn status(board: &Leaderboard, state: &State, store: &Store) -> Html {
         }
         None if !is_done => html! { <button onclick={store.once(Event::RunSvms(true))}>{"Run the SVMs"}</button> },
         None if state.jobs.is_running::<Forecasts>() => html! { <progress aria-label="Judging the SVMs" /> },
-        None if ran.is_empty() => "The SVMs cannot be run on these bars.".into(),
+        None if ran.is_empty() => "The SVMs cannot be run on these bars, since they need positive prices.".into(),
         None => html! {
             <>
                 { for ran.iter().map(result) }

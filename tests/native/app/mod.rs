@@ -5,6 +5,7 @@ mod files;
 mod fixtures;
 mod format_1;
 mod format_2;
+mod helpers;
 mod joining;
 mod keeping;
 mod merging;

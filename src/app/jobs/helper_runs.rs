@@ -1,0 +1,29 @@
+//! Handing the helpers' runs to the shown symbol's analysis, where the jobs after this one find them.
+
+use super::Helper;
+use super::prelude::*;
+use crate::analysis::helping::HelperRuns;
+use crate::app::transport::Packed;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct TakeIn {
+    subject: Rc<Subject>,
+    runs: Vec<Packed<HelperRuns>>,
+}
+
+impl Job for TakeIn {
+    type Output = ();
+
+    const ROLE: Role = Role::Report;
+
+    fn wanted(state: &State, _: usize) -> Option<Self> {
+        let runs = (0..Helper::SLOTS).filter_map(|slot| Some((*state.jobs.output_at::<Helper>(slot)?).clone()));
+        Some(Self { subject: state.subject()?, runs: runs.collect() }).filter(|job| !job.runs.is_empty())
+    }
+
+    async fn run(self, context: &Context) -> Result<(), JobError> {
+        let analysis = context.analysis(&self.subject)?;
+        self.runs.iter().for_each(|runs| analysis.take_in(runs.unpack()));
+        Ok(())
+    }
+}

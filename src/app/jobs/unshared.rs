@@ -1,0 +1,26 @@
+//! The forecasters that the main worker runs while the leaderboard waits for the helpers.
+
+use super::Extracts;
+use super::prelude::*;
+use crate::analysis::params::CallParams;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Unshared {
+    subject: Rc<Subject>,
+    params: CallParams,
+}
+
+impl Job for Unshared {
+    type Output = ();
+
+    const ROLE: Role = Role::Report;
+
+    fn wanted(state: &State, _: usize) -> Option<Self> {
+        Some(Self { subject: Extracts::wanted(state, 0)?.subject, params: (&state.settings).into() })
+    }
+
+    async fn run(self, context: &Context) -> Result<(), JobError> {
+        context.analysis(&self.subject)?.run_unshared(&self.params, &context.progress).await;
+        Ok(())
+    }
+}

@@ -1,0 +1,94 @@
+//! Work that is shared among workers gives what one worker gives.
+
+use wickwise::analysis::helping::Share;
+use wickwise::app::memory::Tab;
+use wickwise::app::{Event, OpenMode, Phase, jobs};
+use wickwise::forecast::{CallParams, ForecasterId};
+use wickwise::series::time::{self, MINUTE};
+use wickwise::task::{Progress, block_on};
+
+use super::files::{Market, START, file};
+use super::user::{User, device, new_tab, set};
+use crate::support::{analyse, analyse_source, coarse_walk, daily, params, settings, source, with_svms};
+
+fn minutes(bars: usize) -> String {
+    let market = Market(Market::new(1, 1e9, bars).0.iter().map(|close| 100.0 + close.ln()).collect());
+    market.stamped(0..bars, |bar| time::iso(START + bar as f64 * MINUTE, None))
+}
+
+#[track_caller]
+fn assert_as_alone(tab: &Tab, text: &str) {
+    let (settings, progress) = (tab.state.settings, Progress::default());
+    let alone = analyse_source(source(text), &settings);
+    assert!(
+        *tab.state.jobs.output::<jobs::Forecasts>().unwrap()
+            == block_on(alone.forecasts(&params(&settings), &progress))
+    );
+    let ribbons = tab.state.jobs.output::<jobs::Ribbons>().unwrap();
+    assert!([ribbons.pacc.clone(), ribbons.weighted.clone()] == block_on(alone.ribbons(&params(&settings), &progress)));
+}
+
+fn step_until_helped(tab: &mut Tab) {
+    while tab.workers().len() < 3 {
+        assert!(!tab.take_steps(1), "no helpers were started");
+    }
+}
+
+#[test]
+fn a_long_series_has_the_same_forecasts_through_changes_a_stop_and_a_crash() {
+    let (text, mut tab) = (minutes(50_000), new_tab(&device()));
+    tab.send(Event::Choose(vec![file("A.csv", text.clone())], OpenMode::Replace));
+    step_until_helped(&mut tab);
+    tab.wait();
+    assert_as_alone(&tab, &text);
+
+    tab.send(set("window", "3"));
+    step_until_helped(&mut tab);
+    assert!(tab.state.jobs.output::<jobs::Forecasts>().is_some(), "the old leaderboard stays meanwhile");
+    tab.act(Event::Stop);
+    assert_eq!((tab.state.phase(), tab.workers().len()), (Phase::Error, 1));
+    tab.send(Event::TryAgain);
+    step_until_helped(&mut tab);
+    tab.kill(tab.workers()[2]);
+    tab.wait();
+    assert_as_alone(&tab, &text);
+    tab.act(Event::TryAgain);
+    assert_eq!(tab.state.phase(), Phase::Ready);
+}
+
+/// The helpers are given other bars, so that a run which is made again shows.
+#[test]
+fn the_helpers_runs_are_used_whatever_the_settings() {
+    let settings = settings("train=0.7&folds=3&window=4&min=2&gap=0.3&tail=0.8&prior=9&model_rows=150&ema_period=5");
+    let (calls, progress): (CallParams, _) = (params(&settings), Progress::default());
+    let [own, other] = [1, 2].map(|seed| analyse(daily(coarse_walk(seed, 600))));
+    for share in Share::ALL {
+        let extract = other.extract(share, &share.params(&settings));
+        own.take_in(block_on(extract.run(share, share.params(&settings), &progress)));
+    }
+    let [taken, expected] = [&own, &other].map(|analysis| block_on(analysis.forecaster_runs(&calls, &progress)));
+    let same = taken.iter().zip(&expected).filter(|(taken, expected)| taken.outcome == expected.outcome);
+    let same: Vec<&str> = same.map(|(run, _)| run.description.id.as_str()).collect();
+    assert_eq!(same.len(), 11, "{same:?}");
+    assert!(same.contains(&"lookalike") && same.contains(&"similarity_weighted") && !same.contains(&"stump"));
+    assert_eq!(block_on(own.ribbons(&calls, &progress)), block_on(other.ribbons(&calls, &progress)));
+}
+
+#[test]
+fn the_svms_are_the_same_however_their_folds_are_shared() {
+    for fragment in ["model_rows=100", "model_rows=100&folds=1"] {
+        let (settings, progress) = (settings(fragment), Progress::default());
+        let analysis = analyse(daily(coarse_walk(1, 300)));
+        let svms = |runs: Vec<wickwise::evaluate::leaderboard::ForecasterRun>| {
+            let svms = runs.into_iter().filter(|run| ForecasterId::is_svm(run.description.id));
+            svms.map(|run| run.outcome.unwrap()).collect::<Vec<_>>()
+        };
+        let alone = svms(with_svms(&analysis, &settings));
+        assert_eq!(alone.len(), 2);
+        for shares in [2, 3] {
+            let share = |share| block_on(analysis.run_slow(share, shares, &params(&settings), &progress));
+            analysis.set_slow_runs((0..shares).map(share).collect());
+            assert_eq!(svms(block_on(analysis.forecaster_runs(&params(&settings), &progress))), alone);
+        }
+    }
+}
