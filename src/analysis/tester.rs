@@ -3,6 +3,8 @@
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
+use wide::u8x16;
+
 use super::Memo;
 use super::open_market::OpenMarket;
 use super::params::SignalParams;
@@ -10,14 +12,13 @@ use super::setup::{FunnelStep, SetupRequest, SetupResult, VariantResult};
 use crate::settings::{Setup, round_trip};
 use crate::setups::family::{Family, Hurdle};
 use crate::setups::language::{Input, Problem, SetupError};
-use crate::setups::market::{Market, Part};
-use crate::setups::returns::{LEAST_SYMBOLS, Returns};
+use crate::setups::market::Market;
+use crate::setups::returns::{LEAST_SYMBOLS, Returns, Tally};
 use crate::setups::signals::{Evaluator, Kept, MOST_KEPT};
 use crate::setups::summary::{Summary, holding, summarise};
 use crate::setups::trade::{Fill, Rules};
 use crate::setups::variants::{Variants, Wording};
 use crate::setups::verdict::Verdict;
-use crate::stats::ratio;
 use crate::task::{Progress, yield_now};
 
 /// The most that variants × bars may be, which bounds a test's time and memory.
@@ -54,13 +55,15 @@ pub struct Tester {
 }
 
 fn cells_meeting(met: &[u8], conditions: usize) -> Vec<u32> {
-    // Without a branch, which would be mispredicted at most signals.
-    let (mut cells, mut count) = (vec![0; met.iter().filter(|&&met| usize::from(met) >= conditions).count() + 1], 0);
-    for (cell, &met) in (0..).zip(met) {
-        cells[count] = cell;
-        count += usize::from(usize::from(met) >= conditions);
+    let (mut cells, least) = (Vec::new(), u8x16::splat(conditions as u8));
+    for (first, some) in (0..).step_by(16).zip(met.chunks(16)) {
+        let sixteen = some.try_into().unwrap_or_else(|_| std::array::from_fn(|place| *some.get(place).unwrap_or(&0)));
+        let mut meeting = u8x16::from_array(sixteen).simd_ge(least).to_bitmask();
+        while meeting != 0 {
+            cells.push(first + meeting.trailing_zeros());
+            meeting &= meeting - 1;
+        }
     }
-    cells.truncate(count);
     cells
 }
 
@@ -146,16 +149,6 @@ impl Tester {
             .await
     }
 
-    /// The number of trades and their mean return, by part.
-    fn tally(&self, rules: &Rules, signals: &[u32]) -> [(u32, f64); 2] {
-        let mut parts = [(0, 0.0); 2];
-        for (_, part, trade) in self.market().trades(rules, signals) {
-            let (count, sum) = &mut parts[part as usize];
-            (*count, *sum) = (*count + 1, *sum + trade.gain);
-        }
-        parts
-    }
-
     async fn tried(&self, setup: &Setup, progress: &Progress) -> Result<Rc<Tried>, SetupError> {
         if let Some(tried) = self.tried.get(&setup.unnamed()) {
             return Ok(tried);
@@ -171,7 +164,7 @@ impl Tester {
                     .get_or(number, async { Rc::new(cells_meeting(&met[number], wording.conditions.len())) })
                     .await;
                 family.add(self.market(), &returns, &signals);
-                let means = returns.traded_means(self.market(), &signals);
+                let means = returns.traded(self.market(), &signals).map(Tally::mean_if_any);
                 figures.push((returns.training_blocks(), means));
                 yield_now().await;
             }
@@ -271,8 +264,9 @@ impl Tester {
         let first = &self.variants(setup)?.wordings[..1];
         let met = self.met(first).await;
         let trained = self.market().symbols.iter().map(|symbol| &met[0][symbol.cells()][..symbol.train_bars]);
-        let left =
-            |conditions: u8| trained.clone().map(|met| met.iter().filter(|&&met| met >= conditions).count()).sum();
+        let left = |conditions: u8| {
+            trained.clone().map(|met| met.iter().map(|&met| usize::from(met >= conditions)).sum::<usize>()).sum()
+        };
         Ok((1..=first[0].conditions.len() as u8).map(left).collect())
     }
 
@@ -284,17 +278,13 @@ impl Tester {
     ) -> Result<(Vec<FunnelStep>, Summary), SetupError> {
         let variants = &self.tried(&request.setup, &Progress::default()).await?.variants;
         let ((wording, rules), (met, place)) = (variants.get(number), self.met_by(variants, number).await);
+        let returns = self.returns(rules, Fill::AtClose, &Progress::default()).await;
         let (mut funnel, mut signals) = (Vec::new(), Vec::new());
         for (before, condition) in wording.conditions.iter().enumerate() {
-            signals = cells_meeting(&met[place], before + 1);
-            let parts = self.tally(&rules, &signals);
-            let shown = &parts[..=if request.uses_test_part { Part::Test } else { Part::Train } as usize];
-            let (trades, sum) = shown.iter().fold((0, 0.0), |all, part| (all.0 + part.0, all.1 + part.1));
-            funnel.push(FunnelStep {
-                condition: wording.text[condition.at.clone()].into(),
-                trades,
-                mean_return: ratio(sum, trades.into()),
-            });
+            signals = self.market().within_parts(cells_meeting(&met[place], before + 1), request.uses_test_part);
+            let trades = Tally::total(&returns.traded(self.market(), &signals));
+            let condition = wording.text[condition.at.clone()].into();
+            funnel.push(FunnelStep { condition, trades: trades.count, mean_return: trades.mean_if_any() });
             yield_now().await;
         }
         let held = self.held.get_or_init(|| holding(self.market()));

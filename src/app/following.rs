@@ -3,11 +3,13 @@
 //! A link's settings stand in for the workspace's in this tab only. They never replace a stored workspace's or the
 //! user's defaults; a setting that the user then changes does. A workspace that is begun under them keeps them.
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::link::{AllSettings, Link, LinkedPlace};
 use super::undo::Reversal;
 use super::{Notice, State};
+use crate::analysis::made_up::MadeUp;
 use crate::settings::Control;
 
 /// Browsers ignore a page that rewrites its address as fast as a slider moves.
@@ -34,6 +36,9 @@ pub struct Following {
     shown: String,
     #[serde(skip)]
     is_resting: bool,
+    /// None unless a new fragment waits for the analysis; then whether it has waited long enough.
+    #[serde(skip)]
+    has_waited: Option<bool>,
 }
 
 impl Following {
@@ -75,6 +80,7 @@ impl State {
             fragment: None,
             shown: fragment.trim_start_matches('#').into(),
             is_resting: self.following.is_resting,
+            has_waited: None,
         };
         self.undo.forget_settings();
         self.messages.dismiss_errors();
@@ -90,7 +96,16 @@ impl State {
             return;
         }
         let fragment = self.settings_in_force().fragment();
-        if fragment != self.following.shown && !self.following.is_resting {
+        let is_due = fragment != self.following.shown && !self.following.is_resting;
+        // A new address keeps the browser about as busy as a quick analysis does, so that goes first.
+        if is_due && self.can_stop() && self.following.has_waited != Some(true) {
+            if self.following.has_waited.replace(false).is_none() {
+                let end_wait =
+                    |state: &mut Self, ()| state.following.has_waited = state.following.has_waited.and(Some(true));
+                self.after(self.platform.sleep(ADDRESS_PAUSE_MS), end_wait);
+            }
+        } else if is_due {
+            self.following.has_waited = None;
             self.platform.set_fragment(&fragment);
             (self.following.shown, self.following.is_resting) = (fragment, true);
             self.after(self.platform.sleep(ADDRESS_PAUSE_MS), |state, ()| state.following.is_resting = false);
@@ -145,11 +160,15 @@ impl State {
 
     /// The fragment that shows what this tab shows, with its files if they all lie beside the app.
     pub fn link(&self) -> Link {
-        let addresses = self.workspace.contents.files.iter().map(|file| file.address.clone());
+        // Whoever follows the link can make the made-up files again, and today's hosted file has yesterday's address.
+        let files = self.workspace.contents.files.iter().filter(|file| !MadeUp::is_name(&file.name));
+        let mut addresses = files.map(|file| file.address.clone()).collect::<Option<Vec<_>>>().unwrap_or_default();
+        let mut seen = FxHashSet::default();
+        addresses.retain(|address| seen.insert(address.clone()));
         let (place, symbol) = (self.place(), self.symbol().filter(|_| self.open.symbols.len() > 1));
         Link {
             settings: Some(self.settings_in_force()),
-            addresses: addresses.collect::<Option<_>>().unwrap_or_default(),
+            addresses,
             place: Some(LinkedPlace {
                 symbol: symbol.map(|symbol| symbol.subject.name.clone()),
                 selection: place.selection.clone(),

@@ -114,10 +114,15 @@ impl From<Direction> for f64 {
 /// The direction from one price to another: `Flat` if they differ only by float noise.
 #[inline]
 pub fn direction(from: f64, to: f64) -> Direction {
-    let change = to - from;
     // By arithmetic, since a branch on a price move is mispredicted half the time.
-    let is_large = (change.abs() > TOLERANCE * from.abs()) & (change.abs() > TOLERANCE * to.abs());
-    Direction::from_sign(i8::from(is_large) * (i8::from(change > 0.0) - i8::from(change < 0.0)))
+    Direction::from_sign(i8::from(are_apart(from, to)) * (i8::from(to > from) - i8::from(to < from)))
+}
+
+/// Whether two prices differ by more than float noise.
+#[inline]
+pub fn are_apart(first: f64, second: f64) -> bool {
+    let distance = (second - first).abs();
+    (distance > TOLERANCE * first.abs()) & (distance > TOLERANCE * second.abs())
 }
 
 #[cfg(test)]

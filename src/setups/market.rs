@@ -48,6 +48,7 @@ impl Symbol {
     }
 
     /// The trade after a signal at this bar, unless its `hold` bars leave the signal's part or span a break.
+    #[inline]
     pub fn trade(&self, rules: &Rules, signal: usize, fill: Fill) -> Option<Trade> {
         Some(rules.trade(&self.series, signal, self.atr_within_part(rules, signal)?, fill))
     }
@@ -185,6 +186,21 @@ impl Market {
             let bars = own.iter().map(|&cell| cell as usize - symbol.first_cell);
             bars.filter_map(move |bar| Some((number, symbol.part(bar), symbol.trade(rules, bar, Fill::AtLevel)?)))
         })
+    }
+
+    /// Those of these cells that are in the training part, or all of them.
+    pub fn within_parts(&self, mut cells: Vec<u32>, has_test_part: bool) -> Vec<u32> {
+        cells.retain(|&cell| has_test_part || (self.slots[cell as usize] as usize) < self.cut);
+        cells
+    }
+
+    /// Those of these signals that lead to a trade.
+    pub fn traded(&self, rules: &Rules, signals: &[u32]) -> Vec<u32> {
+        let traded = self.by_symbol(signals).flat_map(|(number, own)| {
+            let symbol = &self.symbols[number];
+            own.iter().filter(|&&cell| symbol.atr_within_part(rules, cell as usize - symbol.first_cell).is_some())
+        });
+        traded.copied().collect()
     }
 
     /// The signals a bar later, where that is in the same part.

@@ -82,9 +82,10 @@ pub struct Evidence {
 /// By comparison and then by part. None where there is no trade.
 pub type Leads<T = Evidence> = [[Option<T>; 2]; 2];
 
+/// The number of some returns, and their sum.
 #[derive(Clone, Copy, Default)]
-struct Tally {
-    count: u32,
+pub struct Tally {
+    pub count: u32,
     sum: f64,
 }
 
@@ -95,7 +96,7 @@ impl Tally {
         self.sum += sum;
     }
 
-    fn total(tallies: &[Self]) -> Self {
+    pub fn total(tallies: &[Self]) -> Self {
         let mut total = Self::default();
         tallies.iter().for_each(|tally| total.add(tally.count, tally.sum));
         total
@@ -103,6 +104,10 @@ impl Tally {
 
     fn mean(self) -> f64 {
         self.sum / f64::from(self.count.max(1))
+    }
+
+    pub fn mean_if_any(self) -> Option<f64> {
+        (self.count > 0).then(|| self.mean())
     }
 }
 
@@ -162,13 +167,13 @@ impl Returns {
         }
     }
 
-    /// The mean return of the trades after these signals, filled at their levels, by part.
-    pub fn traded_means(&self, market: &Market, signals: &[u32]) -> [Option<f64>; 2] {
+    /// The trades after these signals, filled at their levels, by part.
+    pub fn traded(&self, market: &Market, signals: &[u32]) -> [Tally; 2] {
         let (gains, mut parts) = (self.at_level.as_ref().unwrap_or(&self.gains), [Tally::default(); 2]);
         for cell in signals.iter().map(|&cell| cell as usize).filter(|&cell| !gains[cell].is_nan()) {
             parts[usize::from(market.slots[cell] as usize >= market.cut)].add(1, gains[cell]);
         }
-        parts.map(|part| (part.count > 0).then(|| part.mean()))
+        parts
     }
 
     fn centred(market: &Market, hold: u32, gains: Vec<f64>) -> Self {
@@ -206,9 +211,7 @@ impl Returns {
 
     /// The mean return after any bar of each part.
     pub fn means(&self) -> [Option<f64>; 2] {
-        self.parts
-            .clone()
-            .map(|part| Some(Tally::total(&self.blocks[part])).filter(|all| all.count > 0).map(Tally::mean))
+        self.parts.clone().map(|part| Tally::total(&self.blocks[part]).mean_if_any())
     }
 
     pub fn training_blocks(&self) -> usize {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::language::{Condition, Expr, Field, Indicator, Input, Operator, Study};
 use crate::patterns::live::sightings;
-use crate::series::{Columns, direction, indicators};
+use crate::series::{Columns, are_apart, direction, indicators};
 
 /// How many numbers an evaluator keeps, so that variants can share their indicators.
 pub const MOST_KEPT: usize = 1 << 22;
@@ -154,7 +154,10 @@ fn apply(operator: Operator, left: &[f64], right: &[f64]) -> Vec<f64> {
         Operator::Subtract => arithmetic(left, right, |left, right| left - right),
         Operator::Multiply => arithmetic(left, right, |left, right| left * right),
         Operator::Divide => arithmetic(left, right, |left, right| left / right),
-        Operator::Compare(is_true) => logic(left, right, |left, right| direction(left, right).pick(is_true)),
+        Operator::Compare([if_above, if_equal, if_below]) => logic(left, right, |left, right| {
+            let differ = are_apart(left, right);
+            (differ & (((right < left) & if_above) | ((right > left) & if_below))) | (!differ & if_equal)
+        }),
         Operator::And => logic(left, right, |left, right| (left != 0.0) & (right != 0.0)),
         Operator::Or => logic(left, right, |left, right| (left != 0.0) | (right != 0.0)),
     }

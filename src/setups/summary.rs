@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use wide::f64x2;
 
-use super::market::{Market, Part, Symbol};
+use super::market::{Market, Symbol};
 use super::trade::{Ending, Rules, Trade};
 use crate::series::time;
 use crate::settings::Side;
@@ -25,8 +26,13 @@ pub struct Record {
 impl Record {
     pub fn add(&mut self, gain: f64) {
         self.wins.count(gain > 0.0);
-        self.won += gain.max(0.0);
-        self.lost += gain.min(0.0);
+        // By arithmetic, since a branch on a trade's result is mispredicted half the time.
+        self.won += (gain + gain.abs()) / 2.0;
+        self.lost += (gain - gain.abs()) / 2.0;
+    }
+
+    fn merge(&mut self, other: Self) {
+        *self = Self { wins: self.wins + other.wins, won: self.won + other.won, lost: self.lost + other.lost };
     }
 
     pub fn mean(&self) -> Option<f64> {
@@ -67,17 +73,37 @@ pub struct Summary {
     pub curve: Vec<CurvePoint>,
 }
 
-/// The worst and the best return on the way. On the bar of a stop or a target, only the exit is known to have been reached.
-fn extremes(symbol: &Symbol, rules: &Rules, trade: &Trade) -> (f64, f64) {
-    let bars = trade.signal as usize + 1..trade.last as usize + usize::from(trade.ending == Ending::Time);
-    let low = symbol.series.low[bars.clone()]
-        .iter()
-        .fold(trade.entry.min(trade.exit), |low, &next| if next < low { next } else { low });
-    let high = symbol.series.high[bars]
-        .iter()
-        .fold(trade.entry.max(trade.exit), |high, &next| if next > high { next } else { high });
+/// Adds a trade's return at each close before its last to `path`, and gives its worst and best return on the way.
+/// On the bar of a stop or a target, only the exit is known to have been reached.
+#[inline]
+fn follow(symbol: &Symbol, rules: &Rules, trade: &Trade, path: &mut [f64]) -> (f64, f64) {
+    let (bars, last) = (&symbol.series, trade.last as usize);
+    // The lowest low, and the highest high as a negative number, since one minimum of both needs no branch.
+    let range = |low: f64, high: f64| f64x2::from_array([low, -high]);
+    let mut lowest = range(trade.entry, trade.entry).fast_min(range(trade.exit, trade.exit));
+    if trade.ending == Ending::Time {
+        lowest = lowest.fast_min(range(bars.low[last], bars.high[last]));
+    }
+    for (bar, sum) in (trade.signal as usize + 1..last).zip(path) {
+        lowest = lowest.fast_min(range(bars.low[bar], bars.high[bar]));
+        *sum += rules.gain(trade.entry, bars.close[bar]);
+    }
+    let (low, high) = (lowest.to_array()[0], -lowest.to_array()[1]);
     let [worst, best] = if rules.side == Side::Long { [low, high] } else { [high, low] };
     (rules.gain(trade.entry, worst), rules.gain(trade.entry, best))
+}
+
+/// One symbol's trades after costs, by the year of their entry.
+fn by_year(symbol: &Symbol, mut trades: &[Trade], costs: f64) -> impl Iterator<Item = (i16, Record)> {
+    let entered = |trade: &Trade| symbol.series.time[trade.signal as usize + 1];
+    std::iter::from_fn(move || {
+        let first = entered(trades.first()?);
+        let next_year = time::month_start(time::month_number(first).div_euclid(12) * 12 + 12);
+        let (own, mut record) =
+            (trades.split_off(..trades.partition_point(|trade| entered(trade) < next_year))?, Record::default());
+        own.iter().for_each(|trade| record.add(trade.gain - costs));
+        Some((time::civil(first).year(), record))
+    })
 }
 
 /// How much buying every symbol at its first close and holding it adds at each time, in shares of one symbol's money.
@@ -97,7 +123,7 @@ pub fn holding(market: &Market) -> Vec<f64> {
     changes
 }
 
-/// Of the training part, or of both. `costs` are those of entering and leaving, and `held` is from [`holding`].
+/// The signals are of the training part, or of both. `costs` are those of entering and leaving, and `held` is from [`holding`].
 pub async fn summarise(
     market: &Market,
     rules: &Rules,
@@ -107,45 +133,43 @@ pub async fn summarise(
     has_test_part: bool,
 ) -> Summary {
     let mut summary = Summary { path: vec![0.0; rules.hold as usize], ..Summary::default() };
-    let (mut years, mut symbols) = (BTreeMap::<i16, Record>::new(), vec![Record::default(); market.symbols.len()]);
-    let (mut changes, mut accounts) = (vec![0.0; market.times.len()], vec![(1.0, 0); market.symbols.len()]);
-    // With its span of time, since finding a date is slow.
-    let mut this_year = (0, 0.0..0.0);
-    for (number, _, trade) in market.trades(rules, signals).filter(|(_, part, _)| has_test_part || *part == Part::Train)
-    {
-        let (symbol, gain, first) = (&market.symbols[number], trade.gain - costs, trade.signal as usize + 1);
-        let entered = symbol.series.time[first];
-        if !this_year.1.contains(&entered) {
-            let january = time::month_number(entered).div_euclid(12) * 12;
-            this_year = (time::civil(entered).year(), time::month_start(january)..time::month_start(january + 12));
-        }
-        let year = years.entry(this_year.0).or_default();
-        [&mut summary.record, &mut symbols[number], year].into_iter().for_each(|record| record.add(gain));
-        let (worst, best) = extremes(symbol, rules, &trade);
-        (summary.worst, summary.best) = (summary.worst + worst, summary.best + best);
-        summary.endings[trade.ending as usize] += 1;
-        let (open, closed) = summary.path.split_at_mut(trade.last as usize - first);
-        open.iter_mut()
-            .zip(&symbol.series.close[first..])
-            .for_each(|(sum, &close)| *sum += rules.gain(trade.entry, close));
-        closed.iter_mut().for_each(|sum| *sum += trade.gain);
-
-        let (money, free_from) = &mut accounts[number];
-        if trade.signal >= *free_from {
-            // A short position can lose all that there is, and no more.
-            let change = *money * gain.max(-1.0);
-            changes[market.slots[symbol.first_cell + trade.last as usize] as usize] += change;
-            (*money, *free_from) = (*money + change, trade.last);
-        }
-        if (summary.record.wins.seen as usize).is_multiple_of(TRADES_BETWEEN_YIELDS) {
+    let (mut years, mut changes) = (BTreeMap::<i16, Record>::new(), vec![0.0; market.times.len()]);
+    // The gains of the trades that leave at each bar of the path.
+    let (mut leaving, mut trades) = (summary.path.clone(), Vec::new());
+    for (number, own) in market.by_symbol(signals) {
+        let (symbol, mut record, mut money, mut free_from) = (&market.symbols[number], Record::default(), 1.0, 0);
+        for some in own.chunks(TRADES_BETWEEN_YIELDS) {
+            trades.clear();
+            market.trades(rules, some).for_each(|(.., trade)| trades.push(trade));
+            for (year, own) in by_year(symbol, &trades, costs) {
+                years.entry(year).or_default().merge(own);
+                record.merge(own);
+            }
+            for trade in &trades {
+                let (worst, best) = follow(symbol, rules, trade, &mut summary.path);
+                (summary.worst, summary.best) = (summary.worst + worst, summary.best + best);
+                summary.endings[trade.ending as usize] += 1;
+                leaving[(trade.last - trade.signal - 1) as usize] += trade.gain;
+                if trade.signal >= free_from {
+                    // A short position can lose all that there is, and no more.
+                    let change = money * (trade.gain - costs).max(-1.0);
+                    changes[market.slots[symbol.first_cell + trade.last as usize] as usize] += change;
+                    (money, free_from) = (money + change, trade.last);
+                }
+            }
             yield_now().await;
         }
+        summary.record.merge(record);
+        summary.symbols.extend((record.wins.seen > 0).then(|| (symbol.name.clone(), record)));
     }
 
+    let mut left = 0.0;
+    for (sum, leaving) in summary.path.iter_mut().zip(leaving) {
+        left += leaving;
+        *sum += left;
+    }
     let trades = f64::from(summary.record.wins.seen.max(1));
     summary.path.iter_mut().chain([&mut summary.worst, &mut summary.best]).for_each(|sum| *sum /= trades);
-    let named = market.symbols.iter().zip(symbols).filter(|(_, record)| record.wins.seen > 0);
-    summary.symbols = named.map(|(symbol, record)| (symbol.name.clone(), record)).collect();
     radsort::sort_by_key(&mut summary.symbols, |(_, record)| -record.mean().unwrap_or(0.0));
     let end = if has_test_part { market.times.len() } else { market.cut };
     Summary { years: years.into_iter().collect(), curve: curve(market, &changes[..end], held), ..summary }

@@ -77,6 +77,7 @@ impl Rules {
     }
 
     /// All `hold` bars after the signal must exist, and `atr` is that at the signal.
+    #[inline(always)]
     pub fn trade(&self, bars: &Columns, signal: usize, atr: f64, fill: Fill) -> Trade {
         let (entry, end) = (bars.open[signal + 1], signal + self.hold as usize);
         let levels = self.levels(entry.into(), atr.into());

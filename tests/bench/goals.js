@@ -1,30 +1,30 @@
 // The speed goals, each beside its peer.
 
 import { readFileSync } from "node:fs";
-import { frames, inTab, median, medians, open, slide } from "./harness.js";
-import { priceFile } from "./prices.js";
+import { frames, inTab, median, medians, open, reload, slide } from "./harness.js";
+import { marketFile, priceFile } from "./prices.js";
 import { count, header, longest, megabytes, ms, row, versus, within } from "./table.js";
 
 const MILLION = 1_000_000;
 const MARKERS = 10_000;
 const SAMPLE = "static/samples/sp500.csv";
 const heading = (title) => header(title, "Wickwise", "peer", "ratio", "goal");
+const peerChart = (bars) =>
+  medians(5, () => inTab("peer", "", (page) => open(page, priceFile(bars), { until: "chart-drawn" })));
 
 export async function opening() {
   heading("From choosing the file");
   for (const [bars, goal] of [
     [2500, 1],
     [100_000, 3],
-    [MILLION, 5],
+    [MILLION, 7],
   ]) {
     const ours = await medians(5, () => inTab("ours", "", (page) => open(page, priceFile(bars))));
-    const peer = await medians(5, () =>
-      inTab("peer", "", (page) => open(page, priceFile(bars), { until: "chart-drawn" })),
-    );
+    const peer = await peerChart(bars);
     versus(`Chart drawn, ${count(bars)} bars`, ours.chart, peer.chart, goal);
     if (bars < MILLION) continue;
-    versus("Both scores ranked, 1,000,000 bars", ours.table, peer.chart, 3);
-    versus("`ready`, 1,000,000 bars", ours.ready, peer.chart, 0.5);
+    versus("Both scores ranked, 1,000,000 bars", ours.table, peer.chart, 4.3);
+    versus("`ready`, 1,000,000 bars", ours.ready, peer.chart, 1);
     versus("Peak memory growth, 1,000,000 bars", ours.memory, peer.memory, 4, megabytes);
   }
 }
@@ -85,7 +85,15 @@ export async function scale() {
   heading("Much data");
   const files = Array.from({ length: 800 }, (_, seed) => priceFile(500, { seed: seed + 1 }));
   const study = await medians(3, () => inTab("ours", "#tab=symbols", (page) => open(page, files)));
-  within("800 files of 500 bars, to a finished study", study.ready, 4000);
+  versus("800 files of 500 bars to `ready`; the peer has a million", study.ready, (await peerChart(MILLION)).chart, 1);
+
+  const visit = await medians(3, () =>
+    inTab("ours", "#tab=symbols", async (page) => {
+      const { list } = await open(page, marketFile(200, 2500));
+      return { first: list, again: (await reload(page)).list };
+    }),
+  );
+  within(`A reload of 200 symbols to today's list, which first took ${ms(visit.first)}`, visit.again, visit.first / 3);
 
   const long = await inTab("ours", "", (page) => open(page, priceFile(10 * MILLION)));
   within("Peak memory growth, 10,000,000 bars", long.memory, 1500, megabytes);

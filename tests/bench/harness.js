@@ -36,6 +36,12 @@ function probes() {
   new MutationObserver(() => {
     if (/ready|error/.test(document.body.dataset.state)) probe.settled = performance.now();
   }).observe(document, { subtree: true, attributeFilter: ["data-state"] });
+  const listing = new MutationObserver(() => {
+    if (!document.getElementById("sightings")) return;
+    probe.listed = performance.now();
+    listing.disconnect();
+  });
+  if (location.hash.includes("tab=symbols")) listing.observe(document, { subtree: true, childList: true });
   /** Resolves when the frame that is being made has been drawn. */
   window.frameEnd = () =>
     new Promise((done) => {
@@ -89,6 +95,7 @@ export async function open(page, files, { until = "settled" } = {}) {
     return {
       chart: mark("chart-drawn"),
       table: mark("patterns-ranked"),
+      list: probe.listed - probe.chosen,
       ready: probe.settled - probe.chosen,
       longest: probe.longest,
     };
@@ -169,7 +176,7 @@ export function slide(page) {
     await new Promise((done) => setTimeout(done, 200));
     const [slider, panel] = [document.querySelector("input[name=gap]"), document.querySelector("#panel > .outcome")];
     const rescored = new Promise((done) =>
-      new MutationObserver(() => panel.ariaBusy === "false" && done()).observe(document.body, { attributes: true }),
+      new MutationObserver(() => panel.ariaBusy === "false" && done()).observe(panel, { attributes: true }),
     );
     await new Promise(requestAnimationFrame);
     await frameEnd();
@@ -185,13 +192,14 @@ export function slide(page) {
   });
 }
 
-/** Milliseconds from a reload to the chart. */
+/** Milliseconds from a reload to the chart, and to today's list if that is open. */
 export async function reload(page) {
   await page.waitForSelector("body[data-storage=saved]");
   await page.reload();
   await page.waitForFunction(() => probe.settled, null, { polling: 250 });
   return page.evaluate(() => ({
     time: performance.getEntriesByName("chart-drawn")[0].startTime,
+    list: probe.listed,
     longest: probe.longest,
   }));
 }

@@ -4,7 +4,6 @@ use super::SetupTest;
 use super::prelude::*;
 use crate::app::workspace::SymbolId;
 use crate::settings::Tab;
-use crate::setups::market::Part;
 use crate::setups::trade::{Rules, Trade};
 
 /// The page decodes this many in a few milliseconds.
@@ -44,9 +43,7 @@ impl Job for ChartTrades {
             Some(SymbolTrades { symbol: self.symbol, rules, train_bars: market.symbols[number].train_bars, trades })
         };
         for some in own.chunks(TRADES_AT_ONCE) {
-            let shown =
-                market.trades(&rules, some).filter(|(_, part, _)| tested.result.uses_test_part || *part == Part::Train);
-            context.send_part::<Self>(part(shown.map(|(.., trade)| trade).collect()));
+            context.send_part::<Self>(part(market.trades(&rules, some).map(|(.., trade)| trade).collect()));
         }
         Ok(part(Vec::new()))
     }

@@ -42,11 +42,12 @@ pub(super) struct Tested {
 }
 
 impl Tested {
-    /// The shown variant's rules and signals.
+    /// The shown variant's rules, and its signals in the parts that are uncovered.
     pub async fn signals(&self) -> Result<(Rules, Vec<u32>), JobError> {
         let variants =
             self.tester.variants(&self.result.setup).map_err(|error| JobError::of_setup(&error, &self.result.setup))?;
-        Ok((variants.get(self.shown).1, self.tester.signals(&variants, self.shown).await))
+        let signals = self.tester.signals(&variants, self.shown).await;
+        Ok((variants.get(self.shown).1, self.tester.market().within_parts(signals, self.result.uses_test_part)))
     }
 }
 

@@ -43,10 +43,7 @@ impl Job for TradeList {
     async fn run(self, context: &Context) -> Result<TradePage, JobError> {
         let tested = self.test.test(context).await?;
         let (market, (rules, signals)) = (tested.tester.market(), tested.signals().await?);
-        let shown =
-            market.trades(&rules, &signals).filter(|(_, part, _)| tested.result.uses_test_part || *part == Part::Train);
-        let mut cells: Vec<u32> =
-            shown.map(|(number, _, trade)| market.symbols[number].first_cell as u32 + trade.signal).collect();
+        let mut cells = market.traded(&rules, &signals);
         radsort::sort_by_key(&mut cells, |&cell| !market.slots[cell as usize]);
         let first = self.first.min(cells.len().saturating_sub(1)) / TRADES_AT_ONCE * TRADES_AT_ONCE;
         let listed = |(number, _, trade): (usize, Part, Trade)| {

@@ -5,6 +5,7 @@ use std::cell::LazyCell;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Library, Record, Status, StorageStatus};
+use crate::app::jobs::{SetupTest, TradeList};
 use crate::app::platform::{Announcement, Row, StorageError, Stored, Transaction};
 use crate::app::transport::Blob;
 use crate::app::workspace::{FileEntry, Workspace, to_json};
@@ -14,6 +15,8 @@ use crate::app::{Notice, State};
 const PAUSE_MS: u32 = 400;
 /// Files are opened without the library if it has not answered by then.
 const PATIENCE_MS: u32 = 3000;
+/// How many of the records that a tab has left it still knows for its own.
+const LEFT_KEPT: usize = 16;
 
 #[derive(Clone, Debug, PartialEq)]
 enum Operation {
@@ -177,6 +180,8 @@ impl State {
         let library = &mut self.library;
         let left = std::mem::replace(&mut library.open, key);
         library.records.retain(|record| record.is_listed() || Some(&record.key) != left.as_ref());
+        library.left.splice(..0, left);
+        library.left.truncate(LEFT_KEPT);
     }
 
     /// The record of the files that are being opened.
@@ -207,10 +212,12 @@ impl State {
         }
         let library = &self.library;
         // The files were stored as they were chosen, so what has been read of them can wait the moment until they show.
-        let waits_for_chart = self.awaits_newest_chart();
+        // So can a try. The tab's own storage has both, and a pause or a hidden page ends the wait.
+        let is_testing = self.jobs.is_running::<SetupTest>() || self.jobs.is_running::<TradeList>();
+        let can_wait = self.awaits_newest_chart() || is_testing;
         let is_due = |record: &&Record| match record.status {
             Status::Unsaved { is_urgent, .. } if record.failure.is_none() => {
-                (is_urgent && !waits_for_chart)
+                (is_urgent && !can_wait)
                     || library.sync.pause == Pause::Over
                     || self.screen.is_hidden
                     || !library.is_open(record)
