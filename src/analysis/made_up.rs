@@ -24,6 +24,10 @@ pub enum MadeUp {
 }
 
 impl MadeUp {
+    pub fn is_name(name: &str) -> bool {
+        [Self::Headlines, Self::Ratings].into_iter().any(|kind| kind.name() == name)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Headlines => "Made-up headlines",

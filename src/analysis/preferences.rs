@@ -21,7 +21,7 @@ pub struct SavedSetup {
     pub setup: Setup,
     /// The number of the variant that is followed.
     pub variant: usize,
-    /// The time of the last bar that was open when it was saved. No tuning has seen a later one.
+    /// The time of the last bar that was on the device when it was saved. No tuning has seen a later one.
     pub last_bar: f64,
 }
 

@@ -74,7 +74,7 @@ pub struct TodaySymbol {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Followed {
     pub idea: usize,
-    /// The time of the last bar that was open when it was saved.
+    /// The time of the last bar that was on the device when it was saved.
     pub since: f64,
     /// After costs, as is that of the same trade after any bar.
     pub record: Record,
@@ -221,15 +221,7 @@ impl Today {
         let ideas = &self.ideas;
         self.sightings.sort_by(|a, b| {
             let (first, second) = (&ideas[a.idea], &ideas[b.idea]);
-            // A setup that is confirmed the wrong way is no support for trading it.
-            let support = |idea: &Idea| {
-                Some(idea.judgement.verdict)
-                    .filter(|&verdict| verdict != Verdict::WrongWay)
-                    .unwrap_or(Verdict::Chance)
-                    .max(Verdict::Chance)
-            };
-            let by_idea = support(second)
-                .cmp(&support(first))
+            let by_idea = (second.judgement.support().cmp(&first.judgement.support()))
                 .then(first.kind().cmp(&second.kind()))
                 .then(second.judgement.by_merit(&first.judgement));
             by_idea.then(b.time.total_cmp(&a.time))

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::undo::Reversal;
 use super::workspace::PreferenceChange;
 use super::{Notice, State};
 use crate::analysis::Memo;
@@ -49,7 +50,22 @@ impl State {
         self.place_mut().draft = Some(draft).filter(|draft| *draft != self.settings.to_setup());
     }
 
+    /// Call before another setup takes the draft's place.
+    pub(super) fn set_draft_aside(&mut self, next: &Setup) {
+        let is_kept = |draft: &Setup| self.saved_setups().iter().any(|saved| saved.setup == *draft);
+        if let Some(draft) = self.place().draft.filter(|draft| draft != next && !draft.is_blank() && !is_kept(draft)) {
+            self.undo.forget_draft();
+            self.undo.push("The setup that you were building was replaced.", Reversal::Draft(draft.into()));
+        }
+    }
+
+    pub(super) fn load_setup(&mut self, setup: Setup) {
+        self.set_draft_aside(&setup);
+        self.set_draft(setup);
+    }
+
     pub(super) fn edit_draft(&mut self, setting: Setting, text: &str) {
+        self.undo.forget_draft();
         let mut settings = self.draft().to_settings();
         match settings.set(setting, text) {
             Ok(()) => self.set_draft(settings.to_setup()),
@@ -75,7 +91,9 @@ impl State {
         }
         let tested =
             self.jobs.output::<super::jobs::SetupTest>().filter(|outcome| outcome.result.setup == setup.unnamed());
-        let last_bar = self.open.symbols.iter().flat_map(super::OpenSymbol::ends).fold(0.0, f64::max);
+        // The idea may have been tuned on any stored bars, and not only on the open ones.
+        let stored = self.library.stored().filter_map(|record| Some(record.last_bar()?.min(self.platform.now().local)));
+        let last_bar = self.open.symbols.iter().flat_map(super::OpenSymbol::ends).chain(stored).fold(0.0, f64::max);
         let saved = SavedSetup { setup, variant: tested.map_or(0, |outcome| outcome.shown), last_bar };
         self.change_preference(PreferenceChange::Setup(setup.name.spell(), Some(Box::new(saved))));
         if setup.unnamed() == self.settings.to_setup().unnamed() {

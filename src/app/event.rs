@@ -230,7 +230,7 @@ impl State {
             Event::FollowLink(fragment) => self.follow(&fragment),
 
             Event::EditSetup(setting, text) => self.edit_draft(setting, &text),
-            Event::LoadSetup(setup) => self.set_draft(*setup),
+            Event::LoadSetup(setup) => self.load_setup(*setup),
             Event::TestSetup(setup) => self.test_setup(*setup),
             Event::CountTry(setup) => self.count_try(*setup, Scope::All, false),
             Event::Uncover => self.uncover(),

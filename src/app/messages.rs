@@ -104,3 +104,10 @@ impl State {
         }
     }
 }
+
+impl super::State {
+    pub(super) fn drop_outdated_notice(&mut self) {
+        let has_rows = !self.open.articles.is_empty() || !self.open.ratings.is_empty();
+        self.messages.notice.take_if(|notice| *notice == Notice::RowsClosed && has_rows);
+    }
+}

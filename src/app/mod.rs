@@ -10,6 +10,7 @@ mod following;
 mod inputs;
 pub mod job;
 pub mod jobs;
+mod last_list;
 pub mod library;
 pub mod link;
 mod looking;
@@ -59,6 +60,7 @@ pub use trying::Scope;
 
 use building::ParsedSetups;
 use following::Following;
+use last_list::LastList;
 use library::{Library, Session};
 use offers::Offers;
 use platform::{Announcement, Continuation, Platform, WorkerId};
@@ -97,6 +99,7 @@ pub struct State {
     pub messages: Messages,
     pub screen: Screen,
     following: Following,
+    last_list: LastList,
     parsed_setups: ParsedSetups,
     session: Session,
     platform: Rc<dyn Platform>,
@@ -120,6 +123,7 @@ impl State {
             messages: Messages::default(),
             screen,
             following: Following::default(),
+            last_list: LastList::default(),
             parsed_setups: ParsedSetups::default(),
             session: Session::default(),
             platform,
@@ -130,6 +134,7 @@ impl State {
     pub fn start(&mut self, fragment: &str) {
         self.workspace = self.new_workspace(self.profile.get());
         self.resume_session(link::Link::parse(fragment).addresses.is_empty());
+        self.read_last_list();
         self.start_library();
         self.follow_unless_own(fragment);
         self.settle();

@@ -24,6 +24,8 @@ pub struct Member {
     /// The times of its first and last bar.
     pub span: (f64, f64),
     pub is_new: bool,
+    /// Whether it is stored from an earlier drop whose offer was never answered.
+    is_unanswered: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -66,6 +68,13 @@ pub struct Offers {
     source: Option<(Shared<Contents>, u32)>,
 }
 
+impl Offers {
+    /// Whether an offer is being looked for, or waits for its answer.
+    pub fn is_open(&self) -> bool {
+        self.search.is_some()
+    }
+}
+
 impl Group {
     pub fn can_join(&self) -> bool {
         !matches!(self.doubt, Some(JoinDoubt::Conflict(_)))
@@ -85,13 +94,23 @@ impl JoinSearch {
             && (!self.members[other].is_new || (self.members[other].span.1, other) < (self.members[own].span.1, own))
     }
 
-    /// Each symbol's best link to another new one, and its best to one that was there before.
+    /// Each symbol's best link to another new one, its best to one that was there before, and those to the drops in
+    /// between whose offers were never answered. Such a drop alone would leave the history behind.
     pub fn best(&self, mut links: Vec<Link>) -> Vec<Link> {
+        let ends = |link: &Link| (link.new, self.owners[link.candidate]);
+        let contradicted: FxHashSet<_> = links.iter().filter(|link| link.fit.is_err()).map(ends).collect();
         let mut seen = FxHashSet::default();
         links.retain(|link| {
-            let is_new = self.members[self.owners[link.candidate]].is_new;
-            // Two files of one drop that contradict each other are simply two symbols.
-            (link.fit.is_ok() || !is_new) && seen.insert((link.new, is_new))
+            let (new, owner) = ends(link);
+            let Member { is_new, is_unanswered, .. } = self.members[owner];
+            let counts = match link.fit {
+                Ok(Fit::Overlap { .. }) => true,
+                // That it shares no bar with one file of a symbol means nothing if it contradicts another.
+                Ok(_) => !contradicted.contains(&(new, owner)),
+                // Two files of one drop that contradict each other are simply two symbols.
+                Err(_) => !is_new && !is_unanswered,
+            };
+            counts && seen.insert((new, is_new, is_unanswered.then_some(owner)))
         });
         links
     }
@@ -113,6 +132,7 @@ impl JoinSearch {
             name: symbol.name.clone(),
             span,
             is_new,
+            is_unanswered: symbol.is_new && stored.is_some(),
         });
     }
 
@@ -150,7 +170,10 @@ impl JoinSearch {
             members.dedup();
             Group { members: members.into_iter().map(|member| self.members[member].clone()).collect(), doubt }
         };
-        groups.into_iter().filter(|(members, _)| !members.is_empty()).map(group).collect()
+        groups.retain(|(members, _)| !members.is_empty());
+        // Only the first few are shown unfolded, and a doubt must be among them.
+        let (doubted, plain): (Vec<_>, Vec<_>) = groups.into_iter().partition(|(_, doubt)| doubt.is_some());
+        doubted.into_iter().chain(plain).map(group).collect()
     }
 }
 
@@ -180,14 +203,15 @@ impl State {
         let (mut search, own) = (JoinSearch::default(), &*self.workspace.contents);
         let mut seen = FxHashSet::default();
         let lineage = &self.workspace.arrangement.lineage;
-        let stored = self.library.stored().filter(|record| record.workspace.arrangement.lineage != *lineage);
+        let stored =
+            self.library.own_first().into_iter().filter(|record| record.workspace.arrangement.lineage != *lineage);
         let stored = stored.map(|record| (Some(&*record.workspace.arrangement.lineage), &*record.workspace.contents));
         for (stored, contents) in std::iter::once((None, own)).chain(stored) {
             let hashes: FxHashMap<_, _> = contents.files.iter().map(|file| (file.id, file.identity().0)).collect();
             let spans: FxHashMap<_, _> =
                 contents.format_1.iter().flat_map(|decisions| &decisions.symbols).copied().collect();
             for symbol in &contents.symbols {
-                // The same bytes count once, in the latest workspace that has them.
+                // The same bytes count once, in the first workspace that has them.
                 let keys = symbol
                     .parts
                     .iter()
@@ -273,13 +297,16 @@ impl State {
     /// Takes the stored members into these contents. Returns their ids here, and the records that are taken in whole.
     fn bring_stored(&self, groups: &[Group], contents: &mut Contents) -> Brought {
         let mut wanted: FxHashMap<&String, FxHashSet<SymbolId>> = FxHashMap::default();
-        for member in groups.iter().flat_map(|group| &group.members) {
+        let members = || groups.iter().flat_map(|group| &group.members);
+        for member in members() {
             member.stored.iter().for_each(|lineage| _ = wanted.entry(lineage).or_default().insert(member.id));
         }
-        // A drop of newer files carries on the workspace that it has most in common with.
+        // A drop of newer files carries on the workspace that it has most in common with, and not a drop like itself.
+        let unanswered: FxHashSet<_> =
+            members().filter(|member| member.is_unanswered).flat_map(|member| &member.stored).collect();
         let continued = wanted
             .iter()
-            .max_by_key(|&(lineage, symbols)| (symbols.len(), lineage))
+            .max_by_key(|&(lineage, symbols)| (!unanswered.contains(lineage), symbols.len(), lineage))
             .map(|(&lineage, _)| lineage)
             .filter(|_| contents.is_one_drop);
         let (mut ids, mut absorbed) = (FxHashMap::default(), Vec::new());
@@ -289,7 +316,7 @@ impl State {
                 workspace.arrangement.lineage == *lineage
                     && workspace.contents.symbols.iter().any(|symbol| symbols.contains(&symbol.id))
             };
-            let Some(record) = self.library.stored().find(holds) else { continue };
+            let Some(record) = self.library.own_first().into_iter().find(holds) else { continue };
             let other = &record.workspace.contents;
             let is_continued = Some(lineage) == continued && contents.can_absorb(other);
             // Which files a symbol of format 1 needs is not known before they have all been read.

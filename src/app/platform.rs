@@ -29,7 +29,7 @@ pub enum Area {
 pub enum StorageError {
     #[error("it is full")]
     Full,
-    #[error("it is full, or switched off for this site")]
+    #[error("it is full, switched off for this site, or not open to a private window")]
     Denied,
     #[error("a newer release of Wickwise has used it; reload to get that")]
     Newer,
@@ -51,6 +51,8 @@ pub trait Platform {
     fn now(&self) -> Now;
     fn random(&self) -> u64;
     fn cores(&self) -> usize;
+    /// Differs between any two builds of the worker.
+    fn release(&self) -> String;
 
     /// Runs the future, and then passes its result to [`State::resume`]. Never before this call has returned.
     fn spawn(&self, future: LocalFuture<Continuation>);

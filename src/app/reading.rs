@@ -111,7 +111,10 @@ impl ReadFile {
 
     /// Stands for a file that is no longer there.
     pub fn missing(file: &FileEntry) -> Self {
-        let message = format!("{}: it is not in this browser's storage. Add it again.", file.name);
+        let message = format!(
+            "{}: it is not in this browser's storage, as happens in a private window. Add it again.",
+            file.name
+        );
         let failure = Failure { file: file.name.clone(), line: None, message, correctable: false };
         Self { id: file.id, failures: vec![failure], answers: file.answers.clone(), ..Self::default() }
     }

@@ -58,6 +58,10 @@ impl Platform for Nowhere {
         self.drawn.replace(self.drawn.get() + 1)
     }
 
+    fn release(&self) -> String {
+        String::new()
+    }
+
     fn cores(&self) -> usize {
         1
     }

@@ -122,6 +122,12 @@ impl State {
         self.screen.shown.as_deref()
     }
 
+    /// An instant, on the user's clock as that is set now.
+    pub fn local_time(&self, utc: f64) -> f64 {
+        let now = self.platform.now();
+        utc + (now.local - now.utc)
+    }
+
     pub fn bar_count(&self) -> usize {
         self.shown().map_or(0, |shown| shown.bars.count())
     }

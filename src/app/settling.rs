@@ -23,6 +23,7 @@ impl State {
         self.take_linked_place();
         self.drop_stale_requests();
         self.drop_unserved_lesson();
+        self.drop_outdated_notice();
         self.count_shown_tries();
         self.schedule();
         self.note_tuning();
@@ -34,5 +35,6 @@ impl State {
         self.store_open(Vec::new());
         self.persist();
         self.save_session();
+        self.keep_last_list();
     }
 }

@@ -46,6 +46,7 @@ impl State {
 
     pub(super) fn test_setup(&mut self, setup: Setup) {
         self.show_tab(Tab::Setups);
+        self.set_draft_aside(&setup);
         if setup.is_blank() || self.checked(&setup).is_err() {
             return self.set_draft(setup);
         }

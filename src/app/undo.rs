@@ -7,7 +7,7 @@ use super::workspace::{Arrangement, Contents, FileEntry, PreferenceChange, Works
 use super::{Shared, State};
 use crate::analysis::preferences::Preferences;
 use crate::import::Answer;
-use crate::settings::Settings;
+use crate::settings::{Settings, Setup};
 
 const MOST_STEPS: usize = 20;
 
@@ -34,6 +34,8 @@ pub enum Reversal {
         was_open: bool,
     },
     Answers(Vec<Answer>),
+    /// A setup that was being built, and was neither tested nor saved.
+    Draft(Box<Setup>),
 }
 
 #[derive(Default)]
@@ -62,6 +64,10 @@ impl UndoStack {
         self.0.retain(|step| !matches!(step.1, Reversal::Settings { .. }));
     }
 
+    pub(super) fn forget_draft(&mut self) {
+        self.0.retain(|step| !matches!(step.1, Reversal::Draft(_)));
+    }
+
     /// Those that would undo this change too.
     pub(super) fn forget_preferences(&mut self, change: &PreferenceChange) {
         self.0.retain(|step| match &step.1 {
@@ -79,7 +85,10 @@ impl UndoStack {
                 own.is_some()
             }
             Reversal::Stored { .. } | Reversal::Answers(_) => true,
-            Reversal::Contents { .. } | Reversal::EarlierPreferences(_) | Reversal::Settings { .. } => false,
+            Reversal::Contents { .. }
+            | Reversal::EarlierPreferences(_)
+            | Reversal::Settings { .. }
+            | Reversal::Draft(_) => false,
         });
     }
 
@@ -133,6 +142,7 @@ impl State {
                     self.resume_record(&key);
                 }
             }
+            Reversal::Draft(draft) => self.set_draft(*draft),
             Reversal::Answers(earlier) => self.add_earlier_answers(earlier),
         }
     }

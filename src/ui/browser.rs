@@ -74,3 +74,8 @@ impl Drop for SizeWatch {
         self.observer.disconnect();
     }
 }
+
+/// What the build has written into one of the page's `<meta>` elements.
+pub fn meta(name: &str) -> Option<String> {
+    gloo::utils::document().query_selector(&format!("meta[name={name}]")).ok()??.get_attribute("content")
+}

@@ -9,6 +9,7 @@ use crate::app::library::{Record, StorageStatus};
 use crate::app::profile::Defaults;
 use crate::app::workspace::PreferenceChange;
 use crate::app::{self, Event, State};
+use crate::series::time;
 use crate::words::{counted, listed, price, shortened};
 
 const NAMES_SHOWN: usize = 3;
@@ -23,14 +24,15 @@ pub fn size(bytes: u64) -> String {
 
 fn holds(record: &Record) -> String {
     let contents = &record.workspace.contents;
-    match contents.symbols.len() {
+    let symbols = match contents.symbols.len() {
         0 if contents.is_unread => "Not read yet".into(),
         0 => "No prices yet".into(),
         1..=NAMES_SHOWN => {
             listed(&contents.symbols.iter().map(|symbol| shortened(&symbol.name, 30)).collect::<Vec<_>>())
         }
         count => counted(count, "symbol"),
-    }
+    };
+    record.last_bar().map_or(symbols.clone(), |last| format!("{symbols}, to {}", time::date_text(last)))
 }
 
 /// The stored workspaces, the latest first.
@@ -48,11 +50,12 @@ pub fn list(most: usize, state: &State, store: &Store) -> Html {
         vec![
             html! { <><button class="link" onclick={open}>{contents.title()}</button>{ for badges }</> },
             holds(record).into(),
+            time::label(state.local_time(record.saved_at), time::MINUTE).into(),
             size(contents.files.iter().map(|file| file.size).sum()).into(),
             html! { <button aria-label={format!("Remove {}", contents.title())} onclick={store.once(Event::RemoveStored(key))}>{"Remove"}</button> },
         ]
     };
-    html! { <div id="stored">{table("Stored files", &["Stored files", "Holds", "Size", "Remove"], state.library.stored().take(most).map(row))}</div> }
+    html! { <div id="stored">{table("Stored files", &["Stored files", "Holds", "Last used", "Size", "Remove"], state.library.stored().take(most).map(row))}</div> }
 }
 
 /// Why stored work may not be there next time, if it may not.

@@ -104,11 +104,12 @@ pub fn all_dates() -> Event {
 
 /// It stays until the files are back or the user has removed them, since the results lack their bars.
 fn damage(state: &State, store: &Store) -> Html {
+    let part = if state.open.symbols.is_empty() { "This workspace" } else { "Part of this workspace" };
     html! {
         if !state.open.damage.is_empty() {
             <div class="banner error" id="damage">
                 <div role="alert">
-                    <p>{"Part of this workspace could not be restored. Nothing stored has been changed."}</p>
+                    <p>{part}{" could not be restored. Nothing stored has been changed."}</p>
                     {failures(&state.open.damage, store)}
                 </div>
                 <button onclick={store.on(Event::TryAgain)}>{"Read it again"}</button>
@@ -119,7 +120,11 @@ fn damage(state: &State, store: &Store) -> Html {
 }
 
 pub fn notice(state: &State, store: &Store) -> Html {
-    let Some(notice) = &state.messages.notice else { return Html::default() };
+    // Extending the earlier workspace would bring them back.
+    let is_early = |notice: &&Notice| **notice == Notice::RowsClosed && state.offers.is_open();
+    let Some(notice) = state.messages.notice.as_ref().filter(|notice| !is_early(notice)) else {
+        return Html::default();
+    };
     html! {
         <div class="banner">
             <p role="status">{notice.to_string()}</p>

@@ -24,7 +24,7 @@ pub fn open_sample(store: &Store, sample: &'static Sample) -> Callback<MouseEven
 
 /// Opens the files that were collected and published beside this copy, on today's list. None if there are none.
 pub fn open_portfolio(store: &Store) -> Option<Callback<MouseEvent>> {
-    let files = gloo::utils::document().query_selector("meta[name=portfolio]").ok()??.get_attribute("content")?;
+    let files = super::browser::meta("portfolio")?;
     let store = store.clone();
     Some(Callback::from(move |_| {
         store.send(Event::ShowTab(crate::settings::Tab::Symbols));

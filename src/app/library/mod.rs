@@ -41,7 +41,7 @@ enum Status {
 pub struct Record {
     pub key: String,
     pub workspace: Workspace,
-    saved_at: f64,
+    pub saved_at: f64,
     status: Status,
     contents_json: Rc<str>,
     /// The keys of its files, as its row lists them, or the row that it is to replace.
@@ -81,6 +81,11 @@ impl Record {
         self.is_unsaved() || self.status == Status::Stored
     }
 
+    /// The time of the latest bar of any of its symbols.
+    pub fn last_bar(&self) -> Option<f64> {
+        self.workspace.contents.symbols.iter().filter_map(|symbol| Some(symbol.span()?.1)).reduce(f64::max)
+    }
+
     /// Whether the browser would not store it, so that it lasts only until the page is left.
     pub fn has_failed(&self) -> bool {
         self.failure.is_some()
@@ -111,6 +116,8 @@ pub struct Library {
     /// The record of this tab's workspace, and that of the files that it is opening.
     open: Option<String>,
     opening: Option<String>,
+    /// The records that this tab had open before, the latest first.
+    left: Vec<String>,
     /// The key and text of each stored entry that does not parse. None is ever changed.
     pub unreadable: Vec<(String, String)>,
     /// Whether the browser has promised not to evict anything. None until it has answered.
@@ -130,6 +137,31 @@ impl Library {
     /// The workspaces that the user can open, the latest first.
     pub fn stored(&self) -> impl Iterator<Item = &Record> {
         self.records.iter().filter(|record| record.is_listed() && Some(&record.key) != self.opening.as_ref())
+    }
+
+    /// As [`Self::stored`], but where tabs have parted ways with a workspace, this tab's copy comes first, unless
+    /// another has newer bars. Somebody else's workspace comes last, unless it has the newest.
+    pub(super) fn own_first(&self) -> Vec<&Record> {
+        let lineage = |record: &Record| record.workspace.arrangement.lineage.clone();
+        let is_outdated = |own: &Record| {
+            self.stored().any(|other| lineage(other) == lineage(own) && other.last_bar() > own.last_bar())
+        };
+        let mut records: Vec<&Record> = self.stored().collect();
+        for key in self.left.iter().rev() {
+            let Some(place) = records.iter().position(|record| record.key == *key && !is_outdated(record)) else {
+                continue;
+            };
+            let first = records.iter().position(|other| lineage(other) == lineage(records[place])).unwrap_or(place);
+            records[first..=place].rotate_right(1);
+        }
+        let is_received = |record: &Record| record.workspace.contents.is_received;
+        let own_last_bar =
+            self.stored().filter(|record| !is_received(record)).filter_map(Record::last_bar).reduce(f64::max);
+        sort_by(&mut records, |a, b| {
+            let is_last = |record: &Record| is_received(record) && record.last_bar() <= own_last_bar;
+            is_last(a).cmp(&is_last(b))
+        });
+        records
     }
 
     pub fn record(&self, key: &str) -> Option<&Record> {

@@ -34,6 +34,8 @@ struct Saved {
     entries: Vec<Entry>,
     open: Option<String>,
     opening: Option<(String, Progress)>,
+    #[serde(default)]
+    left: Vec<String>,
     deletions: Vec<String>,
     removals: Vec<String>,
     following: Following,
@@ -91,7 +93,8 @@ impl State {
             let is_watched = entry.is_watched && record.is_unsaved();
             self.library.records.push(Record { is_watched, is_behind: entry.is_behind, ..record });
         }
-        (self.library.deletions, self.library.removals) = (saved.deletions, saved.removals);
+        (self.library.deletions, self.library.removals, self.library.left) =
+            (saved.deletions, saved.removals, saved.left);
         (self.following, self.screen.pasted, self.session.wanted) = (saved.following, saved.pasted, saved.wanted);
         let record = |key: &str| self.library.record(key).map(|record| (record.key.clone(), record.workspace.clone()));
         let opening = saved.opening.and_then(|(key, progress)| Some((record(&key)?, progress)));
@@ -168,6 +171,7 @@ impl State {
             entries: records.iter().map(entry).collect(),
             open: library.open.clone(),
             opening: library.opening.clone().zip(self.opening.as_ref().map(|opening| opening.progress.clone())),
+            left: library.left.clone(),
             deletions: library.deletions.clone(),
             removals: library.removals.clone(),
             following: self.following.clone(),

@@ -22,6 +22,10 @@ impl Record {
 }
 
 impl Library {
+    pub(in crate::app) fn open_version(&self) -> Option<String> {
+        Some(self.record(self.open.as_ref()?)?.version())
+    }
+
     /// Keeps the latest stored one of each set of twins. All tabs choose the same, so none deletes what another keeps.
     pub(super) fn merge_twins(&mut self) {
         let mut kept: FxHashMap<&str, Vec<&Record>> = FxHashMap::default();

@@ -64,6 +64,10 @@ impl Platform for MemoryPlatform {
         self.device.random.borrow_mut().u64(..)
     }
 
+    fn release(&self) -> String {
+        String::new()
+    }
+
     fn cores(&self) -> usize {
         2
     }

@@ -96,6 +96,10 @@ impl Platform for Browser {
         half() << 32 | half()
     }
 
+    fn release(&self) -> String {
+        super::browser::meta("worker").unwrap_or_default()
+    }
+
     fn cores(&self) -> usize {
         window().navigator().hardware_concurrency() as usize
     }

@@ -6,13 +6,17 @@ use wickwise::app::{ChosenFile, Event, JoinDoubt};
 use wickwise::series::time::{self, DAY, HOUR};
 
 use super::files::{Market, START, date, file, headlines, prices, weekday};
-use super::user::{User, assert_closes, device, new_tab, reload};
+use super::user::{User, assert_closes, device, new_tab, other_device, reload, wait_for};
 use crate::support::{bytes, corpus, gzip};
 
 const JOIN: Event = Event::AnswerOffer(OfferAnswer::Join);
 
 fn market() -> Market {
     Market::new(1, 80.0, 120)
+}
+
+fn news(name: &str, count: usize) -> ChosenFile {
+    file(name, headlines(&vec![name; count]))
 }
 
 /// Joins the two after opening each, after adding the second, and from one drop. Each way must give these closes.
@@ -226,4 +230,67 @@ fn no_symbols_of_the_corpus_are_offered_for_joining() {
         assert!(tab.names().len() > 5);
         assert_eq!(tab.offered(), [[""; 0]; 0]);
     }
+}
+
+#[test]
+fn drops_whose_offers_were_never_answered_do_not_hide_the_history() {
+    let (market, device) = (market(), device());
+    let mut tab = new_tab(&device);
+    tab.choose([market.file("ACME.csv", 0..80), news("news.csv", 5)]);
+    for bars in [75..90, 85..100] {
+        tab.choose([market.file("ACME.csv", bars)]);
+        tab = reload(&device, tab);
+    }
+    tab.choose([market.file("ACME.csv", 95..110)]);
+    tab.act(JOIN);
+    assert_closes(&tab.closes(), &market.0[..110]);
+    assert_eq!((tab.headline_count(), &tab.state.messages.notice), (5, &None));
+
+    tab.choose([market.file("ACME.csv", 105..120)]);
+    assert_eq!(tab.offered(), [["ACME", "ACME"]]);
+    tab.act(JOIN);
+    assert_closes(&tab.closes(), &market.0);
+}
+
+#[test]
+fn newer_bars_extend_this_tabs_copy_of_a_workspace_unless_another_has_gone_further() {
+    for other_goes_further in [false, true] {
+        let (market, device) = (market(), device());
+        let mut own = new_tab(&device);
+        own.choose([market.file("ACME.csv", 0..80)]);
+        let mut other = new_tab(&device);
+        own.add([news("own.csv", 5)]);
+        wait_for([&mut own, &mut other]);
+        other.add([news("other.csv", 3)]);
+        if other_goes_further {
+            other.add([market.file("ACME.csv", 70..100)]);
+            other.act(JOIN);
+        }
+        wait_for([&mut own, &mut other]);
+        own.choose([market.file("ACME.csv", if other_goes_further { 95..120 } else { 70..120 })]);
+        let mut own = reload(&device, own);
+        own.act(JOIN);
+        assert_closes(&own.closes(), &market.0);
+        assert_eq!(own.headline_count(), if other_goes_further { 3 } else { 5 });
+    }
+}
+
+#[test]
+fn newer_bars_extend_the_users_workspace_and_not_a_friends() {
+    let (market, mut friend, mut tab) = (market(), new_tab(&other_device()), new_tab(&device()));
+    friend.choose([market.file("ACME.csv", 10..80), news("theirs.csv", 3)]);
+    tab.choose([market.file("ACME.csv", 0..80), news("own.csv", 5)]);
+    tab.choose([ChosenFile::new("friend.wickwise", friend.download(Event::SaveWorkspace))]);
+    tab.choose([market.file("ACME.csv", 70..120)]);
+    tab.act(JOIN);
+    assert_eq!((tab.headline_count(), tab.state.workspace.contents.is_received), (5, false));
+}
+
+#[test]
+fn a_file_that_contradicts_one_part_of_a_symbol_is_not_offered_for_joining() {
+    let (market, mut tab) = (market(), new_tab(&device()));
+    tab.choose([market.file("ACME.csv", 0..50), market.file("ACME.csv", 45..100)]);
+    tab.act(JOIN);
+    tab.choose([Market::new(2, 300.0, 120).file("ACME.csv", 60..120)]);
+    assert!(matches!(tab.state.offers.groups[0].doubt, Some(JoinDoubt::Conflict(_))));
 }

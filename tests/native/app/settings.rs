@@ -121,3 +121,16 @@ fn a_report_after_changing_a_setting_equals_one_made_afresh() {
     assert_eq!(warm.report(), cold.report());
     assert_eq!(warm.state.phase(), Phase::Ready);
 }
+
+#[test]
+fn a_link_names_each_hosted_file_once_and_no_made_up_one() {
+    let (market, device) = (super::files::Market::new(1, 80.0, 300), device());
+    let mut tab = new_tab(&device);
+    for bars in [0..200, 0..300] {
+        device.hosted.borrow_mut().insert("data/H.csv".into(), market.file("H.csv", bars).blob);
+        tab.act(Event::OpenHosted(vec!["data/H.csv".into()]));
+    }
+    tab.act(Event::AnswerOffer(wickwise::app::offers::OfferAnswer::Join));
+    tab.act(Event::MakeUp(wickwise::analysis::made_up::MadeUp::Ratings));
+    assert_eq!((tab.state.workspace.contents.files.len(), tab.state.link().addresses), (3, vec!["data/H.csv".into()]));
+}

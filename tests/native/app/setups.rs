@@ -191,3 +191,31 @@ fn the_caution_counts_the_tries_that_change_a_call_and_lasts() {
     }
     assert_eq!(reload(&device, tab).state.tuned(), Some((2, vec!["“Row cap”".into()])));
 }
+
+#[test]
+fn an_untested_draft_that_is_replaced_can_be_had_back() {
+    let mut tab = new_tab(&device());
+    tab.choose([prices("A.csv", 1)]);
+    for replace in [Event::LoadSetup(Setup::default().into()), test("setup=hammer")] {
+        tab.act(Event::EditSetup(Setting::Setup, "doji".into()));
+        tab.act(replace);
+        tab.act(Event::Undo);
+        assert_eq!(&*tab.state.draft().text, "doji");
+    }
+    tab.act(Event::TestSetup(tab.state.draft().into()));
+    assert_eq!(tab.state.undo.last(), None);
+}
+
+#[test]
+fn a_pass_that_does_worse_is_no_support_for_trading() {
+    let mut tab = new_tab(&device());
+    let zigzag = Market((0..900).map(|bar| 100.0 + f64::from(bar % 2) * 3.0 + f64::from(bar % 7) / 10.0).collect());
+    tab.choose([zigzag.file("A.csv", 0..900)]);
+    for (side, words, is_support) in
+        [("long", "wrong way, not yet confirmed", false), ("short", "passed, not yet confirmed", true)]
+    {
+        tab.act(test(&format!("setup=close > close[1]&hold=1&side={side}")));
+        let judgement = tab.state.jobs.output::<jobs::SetupTest>().unwrap().variant().judgement;
+        assert_eq!((judgement.words(), judgement.support() > 0), (words, is_support));
+    }
+}

@@ -7,12 +7,13 @@ use wickwise::analysis::lines::Style;
 use wickwise::app::jobs::export::ExportRequest;
 use wickwise::app::memory::Tab;
 use wickwise::app::offers::OfferAnswer;
+use wickwise::app::workspace::PreferenceChange;
 use wickwise::app::{Event, jobs};
 use wickwise::export::Sheet;
 use wickwise::settings::{Setup, Spelled};
 
 use super::files::{Market, date, file};
-use super::user::{User, bytes_of, device, new_tab, other_device, reload, set};
+use super::user::{User, bytes_of, device, load, new_tab, other_device, reload, set};
 use crate::support::{assert_close, bytes, corpus};
 
 fn save(tab: &mut Tab, fragment: &str) {
@@ -144,4 +145,45 @@ fn any_series_is_plotted_on_the_prices_or_in_a_pane_and_a_wrong_one_spoils_no_ot
         Some(("ADX 9", Style::Plain, 1)),
     ];
     assert_eq!(shown.collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn a_setups_record_starts_after_every_bar_that_was_on_the_device() {
+    let (market, mut tab) = (Market::new(1, 80.0, 500), new_tab(&device()));
+    tab.choose([market.file("ACME.csv", 0..400)]);
+    tab.choose([Market::new(2, 30.0, 100).file("OLD.csv", 0..100)]);
+    save(&mut tab, "setup=close > close[1]&setup_name=Rise&hold=3");
+    tab.act(Event::OpenStored(tab.key("ACME.csv")));
+    tab.act(set("tab", "symbols"));
+    assert_eq!(tab.state.jobs.output::<jobs::Today>().unwrap().today.followed[0].any_bar.wins.seen, 0);
+}
+
+#[test]
+fn a_reload_shows_the_last_list_at_once_unless_it_was_made_from_something_else() {
+    let device = device();
+    let mut tab = new_tab(&device);
+    tab.choose([1, 2].map(|seed| Market::new(seed, 80.0, 400).file(&format!("{seed}.csv"), 0..400)));
+    save(&mut tab, "setup=close > 0&setup_name=Any");
+    tab.act(set("tab", "symbols"));
+    let listed = rows(&tab);
+    assert!(!listed.is_empty());
+    let reloaded_until_asked = |tab: Tab| {
+        let mut tab = load(&device, tab.leave());
+        while !tab.state.jobs.is_running::<jobs::Today>() {
+            assert!(!tab.take_steps(1), "the list is never asked for");
+        }
+        tab
+    };
+    let mut tab = reloaded_until_asked(tab);
+    assert_eq!(rows(&tab), listed);
+
+    for change in [set("horizon", "3"), Event::ForgetPreference(PreferenceChange::Setup("Any".into(), None))] {
+        tab.wait();
+        tab.send(change);
+        tab = reloaded_until_asked(tab);
+        assert!(tab.state.jobs.output::<jobs::Today>().is_none());
+    }
+    tab.wait();
+    tab.act(Event::ForgetEverything);
+    assert!(tab.session().items.is_empty());
 }

@@ -1,0 +1,60 @@
+//! Today's list as it was before a reload. Testing a whole market takes seconds, so the old list is shown meanwhile,
+//! if it was made from the same files, decisions and settings.
+
+use super::jobs::Today;
+use super::platform::Area;
+use super::transport::Message;
+use super::{JobStatus, State};
+
+const KEY: &str = "wickwise.2.today";
+/// The tab's storage is small, and its workspace matters more.
+const MOST_BYTES: usize = 400_000;
+
+#[derive(Default)]
+pub struct LastList {
+    /// Says what it was made from. Empty until it has been stored.
+    source: String,
+    /// The worker's message, with a character for each byte.
+    message: String,
+}
+
+impl State {
+    /// Only the release that wrote a message can read it.
+    fn list_source(&self) -> Option<String> {
+        let (version, settings) = (self.library.open_version()?, self.settings.changes().join("&"));
+        Some(format!("{} {version} {} {settings}", self.platform.release(), self.open.symbols.len()))
+    }
+
+    pub(super) fn read_last_list(&mut self) {
+        if let Some((source, message)) = self.platform.read_item(Area::Tab, KEY).unwrap_or_default().split_once('\0') {
+            self.last_list = LastList { source: source.into(), message: message.into() };
+        }
+    }
+
+    pub(super) fn last_list(&self) -> Option<Message> {
+        let bytes = self.last_list.message.chars().map(|byte| byte as u8);
+        (self.list_source()? == self.last_list.source)
+            .then(|| Message { bytes: bytes.collect(), attachments: Vec::new() })
+    }
+
+    pub(super) fn note_list(&mut self, Message { bytes, .. }: &Message) {
+        let message = bytes.iter().filter(|_| bytes.len() <= MOST_BYTES).map(|&byte| char::from(byte)).collect();
+        self.last_list = LastList { source: String::new(), message };
+    }
+
+    pub(super) fn keep_last_list(&mut self) {
+        if self.last_list.message.is_empty() || self.is_loading() {
+            return;
+        }
+        if self.open.symbols.is_empty() {
+            self.last_list = LastList::default();
+            self.platform.write_item(Area::Tab, KEY, None).ok();
+        } else if *self.jobs.status::<Today>() == JobStatus::Done
+            && let Some(source) = self.list_source().filter(|source| *source != self.last_list.source)
+        {
+            // Without it, a reload only takes longer.
+            self.platform.write_item(Area::Tab, KEY, Some(&format!("{source}\0{}", self.last_list.message))).ok();
+            self.last_list.source = source;
+        }
+    }
+}
