@@ -193,7 +193,20 @@ impl Database for Browser {
     }
 
     fn commit(&self, transaction: Transaction) -> Stored<Option<FxHashSet<String>>> {
-        self.transact(TransactionMode::ReadWrite, async move |[workspaces, files, format_1]| {
+        let last_file = Rc::new(RefCell::new(None));
+        let put_file = last_file.clone();
+        let committed = self.transact(TransactionMode::ReadWrite, async move |[workspaces, files, format_1]| {
+            // The files come first. A private WebKit window refuses them, and never ends a transaction in which
+            // another request is pending then.
+            for ((key, blob), count) in transaction.put_files.iter().zip(1_usize..) {
+                let request =
+                    files.put(&to_js_blob(blob).map_err(|_| StorageError::Full)?.into(), Some(&key.into()))?;
+                if count.is_multiple_of(FILES_AT_ONCE) {
+                    request.await?;
+                } else if count == transaction.put_files.len() {
+                    put_file.replace(Some(request.into_future()));
+                }
+            }
             for key in transaction.delete.iter().map(JsValue::from) {
                 workspaces.delete(key.clone())?;
                 format_1.delete(key)?;
@@ -203,15 +216,16 @@ impl Database for Browser {
                     Array::of4(&saved_at.into(), &to_json(&files).into(), &contents.into(), &arrangement.into());
                 workspaces.put(&value, Some(&key.into()))?;
             }
-            for ((key, blob), count) in transaction.put_files.iter().zip(1_usize..) {
-                let request =
-                    files.put(&to_js_blob(blob).map_err(|_| StorageError::Full)?.into(), Some(&key.into()))?;
-                if count.is_multiple_of(FILES_AT_ONCE) {
-                    request.await?;
-                }
-            }
             let Some(kept) = transaction.sweep else { return Ok(None) };
             Ok(Some(sweep(&workspaces, &files, kept).await?))
+        });
+        Box::pin(async move {
+            let kept = committed.await;
+            // WebKit also reports success after a refused file. Waiting for the file before committing would lose it
+            // in a tab that is closing.
+            let Some(request) = last_file.take() else { return kept };
+            let file = request.await;
+            kept.and_then(|kept| Ok(file.map(|_| kept)?))
         })
     }
 
