@@ -78,6 +78,31 @@ impl Judgement {
         self.lead().map_or(0.0, |lead| lead.t())
     }
 
+    /// Whether it passed by doing worse than what it is compared with.
+    pub fn is_wrong_way(&self) -> bool {
+        self.verdict > Verdict::Chance && self.t() < 0.0
+    }
+
+    pub fn words(&self) -> &'static str {
+        match (self.verdict, self.is_wrong_way()) {
+            (Verdict::TooFew, _) => "too few to tell",
+            (Verdict::Chance, _) => "chance",
+            (Verdict::Passed, false) => "passed, not yet confirmed",
+            (Verdict::Passed, true) => "wrong way, not yet confirmed",
+            (Verdict::Unconfirmed, false) => "not confirmed",
+            (Verdict::Unconfirmed, true) => "wrong way, not confirmed",
+            (Verdict::WrongWay, _) => "wrong way",
+            (Verdict::Real, _) => "real, does not pay",
+            (Verdict::Pays, _) => "pays",
+        }
+    }
+
+    /// How much it speaks for trading it, from 0 for not at all.
+    pub fn support(&self) -> usize {
+        let rising = [Verdict::Unconfirmed, Verdict::Passed, Verdict::Real, Verdict::Pays];
+        rising.iter().position(|&verdict| verdict == self.verdict && !self.is_wrong_way()).map_or(0, |place| place + 1)
+    }
+
     /// Puts the better verdict last, and then the stronger evidence.
     pub fn by_merit(&self, other: &Self) -> std::cmp::Ordering {
         self.verdict.cmp(&other.verdict).then(self.t().abs().total_cmp(&other.t().abs()))

@@ -43,7 +43,7 @@ pub fn GradesPanel(Props { words, store }: &Props) -> Html {
             <p>{"The ratings use words that Wickwise does not know. Your answers are remembered."}</p>
             <div class="editor">{fields}</div>
             <footer>
-                <button onclick={store.on(Event::DeclineGrades)}>{"Leave the ratings out"}</button>
+                <button onclick={store.on(Event::DeclineGrades)}>{"Leave their files out"}</button>
                 <button class="primary" onclick={save}>{"Use these meanings"}</button>
             </footer>
         </Dialog>

@@ -38,13 +38,13 @@ pub fn dialog(state: &State, store: &Store) -> Html {
             })}
             {section("A workspace file", html! {
                 <>
-                    {remark("It holds your files, answers, names, joins, splits, clocks, term list and settings. Whoever drops it on Wickwise sees what you see.")}
+                    {remark("It holds your files, answers, names, joins, splits, clocks, term list and settings, all your saved setups, and your tries. Whoever drops it on Wickwise sees what you see.")}
                     <p><button id="export-workspace" onclick={store.on(Event::SaveWorkspace)}>{"Save the workspace"}</button></p>
                 </>
             })}
             {section("A report to read or print", html! {
                 <>
-                    {remark("One HTML file with the chart, the tables, the verdict and the settings.")}
+                    {remark("One HTML file with the chart, the tables, the verdict and the settings. It uncovers the test part of your setup.")}
                     <p><button onclick={store.on(Event::Print(true))}>{"Save the report"}</button></p>
                 </>
             })}

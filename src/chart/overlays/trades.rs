@@ -10,6 +10,9 @@ use crate::setups::trade::{Ending, Trade};
 use crate::sorting::sort_by;
 use crate::words::price;
 
+/// In CSS pixels. Labels on the left of a trade leave the candles that led to its signal in sight.
+const CLEAR_OF_SIGNAL: f64 = 110.0;
+
 pub struct Trades;
 
 fn signalled_within(trades: &[Trade], bars: std::ops::Range<usize>) -> &[Trade] {
@@ -119,7 +122,7 @@ fn name_levels(painter: &dyn Painter, scene: &Scene<'_>, frame: &Frame, trade: &
         let x = if band.right + width + size.px(4.0) < pane.right {
             band.right + size.px(4.0)
         } else {
-            band.left - width - size.px(4.0)
+            band.left - width - size.px(CLEAR_OF_SIGNAL)
         };
         painter.fill(pane.between(x, x + width).rows(y - row / 2, row), faded(scene.palette.background, 0.9));
         painter.text(&text, (x + size.px(3.0), y), Align::Left, scene.palette.text, size.ratio);

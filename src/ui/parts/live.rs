@@ -8,6 +8,7 @@ use crate::analysis::detail::Detail;
 use crate::app::{State, jobs};
 use crate::patterns::live::LEAST_TESTED;
 use crate::series::Direction;
+use crate::setups::verdict::Verdict;
 use crate::stats::SIGNIFICANCE;
 use crate::words::{counted, percent};
 
@@ -19,9 +20,8 @@ pub fn verdict(detail: &Detail, direction: Direction, state: &State) -> Html {
     let horizon = state.settings.horizon as usize;
     let side = if direction.is_down() { "lower" } else { "higher" };
     let as_trades = state.jobs.output::<jobs::Traded>().zip(state.selection());
-    let trading = traded::finding_clause(
-        as_trades.and_then(|(all, selection)| Some(traded::of_pattern(&all, &selection)?.judgement.verdict)),
-    );
+    let traded = as_trades.and_then(|(all, selection)| Some(traded::of_pattern(&all, &selection)?.judgement.verdict));
+    let trading = traded::finding_clause(traded);
     let verdict = match detail.q {
         Some(q) if q <= SIGNIFICANCE && rates.train.share() > base.train.share() => {
             format!("That is a finding, more often than chance explains{trading}.")
@@ -41,6 +41,8 @@ pub fn verdict(detail: &Detail, direction: Direction, state: &State) -> Html {
             .is_some_and(|(low, high)| if is_above { low > base_share } else { high < base_share });
         if is_confirmed {
             " The test part confirms the rate from close to close."
+        } else if traded >= Some(Verdict::Real) {
+            " The test part confirms its mean return, though not how often it is right."
         } else {
             " The test part does not confirm the rate."
         }

@@ -7,7 +7,7 @@ use crate::analysis::pooled::TradedPattern;
 use crate::app::{State, jobs};
 use crate::evaluate::survival::Survival;
 use crate::setups::returns::Comparison;
-use crate::setups::verdict::Verdict;
+use crate::setups::verdict::{Judgement, Verdict};
 
 const SURVIVES: &str = ", and it survives entering at the next open and paying costs";
 
@@ -30,7 +30,8 @@ pub fn finding_clause(verdict: Option<Verdict>) -> &'static str {
     match verdict {
         None => "",
         Some(Verdict::TooFew) => ", but it has too few trades to tell whether it survives the next open and costs",
-        Some(Verdict::Chance | Verdict::WrongWay) => ", but it cannot be traded: the edge is gone by the next open",
+        Some(Verdict::Chance) => ", but it cannot be traded: from the next open, chance explains its returns",
+        Some(Verdict::WrongWay) => ", but it cannot be traded: from the next open, its returns go the other way",
         Some(Verdict::Passed | Verdict::Unconfirmed) => {
             ", but the test part does not confirm that it can be traded from the next open"
         }
@@ -64,26 +65,14 @@ pub fn of_pattern<'a>(patterns: &'a [TradedPattern], selection: &Selection) -> O
     })
 }
 
-pub fn word(verdict: Verdict) -> &'static str {
-    match verdict {
-        Verdict::TooFew => "too few trades",
-        Verdict::Chance => "chance",
-        Verdict::Passed => "passed, not yet confirmed",
-        Verdict::Unconfirmed => "not confirmed",
-        Verdict::WrongWay => "wrong way",
-        Verdict::Real => "real, does not pay",
-        Verdict::Pays => "pays",
-    }
-}
-
-pub fn badge(verdict: Verdict) -> Html {
-    let class = match verdict {
+pub fn badge(judgement: &Judgement) -> Html {
+    let class = match judgement.verdict {
         Verdict::TooFew | Verdict::Chance => "muted",
         Verdict::Passed | Verdict::Unconfirmed => "",
         Verdict::WrongWay => "badge opposite",
         Verdict::Real | Verdict::Pays => "badge",
     };
-    html! { <span {class}>{word(verdict)}</span> }
+    html! { <span {class}>{judgement.words()}</span> }
 }
 
 pub fn compared_with(comparison: Comparison) -> &'static str {

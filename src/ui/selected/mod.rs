@@ -67,7 +67,10 @@ fn test_this(selection: &Selection, direction: Direction, state: &State, store: 
     let pooled =
         state.jobs.output::<jobs::Pooled>().filter(|_| state.is_over_all_symbols() || state.view.tab == Tab::Symbols);
     let pooled = pooled.as_ref().and_then(|pooled| traded::of_pattern(&pooled.patterns, selection));
-    let side = pooled.map_or(if direction.is_down() { Side::Short } else { Side::Long }, |pooled| pooled.side);
+    // A finding may go against its name, and is then traded the other way.
+    let findings = state.jobs.output::<jobs::Traded>();
+    let judged = pooled.or(findings.as_ref().and_then(|findings| traded::of_pattern(findings, selection)));
+    let side = judged.map_or(if direction.is_down() { Side::Short } else { Side::Long }, |judged| judged.side);
     let has_stretch = state.view.tab != Tab::LookAlikes
         && state
             .place()
@@ -79,7 +82,7 @@ fn test_this(selection: &Selection, direction: Direction, state: &State, store: 
         <div class="controls">
             <button id="test-this" title="Tests it as a setup of your own, which counts as a try." onclick={store.on(Event::TestSetup(setup.into()))}>{"Test this"}</button>
             <button hidden={!has_stretch} onclick={store.on(Event::ShowTab(Tab::LookAlikes))}>{"Find look-alikes"}</button>
-            { for pooled.map(|pooled| html! { <span>{"Over all symbols: "}{traded::badge(pooled.judgement.verdict)}</span> }) }
+            { for pooled.map(|pooled| html! { <span>{"Over all symbols: "}{traded::badge(&pooled.judgement)}</span> }) }
             { for state.place().selection.is_none().then(|| remark("The best record by weighted PACC.")) }
         </div>
     }

@@ -48,6 +48,12 @@ fn lead(rows: &[ClassicRow], state: &State) -> Html {
     let tested = sides().filter(|(_, side)| side.q.is_some()).count();
     let findings: Vec<_> = sides().filter(|(_, side)| side.is_finding()).collect();
     let contrary = findings.iter().filter(|(_, side)| side.is_contrary()).count();
+    let against = match contrary {
+        0 => String::new(),
+        1 if findings.len() == 1 => " The price went against its name.".into(),
+        all if all == findings.len() => " For each, the price went against the name.".into(),
+        some => format!(" For {some} of them, the price went against the name."),
+    };
     let names: Vec<String> =
         findings.iter().take(4).map(|(row, side)| format!("{} ({})", row.name, side.signal.name())).collect();
     let (lead, rest) = match (tested, findings.len()) {
@@ -62,7 +68,7 @@ fn lead(rows: &[ClassicRow], state: &State) -> Html {
         (_, found) => (
             traded::findings_lead(found, false, state),
             format!(
-                "Of {} tested, {} {}. For {contrary} of them the price went against the name.",
+                "Of {} tested, {} {}.{against}",
                 counted(tested, "signal"),
                 if found > names.len() {
                     "they include"

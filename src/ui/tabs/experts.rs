@@ -40,7 +40,7 @@ fn view(state: &State, store: &Store) -> Html {
             let hybrid = board.standing(ForecasterId::Hybrid).filter(|hybrid| hybrid.beats_baseline);
             html! {
                 <>
-                    {verdict::of_some(votes.collect(), if weighing.ratings > 0 { "The firms' vote" } else { "The forecasters' vote" }, state)}
+                    {verdict::of_some(votes.collect(), board, if weighing.ratings > 0 { "The firms' vote" } else { "The forecasters' vote" }, state)}
                     {leaderboard::view(board, ours().collect(), state, store)}
                     { for hybrid.map(|_| remark("The hybrid weighs Wickwise's own forecasters too, so its edge says nothing about the firms.")) }
                     { for weighing.best_in_hindsight().map(hindsight) }
@@ -76,7 +76,7 @@ fn origin(weighing: &Weighing, state: &State, store: &Store) -> Html {
                 {row_files::view(files, RowsKind::Ratings, summary, store)}
             }
             if weighing.waiting.0 > 0 {
-                <p id="waiting">{format!("Waiting for the next close: {}.", counted(weighing.waiting.0 as usize, "rating"))}
+                <p id="waiting">{format!("Newer than the last close, and waiting for more bars: {}.", counted(weighing.waiting.0 as usize, "rating"))}
                     { for weighing.waiting.1.iter().map(|(firm, call)| html! { <>{format!(" {firm} ")}{glyph::trend(*call)}</> }) }</p>
             }
             if weighing.ratings == 0 {
@@ -123,7 +123,7 @@ fn saved_weights(state: &State, store: &Store) -> Html {
 
 fn hindsight(best: &Expert) -> Html {
     remark(format!(
-        "The best expert in hindsight was {}: right on {} of {}. Nobody could have picked it beforehand, and the best of many looks good by luck alone.",
+        "In hindsight, the best at calling the next bar was {}: right on {} of {}. Nobody could have picked it beforehand, and the best of many looks good by luck alone.",
         best.name,
         rate_text(best.on_test, 1),
         counted(best.on_test.seen as usize, "test move"),

@@ -9,7 +9,7 @@ use crate::app::{Event, State};
 use crate::settings::round_trip;
 use crate::setups::variants::{Axis, choice};
 use crate::setups::verdict::Verdict;
-use crate::ui::parts::traded::{return_text, word};
+use crate::ui::parts::traded::return_text;
 use crate::ui::parts::{remark, section, table_of};
 use crate::ui::store::Store;
 use crate::words::{counted, probability};
@@ -37,7 +37,7 @@ pub fn view(outcome: &SetupOutcome, state: &State, store: &Store) -> Html {
         let title = format!(
             "{}: {}, {}, p-value {}",
             values(axes, number),
-            word(judgement.verdict),
+            judgement.words(),
             counted(judgement.train.trades as usize, "trade"),
             probability(judgement.p_value())
         );

@@ -52,8 +52,13 @@ fn view(state: &State, store: &Store) -> Html {
 
 fn verdict(look_alikes: &LookAlikes) -> (String, String) {
     let LookAlikes { query, found, .. } = look_alikes;
-    let subject =
-        format!("{} of the {} to {}", counted(found.len(), "look-alike"), counted(query.bars.len(), "bar"), query.time);
+    let subject = format!(
+        "{} of the {} of {} to {}",
+        counted(found.len(), "look-alike"),
+        counted(query.bars.len(), "bar"),
+        query.name,
+        query.time
+    );
     let Some(spread) = look_alikes.spread() else {
         return (
             "Too few earlier bars to tell what follows.".into(),

@@ -40,7 +40,7 @@ fn view(state: &State, store: &Store) -> Html {
             let ours = || board.standings.iter().filter(|standing| standing.id.family() == Family::News);
             html! {
                 <>
-                    {verdict::of_some(ours().collect(), "The news", state)}
+                    {verdict::of_some(ours().collect(), board, "The news", state)}
                     {leaderboard::view(board, ours().collect(), state, store)}
                 </>
             }

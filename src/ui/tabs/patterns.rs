@@ -50,10 +50,10 @@ fn findings(table: &PatternTable, state: &State, store: &Store) -> Html {
         let Finding { pattern, direction, live, q, is_mined } = finding.clone();
         let (record, base) = (glyph::record(&pattern, direction), table.base.towards(direction).train);
         let selection = Selection::Letters { pattern, trend: direction, unbroken: true };
-        let verdict = as_trades.as_ref().and_then(|all| Some(traded::of_pattern(all, &selection)?.judgement.verdict));
+        let judgement = as_trades.as_ref().and_then(|all| Some(traded::of_pattern(all, &selection)?.judgement));
         let title = format!(
             "A finding{}. After any bar, {}. q-value {}. {}",
-            traded::finding_clause(verdict),
+            traded::finding_clause(judgement.map(|judgement| judgement.verdict)),
             percent(base.share(), 0),
             probability(q),
             if is_mined { "A mined pattern." } else { "Not a mined pattern." }
@@ -61,7 +61,7 @@ fn findings(table: &PatternTable, state: &State, store: &Store) -> Html {
         html! {
             <button class="chip" {title} onclick={store.on(Event::Select(Some(selection)))}>
                 {record}{percent(live.train.share(), 0)}<span class="muted">{format!("test {}", percent(live.test.share(), 0))}</span>
-                { for verdict.filter(|&verdict| verdict == Verdict::Pays).map(traded::badge) }
+                { for judgement.iter().filter(|judgement| judgement.verdict == Verdict::Pays).map(traded::badge) }
             </button>
         }
     };

@@ -88,5 +88,5 @@ fn cells(TradedPattern { pattern, side, judgement }: &TradedPattern, state: &Sta
         probability(judgement.p_value()),
         return_text(tested.map(|lead| lead.value())),
     ];
-    std::iter::once(name).chain(figures.map(Html::from)).chain([badge(judgement.verdict)]).collect()
+    std::iter::once(name).chain(figures.map(Html::from)).chain([badge(judgement)]).collect()
 }

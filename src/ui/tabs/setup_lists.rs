@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use yew::prelude::*;
 
-use crate::app::workspace::PreferenceChange;
+use crate::app::workspace::{PreferenceChange, Try};
 use crate::app::{Event, State};
 use crate::settings::{Setup, Side, Spelled};
 use crate::setups::chips::examples;
@@ -51,7 +51,10 @@ pub fn view(state: &State, store: &Store) -> Html {
     let saved = state.saved_setups().iter().map(|saved| {
         item(saved.setup, Some(Event::ChangePreference(PreferenceChange::Setup(saved.setup.name.spell(), None))), store)
     });
-    let tries = state.workspace.contents.tries.iter().rev().map(|tried| tried.setup).dedup().take(TRIES_SHOWN);
+    // The same setup on other bars is another try, but nothing new to start from.
+    let all = &state.workspace.contents.tries;
+    let is_latest = |&(place, tried): &(usize, &Try)| !all[place + 1..].iter().any(|later| later.setup == tried.setup);
+    let tries = all.iter().enumerate().rev().filter(is_latest).map(|(_, tried)| tried.setup).take(TRIES_SHOWN);
     let lists = [
         list("Your setups", saved.collect()),
         list("Your latest tries here", tries.map(|setup| item(setup, None, store)).collect()),

@@ -53,6 +53,9 @@ fn headline(judgement: &Judgement) -> String {
     match judgement.verdict {
         Verdict::TooFew => "Too few trades to tell.".into(),
         Verdict::Chance => "Chance explains it: no edge was found.".into(),
+        Verdict::Passed if judgement.is_wrong_way() => {
+            format!("The wrong way, not yet confirmed: in the training part it {beats}.")
+        }
         Verdict::Passed => format!("Passed, not yet confirmed: in the training part it {beats}."),
         Verdict::Unconfirmed => {
             format!("Not confirmed: it {beats} in the training part, but the test part does not bear that out.")
@@ -95,6 +98,9 @@ fn reasons(variant: &VariantResult, result: &SetupResult, costs: f64) -> String 
         _ => String::new(),
     };
     let more = match judgement.verdict {
+        Verdict::Chance if judgement.detectable_lead.is_some_and(|lead| lead < 1e-9) => {
+            " It fires on every bar, so it cannot differ from them.".into()
+        }
         Verdict::Chance => {
             format!(" A lead of {} a trade would usually have been found.", return_text(judgement.detectable_lead))
         }

@@ -9,6 +9,7 @@ use crate::app::{State, jobs};
 use crate::series::time;
 use crate::settings::{Setting, ViewSetting};
 use crate::setups::verdict::Verdict;
+use crate::ui::opening::open_portfolio;
 use crate::ui::parts::control::control;
 use crate::ui::parts::figures::count;
 use crate::ui::parts::traded::return_text;
@@ -25,7 +26,7 @@ fn view(state: &State, store: &Store) -> Html {
         html! {
             <>
                 <div class="block" id="today">
-                    {lead(&list.today)}
+                    {lead(&list.today, store)}
                     <TodayList list={list.clone()} {selected} arrangement={state.table(TODAY)} store={store.clone()} />
                 </div>
                 {followed(&list.today, state)}
@@ -45,7 +46,7 @@ fn view(state: &State, store: &Store) -> Html {
     html! { <div class="block of-all">{outcome::<jobs::Today>(state, "Testing what has formed on every symbol…", content)}{ for others }</div> }
 }
 
-fn lead(today: &Today) -> Html {
+fn lead(today: &Today, store: &Store) -> Html {
     let verdicts = || today.sightings.iter().map(|sighting| today.ideas[sighting.idea].judgement.verdict);
     let [real, paying] =
         [Verdict::Real, Verdict::Pays].map(|least| verdicts().filter(|&verdict| verdict >= least).count());
@@ -67,7 +68,8 @@ fn lead(today: &Today) -> Html {
     let new = new_bars.clone().max().map(|bars| {
         let signals = today.sightings.iter().filter(|sighting| sighting.is_new).count();
         format!(
-            " New since last time: up to {} in {}, with {}.",
+            " New since last time: {}{} in {}, with {}.",
+            if bars > 1 { "up to " } else { "" },
             counted(bars, "bar"),
             counted(new_bars.count(), "symbol"),
             counted(signals, "signal")
@@ -75,7 +77,9 @@ fn lead(today: &Today) -> Html {
     });
     let stale = Some(today.symbols.iter().filter(|symbol| symbol.is_stale).count()).filter(|&stale| stale > 0);
     let stale = stale.map(|stale| format!(" The bars of {} are stale.", counted(stale, "symbol")));
-    html! { <p class="lead"><strong>{headline}</strong>{new.unwrap_or_default()}{stale.unwrap_or_default()}</p> }
+    let hosted = open_portfolio(store)
+        .map(|onclick| html! { <>{" "}<button class="link" {onclick}>{"Get today's portfolio"}</button></> });
+    html! { <p class="lead"><strong>{headline}</strong>{new.unwrap_or_default()}{stale.unwrap_or_default()}{ for hosted }</p> }
 }
 
 fn followed(today: &Today, state: &State) -> Html {
@@ -103,7 +107,7 @@ fn followed(today: &Today, state: &State) -> Html {
     };
     let headers = ["Setup", "Bars after", "Trades", "Wins", "Mean after costs", "After any bar", "Still open"];
     let note = remark(format!(
-        "These bars had not come when you saved the setup, so no tuning has touched this record.{left_out}"
+        "These bars are later than any that you had here when you saved the setup, so no tuning here has touched this record.{left_out}"
     ));
     html! { <div id="followed">{section(title, [table(title, &headers, today.followed.iter().map(row)), note].into_iter().collect())}</div> }
 }

@@ -27,7 +27,7 @@ const FILTERS: [Filter; 6] = [
     ("Mined patterns", |_, idea| idea.kind() == 2),
 ];
 const ORDERS: [&str; 5] = ["Best supported first", "By symbol", "By name", "By mean return", "Newest first"];
-const RECORD: &str = "The mean return of a trade before costs, in the training part of all open symbols.";
+const RECORD: &str = "The mean return of a trade before costs, in the training part of all open symbols, against that of any bar or of all symbols on the same day.";
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -54,7 +54,7 @@ fn order(today: &Today, arrangement: &TableState) -> Vec<usize> {
     let mut order: Vec<usize> = (0..today.sightings.len()).filter(is_shown).collect();
     sort_by(&mut order, |&a, &b| {
         let ((first, idea, symbol), (second, other, other_symbol)) = (parts(a), parts(b));
-        let mean = |idea: &Idea| idea.judgement.train.mean_return.unwrap_or(f64::MIN);
+        let mean = |idea: &Idea| idea.judgement.lead().map_or(f64::MIN, |lead| lead.own);
         match arrangement.order {
             Some(1) => symbol.cmp(other_symbol),
             Some(2) => idea.name.cmp(&other.name),
@@ -138,17 +138,25 @@ fn cells(today: &Today, sighting: &Sighting) -> Vec<Html> {
         _ => glyph::drawing(drawing, None),
     };
     let sign = [(sighting.is_new, "new"), (symbol.is_stale, "stale")].into_iter().find(|sign| sign.0);
-    let trades = counted(judgement.train.trades as usize, "trade");
-    let record = format!("{} {} in {trades}", rules.side.spell(), return_text(judgement.train.mean_return));
+    let record = judgement.lead().map_or("no trades".into(), |lead| {
+        format!(
+            "{} against {} in {}",
+            return_text(lead.own),
+            return_text(lead.base),
+            counted(lead.trades as usize, "trade")
+        )
+    });
+    let when = html! { <>{today.when(sighting)}{ for sign.map(|(_, word)| html! { <span class={classes!("badge", word)}>{word}</span> }) }</> };
     vec![
-        named(&symbol.name),
-        html! { <>{today.when(sighting)}{ for sign.map(|(_, word)| html! { <span class={classes!("badge", word)}>{word}</span> }) }</> },
-        html! { <span class="pattern">{candles}{named(name)}</span> },
+        // A narrow list has no column for the bar.
+        html! { <>{named(&symbol.name)}<small>{when.clone()}</small></> },
+        when,
+        html! { <span class="pattern">{candles}{named(name)}<span class="muted">{rules.side.spell()}</span></span> },
         record.into(),
         if judgement.verdict == Verdict::Chance {
             html! { <span class="muted">{"noise"}</span> }
         } else {
-            badge(judgement.verdict)
+            badge(judgement)
         },
     ]
 }

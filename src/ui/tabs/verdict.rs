@@ -25,15 +25,8 @@ pub fn view(board: &Leaderboard, state: &State) -> Html {
     let (headline, body) = match &summary.verdict {
         Verdict::Edge { forecaster } => {
             let Some(best) = board.standing(*forecaster) else { return Html::default() };
-            let record = format!(
-                "It was right on {} of {}, against {} (p-value {}, allowing for {} forecasters). {} {sensitivity}",
-                rate_text(best.accuracy(), 1),
-                counted(best.accuracy().seen as usize, "test move"),
-                percent(best.baseline.share(), 1),
-                probability(best.p_value),
-                board.standings.len(),
-                earnings(best, board, state.settings.cost),
-            );
+            let record =
+                format!("It {} {} {sensitivity}", record(best, board), earnings(best, board, state.settings.cost));
             let headline = format!("“{}” beats the baseline{}.", best.name, survival_clause(best.survival));
             let call =
                 format!(" For {next_bar} it {} ", if best.next.call.direction.is_flat() { "makes" } else { "calls" });
@@ -91,15 +84,17 @@ pub fn caution(state: &State) -> Html {
 }
 
 /// The verdict on some of the forecasters, which `subject` names.
-pub fn of_some(standings: Vec<&Standing>, subject: &str, state: &State) -> Html {
-    let (headline, body) = match standings.iter().find(|standing| standing.beats_baseline) {
+pub fn of_some(standings: Vec<&Standing>, board: &Leaderboard, subject: &str, state: &State) -> Html {
+    let judged = standings.iter().filter(|standing| standing.p_value.is_some());
+    let best = judged.min_by(|a, b| a.p_value.partial_cmp(&b.p_value).unwrap_or(std::cmp::Ordering::Equal));
+    let (headline, body) = match best {
         Some(best) => (
-            format!("{subject} beats the baseline{}.", survival_clause(best.survival)),
-            format!("“{}” was right on {} of its test moves.", best.name, rate_text(best.accuracy(), 1)),
-        ),
-        None if standings.iter().any(|standing| standing.p_value.is_some()) => (
-            format!("{subject} shows no edge."),
-            "In the test part it does not beat the baseline by more than chance explains.".into(),
+            if best.beats_baseline {
+                format!("{subject} beats the baseline{}.", survival_clause(best.survival))
+            } else {
+                format!("{subject} shows no edge for the next bar.")
+            },
+            format!("“{}” {}", best.name, record(best, board)),
         ),
         None => (
             "Too few calls to tell.".into(),
@@ -107,6 +102,18 @@ pub fn of_some(standings: Vec<&Standing>, subject: &str, state: &State) -> Html 
         ),
     };
     html! { <div class="verdict"><p><strong>{headline}</strong>{" "}{body}</p>{caution(state)}</div> }
+}
+
+/// Ends a sentence about a forecaster.
+fn record(standing: &Standing, board: &Leaderboard) -> String {
+    format!(
+        "was right on {} of {}, against {} for the baseline (p-value {}, allowing for {} forecasters).",
+        rate_text(standing.accuracy(), 1),
+        counted(standing.accuracy().seen as usize, "test move"),
+        percent(standing.baseline.share(), 1),
+        probability(standing.p_value),
+        board.standings.len(),
+    )
 }
 
 fn earnings(best: &Standing, board: &Leaderboard, cost: f64) -> String {
