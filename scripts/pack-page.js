@@ -2,6 +2,7 @@
 // similar functions are put next to each other. The names of imports and exports are shortened.
 
 import { readFileSync, writeFileSync } from "node:fs";
+import { minifySync } from "oxc-minify";
 import { output } from "./run.js";
 import { WASM_FEATURES } from "./tools.js";
 
@@ -109,5 +110,7 @@ export function packPage(wasmFile, scriptFile) {
   const script = readFileSync(scriptFile, "utf8")
     .replace(/(?<=\b(?:wasm|exports)\.)[\w$]+|\b__wb\w+(?=: function)/g, (name) => short.get(name) ?? name)
     .replace(JSON.stringify(imports[0].module), '"a"');
-  writeFileSync(scriptFile, script.replace(/^\s+/gm, ""));
+  const { code, errors } = minifySync(scriptFile, script, { module: true });
+  if (errors.length > 0) throw new Error(`The page's glue cannot be minified: ${errors[0].message}`);
+  writeFileSync(scriptFile, code);
 }
