@@ -15,6 +15,7 @@ mod import_rules;
 mod jumps;
 mod layers;
 mod libraries;
+mod manual;
 mod many;
 mod mining;
 mod models;

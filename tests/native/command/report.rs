@@ -59,3 +59,18 @@ fn wrong_usage_and_failures_have_their_own_exit_codes_and_print_no_result() {
         );
     }
 }
+
+#[test]
+fn the_worked_example_has_the_figures_that_its_command_prints() {
+    let example = std::fs::read_to_string("docs/example.md").unwrap();
+    let setup = example.split("--settings '").nth(1).unwrap().split('\'').next().unwrap();
+    let output = run(wickwise().args(["report", SAMPLE, "--settings", setup])).output;
+    let parts = output.lines().filter(|line| line.contains(" part: "));
+    let figures: Vec<&str> =
+        parts.flat_map(str::split_whitespace).filter(|word| word.contains(char::is_numeric)).collect();
+    assert_eq!(figures.len(), 6, "{output}");
+    for figure in figures {
+        assert!(example.contains(&format!(" {figure}")), "{figure}");
+    }
+    assert!(output.contains("the test part does not confirm it"));
+}
