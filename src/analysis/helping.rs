@@ -18,21 +18,21 @@ use crate::series::{Breaks, Columns, Direction};
 use crate::settings::{Settings, train_bars};
 use crate::task::Progress;
 
-/// The forecasters of one helper. The two have about as much to do.
+/// The forecasters of one helper.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Share {
     Patterns,
-    LettersAndLatestPrices,
+    LatestPrices,
 }
 
 impl Share {
-    pub const ALL: [Self; 2] = [Self::Patterns, Self::LettersAndLatestPrices];
+    pub const ALL: [Self; 2] = [Self::Patterns, Self::LatestPrices];
 
     fn of(forecaster: &Configured) -> Option<Self> {
         match forecaster.needs {
             Needs::Patterns => Some(Self::Patterns),
-            Needs::Nothing | Needs::LatestPrices(_) => Some(Self::LettersAndLatestPrices),
-            Needs::Ema(_) | Needs::Features(_) | Needs::News { .. } => None,
+            Needs::LatestPrices(_) => Some(Self::LatestPrices),
+            Needs::Nothing | Needs::Ema(_) | Needs::Features(_) | Needs::News { .. } => None,
         }
     }
 
@@ -47,7 +47,7 @@ impl Share {
         let shared = CallParams { train, folds, window, ..(&Settings::default()).into() };
         match self {
             Self::Patterns => CallParams { min, gap, tail, prior, ..shared },
-            Self::LettersAndLatestPrices => CallParams { model_rows, ..shared },
+            Self::LatestPrices => CallParams { model_rows, ..shared },
         }
     }
 }

@@ -26,7 +26,7 @@ pub trait Job: Clone + PartialEq + Serialize + DeserializeOwned + 'static {
     fn wanted(state: &State, slot: usize) -> Option<Self>;
 
     /// Whether it has to wait for a job that is listed before it. It counts as running meanwhile.
-    fn waits(_state: &State) -> bool {
+    fn waits(&self, _state: &State) -> bool {
         false
     }
 

@@ -18,7 +18,6 @@ pub struct JobType {
     pub role: Role,
     pub slots: usize,
     pub wanted: fn(&State, usize) -> Option<Rc<dyn AnyJob>>,
-    pub waits: fn(&State) -> bool,
     /// Also returns the values that the worker goes on holding.
     pub decode: fn(Message) -> (Result<Output, JobError>, HeldValues),
 }
@@ -30,7 +29,6 @@ impl JobType {
             role: J::ROLE,
             slots: J::SLOTS,
             wanted: |state, slot| Some(Rc::new(J::wanted(state, slot)?)),
-            waits: J::waits,
             decode: |message| {
                 let (result, held) = message.decode_with_held::<Result<J::Output, JobError>>();
                 (result.map(|output| Box::new(output) as Output), held)
@@ -42,6 +40,7 @@ impl JobType {
 pub trait AnyJob: Any {
     fn is(&self, other: &dyn AnyJob) -> bool;
     fn has_topic_of(&self, older: &dyn AnyJob) -> bool;
+    fn waits(&self, state: &State) -> bool;
     fn encode(&self) -> (Message, HeldValues);
     fn append(&self, parts: &mut Output, next: Output);
     fn finished(&self, result: Result<Output, JobError>, state: &mut State) -> Option<Result<Output, JobError>>;
@@ -58,6 +57,10 @@ impl<J: Job> AnyJob for J {
 
     fn has_topic_of(&self, older: &dyn AnyJob) -> bool {
         (older as &dyn Any).downcast_ref().is_some_and(|older| Job::has_topic_of(self, older))
+    }
+
+    fn waits(&self, state: &State) -> bool {
+        Job::waits(self, state)
     }
 
     fn encode(&self) -> (Message, HeldValues) {

@@ -131,9 +131,8 @@ impl State {
         let mut refused = Vec::new();
         for id in all_slots() {
             self.update_slot(id);
-            let is_unsent = |slot: &Slot| !slot.is_sent && slot.status.is_running();
-            if self.jobs.slots.get(&id).is_some_and(is_unsent)
-                && !(TYPES[id.job].waits)(self)
+            let is_due = |slot: &Slot| !slot.is_sent && slot.status.is_running() && !slot.job.waits(self);
+            if self.jobs.slots.get(&id).is_some_and(is_due)
                 && let Some(slot) = self.jobs.slots.get_mut(&id)
             {
                 slot.is_sent = true;
@@ -155,7 +154,7 @@ impl State {
         }
         let previous = self.jobs.slots.remove(&id);
         // A job that is sent at once takes the old one's place in the worker.
-        let is_replaced = wanted.is_some() && !(TYPES[id.job].waits)(self);
+        let is_replaced = wanted.as_ref().is_some_and(|job| !job.waits(self));
         if previous.as_ref().is_some_and(|slot| slot.is_sent && slot.status.is_running()) && !is_replaced {
             self.jobs.workers.cancel(id, &*self.platform);
         }

@@ -6,7 +6,7 @@ use super::days::{Day, trading_days};
 use super::market::Hours;
 use super::{Clock, Market, Stamps, Zone, stamps};
 use crate::series::Series;
-use crate::series::time::{HOUR, LEAST_DAY, MINUTE, date_of};
+use crate::series::time::{HOUR, LEAST_DAY, MINUTE, date_of, to_utc};
 
 /// No clock on Earth is further ahead of UTC, or further behind it.
 const EAST_OF_UTC: f64 = 14.0 * HOUR;
@@ -54,7 +54,7 @@ impl Timeline {
         match (self.series.offsets().at(bar), self.clock.prices) {
             // MetaTrader gives its server's time as if that were Unix time.
             (Some(0), Some(Zone::BROKER)) => Zone::BROKER.instants(time).0,
-            (Some(offset), _) => time - f64::from(offset) * MINUTE,
+            (Some(offset), _) => to_utc(time, offset),
             (None, Some(zone)) => zone.instants(time).0,
             (None, None) => time - EAST_OF_UTC,
         }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::clock::Zone;
 use crate::note::Note;
-use crate::series::time::{DAY, MINUTE};
+use crate::series::time::{DAY, MINUTE, to_utc};
 use crate::words::name_key;
 
 mod placer;
@@ -35,7 +35,7 @@ impl Stamp {
 
     /// In UTC, if it has a time of day and a zone.
     pub fn instant(self) -> Option<f64> {
-        let instant = self.time - f64::from(self.offset?) * MINUTE;
+        let instant = to_utc(self.time, self.offset?);
         (!self.is_date_only() && Zone::named(GOOGLES_ZONE).local(instant) % DAY != 0.0).then_some(instant)
     }
 }

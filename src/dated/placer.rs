@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::{GOOGLES_ZONE, Stamp};
 use crate::clock::{Clock, NewsClock, Timeline, WEST_OF_UTC, Zone};
-use crate::series::time::{DAY, HOUR, MINUTE, date_of};
+use crate::series::time::{DAY, HOUR, MINUTE, date_of, to_utc};
 use crate::series::{Series, first_where};
 use crate::words::counted;
 
@@ -83,7 +83,7 @@ impl Placer {
         let near = || self.series.time.partition_point(|&stamped| stamped < time).min(self.series.len() - 1);
         match (offset, self.clock.news) {
             _ if self.is_one_unknown_clock() => Some(timeline.earliest(time, 0)),
-            (Some(offset), _) => Some(time - f64::from(offset) * MINUTE),
+            (Some(offset), _) => Some(to_utc(time, offset)),
             (None, Some(NewsClock::Zone(zone))) => Some(zone.instants(time).1),
             (None, Some(NewsClock::Same)) if timeline.has_instants() => {
                 // The clocks may have changed between the two bars around it.
@@ -96,7 +96,7 @@ impl Placer {
 
     fn latest(&self, stamp: Stamp) -> Latest {
         let instant = self.instant(stamp);
-        let stated = stamp.offset.map(|offset| stamp.time - f64::from(offset) * MINUTE);
+        let stated = stamp.offset.map(|offset| to_utc(stamp.time, offset));
         let true_instant = stated.or(instant.filter(|_| !self.is_one_unknown_clock()));
         let pacific = true_instant.map(|instant| self.los_angeles.local(instant)).filter(|local| local % DAY == 0.0);
         let (date, end) = match pacific {

@@ -87,6 +87,12 @@ pub fn month_start(number: i32) -> f64 {
     Date::new(number.div_euclid(12) as i16, number.rem_euclid(12) as i8 + 1, 1).map_or(f64::INFINITY, midnight)
 }
 
+/// The instant of a time on a clock that is this many minutes east of UTC.
+#[inline]
+pub fn to_utc(time: f64, offset: i16) -> f64 {
+    time - f64::from(offset) * MINUTE
+}
+
 /// `2019-01-02`.
 pub fn date_text(time: f64) -> String {
     civil(time).date().to_string()

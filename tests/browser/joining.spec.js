@@ -52,7 +52,7 @@ test("twelve monthly files in one drop are offered as one symbol", async ({ app,
 test("replacing names every symbol that it replaces", async ({ app, page }) => {
   await app.start("", [history("A.csv", 0, 100), history("B.csv", 0, 100, { seed: 1 })]);
   await app.open([history("A.csv", 90, 120), history("B.csv", 90, 140, { seed: 2 })]);
-  await expect(page.locator("#offer")).toContainText(/B is stored already.*cannot be joined.*earlier bars of A and B/);
+  await expect(page.locator("#offer")).toContainText(/B is stored already.*cannot be joined.*earlier bars of B and A/);
   await click(app, "Replace them");
   expect(await app.symbols()).toEqual({ A: 30, B: 50 });
 });

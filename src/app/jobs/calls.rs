@@ -32,7 +32,7 @@ impl Job for Calls {
         Some(Self { inputs, forecaster: state.forecaster(), params: (&state.settings).into() })
     }
 
-    fn waits(state: &State) -> bool {
+    fn waits(&self, state: &State) -> bool {
         super::Helper::is_awaited(state)
     }
 

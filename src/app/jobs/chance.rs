@@ -24,7 +24,7 @@ impl Job for Chance {
     }
 
     /// It would take a core from them.
-    fn waits(state: &State) -> bool {
+    fn waits(&self, state: &State) -> bool {
         super::Helper::is_awaited(state)
     }
 

@@ -21,7 +21,7 @@ impl Job for Experts {
         Some(Self { inputs, params: (&state.settings).into() })
     }
 
-    fn waits(state: &State) -> bool {
+    fn waits(&self, state: &State) -> bool {
         super::Helper::is_awaited(state)
     }
 

@@ -78,7 +78,7 @@ impl Job for Export {
         })
     }
 
-    fn waits(state: &State) -> bool {
+    fn waits(&self, state: &State) -> bool {
         super::Helper::is_awaited(state)
     }
 

@@ -42,7 +42,7 @@ impl Job for Extracts {
     fn wanted(state: &State, _: usize) -> Option<Self> {
         let is_worth_it = state.is_chart_current() && state.bar_count() >= LEAST_BARS && state.platform.cores() > 1;
         let subject = state.subject_after(Mark::ChartDrawn).filter(|_| is_worth_it)?;
-        Some(Self { subject, params: Share::LettersAndLatestPrices.params(&state.settings) })
+        Some(Self { subject, params: Share::LatestPrices.params(&state.settings) })
     }
 
     async fn run(self, context: &Context) -> Result<Self::Output, JobError> {

@@ -20,7 +20,7 @@ impl Job for Forecasts {
         Some(Self { inputs, params: (&state.settings).into() })
     }
 
-    fn waits(state: &State) -> bool {
+    fn waits(&self, state: &State) -> bool {
         super::Helper::is_awaited(state)
     }
 

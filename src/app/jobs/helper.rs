@@ -37,6 +37,11 @@ impl Job for Helper {
         Some(Self { extract, share, params: share.params(&state.settings) })
     }
 
+    /// With two cores a third worker would gain no time, and cost memory.
+    fn waits(&self, state: &State) -> bool {
+        self.share != Share::Patterns && state.platform.cores() <= 2 && Self::is_awaited_for(Share::Patterns, state)
+    }
+
     async fn run(self, context: &Context) -> Result<Self::Output, JobError> {
         let Self { extract, share, params } = self;
         Ok(Packed::new(&Extract::from(extract).run(share, params, &context.progress).await))

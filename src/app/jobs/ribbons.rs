@@ -30,7 +30,7 @@ impl Job for Ribbons {
         Some(Self { subject, params: (&state.settings).into() })
     }
 
-    fn waits(state: &State) -> bool {
+    fn waits(&self, state: &State) -> bool {
         super::Helper::is_awaited_for(Share::Patterns, state)
     }
 

@@ -22,7 +22,7 @@ impl Job for Round {
         Some(Self { inputs, bar: state.place().round, params: (&state.settings).into() })
     }
 
-    fn waits(state: &State) -> bool {
+    fn waits(&self, state: &State) -> bool {
         super::Helper::is_awaited(state)
     }
 

@@ -29,7 +29,7 @@ fn assert_as_alone(tab: &Tab, text: &str) {
 }
 
 fn step_until_helped(tab: &mut Tab) {
-    while tab.workers().len() < 3 {
+    while tab.workers().len() < 2 {
         assert!(!tab.take_steps(1), "no helpers were started");
     }
 }
@@ -49,7 +49,7 @@ fn a_long_series_has_the_same_forecasts_through_changes_a_stop_and_a_crash() {
     assert_eq!((tab.state.phase(), tab.workers().len()), (Phase::Error, 1));
     tab.send(Event::TryAgain);
     step_until_helped(&mut tab);
-    tab.kill(tab.workers()[2]);
+    tab.kill(tab.workers()[1]);
     tab.wait();
     assert_as_alone(&tab, &text);
     tab.act(Event::TryAgain);
@@ -69,8 +69,9 @@ fn the_helpers_runs_are_used_whatever_the_settings() {
     let [taken, expected] = [&own, &other].map(|analysis| block_on(analysis.forecaster_runs(&calls, &progress)));
     let same = taken.iter().zip(&expected).filter(|(taken, expected)| taken.outcome == expected.outcome);
     let same: Vec<&str> = same.map(|(run, _)| run.description.id.as_str()).collect();
-    assert_eq!(same.len(), 11, "{same:?}");
-    assert!(same.contains(&"lookalike") && same.contains(&"similarity_weighted") && !same.contains(&"stump"));
+    let shared =
+        ForecasterId::ALL.iter().map(|id| id.as_str()).filter(|id| id.ends_with("_pacc") || id.ends_with("_weighted"));
+    assert_eq!(same, shared.chain(["always_up", "lookalike"]).collect::<Vec<_>>());
     assert_eq!(block_on(own.ribbons(&calls, &progress)), block_on(other.ribbons(&calls, &progress)));
 }
 
