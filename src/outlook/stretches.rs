@@ -99,10 +99,10 @@ impl Stretches {
     pub fn correlate(&self, query: &Query, correlations: &mut Vec<f32>) {
         let (start, stride) = (correlations.len(), self.values.len() / 4);
         correlations.resize(start + self.scales.len(), 0.0);
-        let terms: Vec<(usize, f32)> = (0..4 * query.weights.len())
-            .map(|term| (term % 4 * stride + term / 4, query.weights[term / 4][term % 4]))
-            .filter(|(_, weight)| *weight != 0.0)
-            .collect();
+        let in_column =
+            |column: usize| (column * stride..).zip(query.weights.iter().map(move |weights| weights[column]));
+        let mut terms = Vec::with_capacity(4 * query.weights.len());
+        terms.extend((0..4).flat_map(in_column).filter(|(_, weight)| *weight != 0.0));
         let groups =
             correlations[start..].as_chunks_mut::<AT_ONCE>().0.iter_mut().zip(self.scales.as_chunks::<AT_ONCE>().0);
         for (first, (correlations, scales)) in (0..).step_by(AT_ONCE).zip(groups) {
