@@ -236,7 +236,7 @@ pub async fn leaderboard(
     };
     let duel = |rule: MatchingRule| {
         let (plain, weighted) = (calls_of(rule.pacc())?, calls_of(rule.weighted())?);
-        Some((rule, Duel::of(plain, weighted.iter().copied(), outcomes)))
+        Some((rule, Duel::of(plain, weighted, outcomes)))
     };
     let refusal = |forecaster_run: &ForecasterRun| {
         Some((forecaster_run.description.name.into(), forecaster_run.outcome.as_ref().err()?.to_string()))

@@ -1,8 +1,9 @@
 //! Counting a run's calls against what happened.
 
 use serde::{Deserialize, Serialize};
+use wide::i8x16;
 
-use crate::series::Direction;
+use crate::series::{Direction, count_true, sixteens};
 use crate::stats::{Rate, mcnemar};
 
 /// Accuracy over the moves that were not flat.
@@ -20,14 +21,17 @@ pub struct Confusion {
 
 impl Confusion {
     pub fn of(calls: &[Direction], outcomes: &[Direction]) -> Self {
-        let count = |wanted: (Direction, Direction)| {
-            calls.iter().zip(outcomes).filter(|(call, outcome)| (**call, **outcome) == wanted).count() as u32
-        };
-        let rate = |call: Direction| {
-            let hits = count((call, call));
-            Rate { hits, seen: hits + count((call, -call)) }
-        };
-        Self { called_up: rate(Direction::Up), called_down: rate(Direction::Down) }
+        let mut confusion = Self::default();
+        for (calls, outcomes) in sixteens(calls).zip(sixteens(outcomes)) {
+            let (is_right, has_moved) = (calls.simd_eq(outcomes), outcomes.simd_ne(i8x16::ZERO));
+            let rate = |is_called: i8x16| Rate {
+                hits: count_true(is_called & is_right),
+                seen: count_true(is_called & has_moved),
+            };
+            confusion.called_up = confusion.called_up + rate(calls.simd_gt(i8x16::ZERO));
+            confusion.called_down = confusion.called_down + rate(calls.simd_lt(i8x16::ZERO));
+        }
+        confusion
     }
 }
 
@@ -41,12 +45,12 @@ pub struct Duel {
 }
 
 impl Duel {
-    pub fn of(first: &[Direction], second: impl Iterator<Item = Direction>, outcomes: &[Direction]) -> Self {
+    pub fn of(first: &[Direction], second: &[Direction], outcomes: &[Direction]) -> Self {
         let (mut only_first_right, mut only_second_right) = (0, 0);
-        for ((&first, second), &outcome) in first.iter().zip(second).zip(outcomes) {
-            let disagree = first.agreement(second) < 0;
-            only_first_right += u32::from(disagree && first == outcome);
-            only_second_right += u32::from(disagree && second == outcome);
+        for ((first, second), outcomes) in sixteens(first).zip(sixteens(second)).zip(sixteens(outcomes)) {
+            let disagree = (first + second).simd_eq(i8x16::ZERO) & first.simd_ne(i8x16::ZERO);
+            only_first_right += count_true(disagree & first.simd_eq(outcomes));
+            only_second_right += count_true(disagree & second.simd_eq(outcomes));
         }
         Self { only_first_right, only_second_right, p_value: mcnemar(only_first_right, only_second_right) }
     }

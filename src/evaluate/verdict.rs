@@ -1,7 +1,5 @@
 //! Whether a forecaster beats the baseline.
 
-use std::iter::repeat;
-
 use super::scores::Duel;
 use crate::series::Direction;
 
@@ -11,11 +9,8 @@ pub const LEAST_MOVES: u32 = 100;
 /// The largest p-value against the majority rule, always up and always down; 1 unless it is ahead of all three.
 /// Against the majority rule alone, a badly fitted baseline would pass for an edge.
 pub fn against_baselines(calls: &[Direction], majority: &[Direction], outcomes: &[Direction]) -> f64 {
-    let duels = [
-        Duel::of(calls, majority.iter().copied(), outcomes),
-        Duel::of(calls, repeat(Direction::Up), outcomes),
-        Duel::of(calls, repeat(Direction::Down), outcomes),
-    ];
+    let [always_up, always_down] = [Direction::Up, Direction::Down].map(|call| vec![call; calls.len()]);
+    let duels = [majority, &always_up, &always_down].map(|baseline| Duel::of(calls, baseline, outcomes));
     duels
         .iter()
         .map(|duel| if duel.only_first_right > duel.only_second_right { duel.p_value } else { 1.0 })

@@ -11,7 +11,7 @@ use super::{
     Needs, Refusal, fitted,
 };
 use crate::learn::boost::{Booster, Round, side};
-use crate::learn::stump::{Search, Sorted, Stump};
+use crate::learn::stump::{Presorted, Stump};
 use crate::learn::to_f32;
 use crate::task::yield_now;
 use crate::words::counted;
@@ -49,19 +49,9 @@ impl Forecaster for BoostedStumps {
 
 pub async fn boost_stumps(Examples { rows, labels }: &Examples) -> Vec<(Stump, Round)> {
     let rows: Vec<[f32; FEATURES]> = rows.iter().copied().map(to_f32).collect();
-    let columns: [Sorted; FEATURES] =
-        std::array::from_fn(|feature| Sorted::default().refilled(rows.iter().map(|row| row[feature])));
-    // With a power of two of samples, a mask does the work of the check on each row's number.
-    let mut samples = vec![[0.0; 2]; rows.len().next_power_of_two()];
-    let (mut booster, mut stumps) = (Booster::new(labels), Vec::new());
+    let (mut sorted, mut booster, mut stumps) = (Presorted::new(&rows, labels), Booster::new(labels), Vec::new());
     while stumps.len() < ROUNDS {
-        for (sample, (weight, label)) in samples.iter_mut().zip(booster.weights.iter().zip(labels)) {
-            *sample = [*weight, weight * label];
-        }
-        let samples = &samples[..];
-        let mut search = Search::new(rows.len(), 1.0, move |row| samples[row & (samples.len() - 1)]);
-        search.try_features(0, &columns);
-        let stump = search.best;
+        let stump = sorted.fit(&booster.weights);
         stumps.push(stump);
         if !booster.add(rows.iter().map(|row| stump.predict(row))) {
             break;

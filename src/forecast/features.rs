@@ -4,8 +4,6 @@ use super::{Call, Fitting, History, Refusal};
 use crate::series::{Direction, indicators};
 
 pub const FEATURES: usize = 10;
-/// The decision stump uses only the first four features.
-pub const STUMP_FEATURES: usize = 4;
 /// Each feature's column name, and its name in words.
 pub const FEATURE_NAMES: [(&str, &str); FEATURES] = [
     ("return_1", "the 1-bar return"),
@@ -75,39 +73,51 @@ impl History<'_> {
         ema + self.indicators.smoothing * (self.bars.close[bar] - ema)
     }
 
-    /// The return between two closes. Across a break it is not known, and counts as none.
-    #[inline]
-    fn change(&self, from: usize, to: usize) -> f64 {
-        if self.breaks.between(from, to) { 0.0 } else { self.bars.close[to] / self.bars.close[from] - 1.0 }
-    }
-
-    /// NaN where the bars before are too few.
-    #[inline]
-    pub fn feature(&self, bar: usize, feature: usize) -> f64 {
-        let (bars, close) = (&self.bars, self.bars.close[bar]);
-        let change = |back: usize| bar.checked_sub(back).map_or(f64::NAN, |earlier| self.change(earlier, bar));
-        let latest = |line: &[f64]| bar.checked_sub(self.indicators.first).map_or(f64::NAN, |place| line[place]);
-        match feature {
-            0..=2 => change(feature + 1),
-            3 => close / self.indicators.ema[bar] - 1.0,
-            4 => close / latest(self.indicators.sma) - 1.0,
-            5 => change(ROC_BARS) * 100.0,
-            6 => latest(self.indicators.rsi),
-            7 => (close - bars.open[bar]) / close,
-            8 => (bars.high[bar] - close.max(bars.open[bar])) / close,
-            _ => (close.min(bars.open[bar]) - bars.low[bar]) / close,
+    /// The return over the last so many bars, or NaN if there are fewer. Across a break it is not known, and counts as
+    /// none.
+    #[inline(always)]
+    fn change(&self, bar: usize, back: usize) -> f64 {
+        match bar.checked_sub(back) {
+            None => f64::NAN,
+            Some(from) if self.breaks.between(from, bar) => 0.0,
+            Some(from) => self.bars.close[bar] / self.bars.close[from] - 1.0,
         }
     }
 
-    /// A bar's first `N` features, if it has them all.
-    pub fn features<const N: usize>(&self, bar: usize) -> Option<[f64; N]> {
-        Some(std::array::from_fn(|feature| self.feature(bar, feature)))
-            .filter(|row| row.iter().all(|value| value.is_finite()))
+    /// The first four features, which are all that the decision stump reads. NaN where the bars before are too few.
+    #[inline(always)]
+    pub fn leading_features(&self, bar: usize) -> [f64; 4] {
+        let ema_distance = self.bars.close[bar] / self.indicators.ema[bar] - 1.0;
+        [self.change(bar, 1), self.change(bar, 2), self.change(bar, 3), ema_distance]
+    }
+
+    /// NaN where the bars before are too few.
+    pub fn all_features(&self, bar: usize) -> [f64; FEATURES] {
+        let (bars, open, close) = (&self.bars, self.bars.open[bar], self.bars.close[bar]);
+        let latest = |line: &[f64]| bar.checked_sub(self.indicators.first).map_or(f64::NAN, |place| line[place]);
+        let [return_1, return_2, return_3, ema_distance] = self.leading_features(bar);
+        [
+            return_1,
+            return_2,
+            return_3,
+            ema_distance,
+            close / latest(self.indicators.sma) - 1.0,
+            self.change(bar, ROC_BARS) * 100.0,
+            latest(self.indicators.rsi),
+            (close - open) / close,
+            (bars.high[bar] - close.max(open)) / close,
+            (close.min(open) - bars.low[bar]) / close,
+        ]
+    }
+
+    /// A bar's features, if it has them all.
+    pub fn features(&self, bar: usize) -> Option<[f64; FEATURES]> {
+        finite(self.all_features(bar))
     }
 
     /// The stump's target: how far the next EMA lies from [`Self::unchanged_ema`], as a share of the close. It reads
     /// the next close, so `bar` must not be the last.
-    #[inline]
+    #[inline(always)]
     pub fn stump_target(&self, bar: usize) -> f64 {
         let step =
             if self.breaks.between(bar, bar + 1) { 0.0 } else { self.bars.close[bar + 1] - self.bars.close[bar] };
@@ -119,10 +129,15 @@ impl History<'_> {
     }
 
     /// The last bar's features.
-    pub(super) fn latest_features<const N: usize>(&self) -> Result<Option<[f64; N]>, Refusal> {
+    pub(super) fn latest_features(&self) -> Result<Option<[f64; FEATURES]>, Refusal> {
         self.require_positive(self.last())?;
         Ok(self.features(self.last()))
     }
+}
+
+#[inline]
+pub(super) fn finite<const N: usize>(row: [f64; N]) -> Option<[f64; N]> {
+    row.iter().all(|value| value.is_finite()).then_some(row)
 }
 
 /// The latest fitted bars whose move is known and not flat, oldest first, labelled +1 or −1.

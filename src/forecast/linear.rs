@@ -13,6 +13,7 @@ const INPUTS: [&str; 5] = ["Intercept", "Close", "Close 1 bar before", "Close 2 
 
 pub struct Linear;
 
+#[inline(always)]
 fn inputs(history: &History<'_>, bar: usize) -> [f64; 5] {
     let closes = history.bars.close;
     [1.0, closes[bar], closes[bar - 1], closes[bar - 2], history.indicators.ema[bar]]

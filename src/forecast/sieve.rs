@@ -3,6 +3,7 @@
 
 use wide::u8x16;
 
+use crate::bits::set_bits;
 use crate::patterns::letters;
 
 pub const LANES: usize = 16;
@@ -21,76 +22,79 @@ pub fn side_by_side<'a>(patterns: impl Iterator<Item = &'a [u8]>, length: usize)
     places
 }
 
+/// Windows are filled up to one of these widths, for each of which the loops are unrolled so that their sums stay in
+/// registers. The last is the longest window.
+const WIDTHS: [usize; 4] = [5, 8, 12, 20];
+
 /// For one length of pattern and of window.
 #[derive(Clone, Default)]
 pub struct Sieve {
-    /// The worth of each pair of places, multiplied by `scale`, rounded up and put in every lane.
+    /// The worth of each pair of places, multiplied by `scale`, rounded up and put in every lane. What fills a window
+    /// up is worth nothing.
     worths: Vec<u8x16>,
     scale: f64,
-    /// For each place in the window: its letter in every lane, and the latest sums.
-    columns: Vec<(u8x16, u8x16)>,
+    /// For each place in the filled window, its letter in every lane.
+    window: Vec<u8x16>,
     /// For each place in a pattern, the most that each letter is worth there.
     by_place: Vec<u8x16>,
 }
 
 impl Sieve {
-    /// No worth is above 1, so the sum of `most_pairs` of them fits in a byte.
-    pub fn new(worths: &[f64], most_pairs: usize) -> Self {
-        let scale = (255 / most_pairs) as f64;
+    /// `worths` has a row of `window_length` for each place in a pattern.
+    pub fn new(worths: &[f64], window_length: usize) -> Self {
+        let width =
+            WIDTHS.into_iter().find(|&width| width >= window_length).expect("no window is longer than the last");
+        let rows = worths.chunks(window_length);
+        // No worth is above 1, so the sum of all that can be paired fits in a byte.
+        let scale = (255 / window_length.min(rows.len())) as f64;
+        let filled = rows.flat_map(|row| (0..width).map(|place| row.get(place).copied().unwrap_or(0.0)));
         Self {
-            worths: worths.iter().map(|worth| u8x16::splat((worth * scale).ceil() as u8)).collect(),
+            worths: filled.map(|worth| u8x16::splat((worth * scale).ceil() as u8)).collect(),
             scale,
-            ..Self::default()
+            window: vec![u8x16::ZERO; width],
+            by_place: Vec::new(),
         }
     }
 
-    pub fn forget_window(&mut self) {
-        self.by_place.clear();
-    }
-
-    #[inline]
-    pub fn is_ready_for(&self, pattern_length: usize) -> bool {
-        self.by_place.len() == pattern_length
-    }
-
     pub fn set_window(&mut self, window: &[u8]) {
-        self.columns.clear();
-        self.columns.extend(window.iter().map(|&letter| (u8x16::splat(letters::index(letter) as u8), u8x16::ZERO)));
+        for (lanes, &letter) in self.window.iter_mut().zip(window) {
+            *lanes = u8x16::splat(letters::index(letter) as u8);
+        }
         self.by_place.clear();
-        self.by_place.extend(self.worths.chunks(window.len()).map(|worths| {
-            let in_own_lane =
-                self.columns.iter().zip(worths).map(|(&(letter, _), &worth)| INDICES.simd_eq(letter) & worth);
+        self.by_place.extend(self.worths.chunks_exact(self.window.len()).map(|worths| {
+            let in_own_lane = self.window.iter().zip(worths).map(|(&letter, &worth)| INDICES.simd_eq(letter) & worth);
             in_own_lane.fold(u8x16::ZERO, u8x16::max)
         }));
     }
 
-    /// A bound on the sum of each pattern's pairs, unless none can reach `needed`.
-    #[inline]
-    pub fn bounds(&mut self, patterns: &[u8x16], needed: f64) -> Option<[f64; LANES]> {
+    /// Each pattern whose pairs may sum to `needed`, by its lane, with a bound on that sum.
+    #[inline(always)]
+    pub fn passing(&self, patterns: &[u8x16], needed: f64) -> impl Iterator<Item = (usize, f64)> {
         let needed = u8x16::splat((needed * self.scale) as u8);
-        // Ignoring the order of the letters is quicker still, and is mostly enough.
+        // Ignoring the order of the letters is quicker still, and is often enough.
         let unordered = self.by_place.iter().zip(patterns).map(|(worths, &letters)| worths.shuffle(letters));
-        if CAN_SHUFFLE && unordered.fold(u8x16::ZERO, u8x16::saturating_add).simd_ge(needed).none() {
-            return None;
-        }
-        let bounds = self.ordered(patterns);
-        bounds.simd_ge(needed).any().then(|| bounds.to_array().map(|bound| f64::from(bound) / self.scale))
+        let may_pass = !CAN_SHUFFLE || unordered.fold(u8x16::ZERO, u8x16::saturating_add).simd_ge(needed).any();
+        let bounds = match self.window.len() {
+            _ if !may_pass => u8x16::ZERO,
+            width if width == WIDTHS[0] => self.ordered::<{ WIDTHS[0] }>(patterns),
+            width if width == WIDTHS[1] => self.ordered::<{ WIDTHS[1] }>(patterns),
+            width if width == WIDTHS[2] => self.ordered::<{ WIDTHS[2] }>(patterns),
+            _ => self.ordered::<{ WIDTHS[3] }>(patterns),
+        };
+        set_bits(bounds.simd_ge(needed).to_bitmask())
+            .map(move |lane| (lane, f64::from(bounds.as_array()[lane]) / self.scale))
     }
 
-    #[inline]
-    fn ordered(&mut self, patterns: &[u8x16]) -> u8x16 {
-        // The mask hides the sums of the last call from the first row, which is quicker than clearing them.
-        let (mut best, mut mask) = (u8x16::ZERO, u8x16::ZERO);
-        for (&letters, worths) in patterns.iter().zip(self.worths.chunks(self.columns.len())) {
-            let mut diagonal = u8x16::ZERO;
-            best = u8x16::ZERO;
-            for (&worth, (letter, sum)) in worths.iter().zip(&mut self.columns) {
-                let above = *sum & mask;
-                best = best.max(above.max(diagonal + (letters.simd_eq(*letter) & worth)));
-                (diagonal, *sum) = (above, best);
+    #[inline(always)]
+    fn ordered<const WIDTH: usize>(&self, patterns: &[u8x16]) -> u8x16 {
+        let (window, mut sums) = (&self.window[..WIDTH], [u8x16::ZERO; WIDTH]);
+        for (&letters, worths) in patterns.iter().zip(self.worths.as_chunks::<WIDTH>().0) {
+            let (mut best, mut diagonal) = (u8x16::ZERO, u8x16::ZERO);
+            for place in 0..WIDTH {
+                best = best.max(sums[place].max(diagonal + (letters.simd_eq(window[place]) & worths[place])));
+                diagonal = std::mem::replace(&mut sums[place], best);
             }
-            mask = u8x16::MAX;
         }
-        best
+        sums[WIDTH - 1]
     }
 }

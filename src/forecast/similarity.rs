@@ -72,24 +72,29 @@ pub fn similarity(window: &[u8], pattern: &[u8]) -> f64 {
     pair_up(window, pattern, &worths(window.len(), pattern.len()), &mut Vec::new())
 }
 
-/// Patterns of one length, the largest factor first.
-struct Group {
-    /// Each pattern's records with their factors, the larger first. A factor is the record's score times its trend's
-    /// share of the moves.
-    patterns: ArrayVec<ArrayVec<(usize, f64), 2>, LANES>,
+/// A pattern's records with their factors, the larger first. A factor is the record's score times its trend's share of
+/// the moves.
+type Factors = ArrayVec<(usize, f64), 2>;
+
+/// The patterns of one length, the largest factor first. The sieve takes them in groups of [`LANES`].
+struct Shelf {
+    length: usize,
+    patterns: Vec<Factors>,
+    /// `length` entries for each group.
     letters: Vec<u8x16>,
-    /// One over the largest factor.
-    inverse_factor: f64,
+    /// One over each group's largest factor.
+    inverse_factors: Vec<f64>,
     /// An upper bound on their merit: the merit if every letter were paired perfectly.
     ceiling: f64,
+    /// For the length of the latest window.
+    worths: Vec<f64>,
+    sieve: Sieve,
 }
 
 pub struct BySimilarity {
     mined: Rc<Mined>,
     /// The highest ceiling first.
-    groups: Vec<Group>,
-    /// For each length of pattern, its [`worths`] and its sieve.
-    tables: Vec<(Vec<f64>, Sieve)>,
+    shelves: Vec<Shelf>,
     sums: Vec<Vec<f64>>,
 }
 
@@ -97,57 +102,62 @@ impl BySimilarity {
     pub fn new(mined: Rc<Mined>, scores: &[f64], moves: &[Direction], window: usize) -> Self {
         let Rate { hits, seen } = rises(moves);
         let shares = [seen - hits, hits].map(|count| f64::from(count) / moves.len().max(1) as f64);
-        let mut patterns = vec![ArrayVec::<(usize, f64), 2>::new(); mined.patterns.len()];
+        let mut patterns = vec![Factors::new(); mined.patterns.len()];
         for (place, (record, score)) in mined.records.iter().zip(scores).enumerate() {
             let (own, factor) = (&mut patterns[record.pattern], score * shares[usize::from(record.trend.is_up())]);
             own.insert(own.partition_point(|other| other.1 >= factor), (place, factor));
         }
         patterns.retain(|records| !records.is_empty());
-        let letters = |records: &ArrayVec<(usize, f64), 2>| mined.letters(records[0].0);
+        let letters = |records: &Factors| mined.letters(records[0].0);
         // Factors are never negative, so their bits are in their order.
         patterns.sort_by_cached_key(|records| (letters(records).len(), Reverse(records[0].1.to_bits())));
-        let group = |patterns: &[ArrayVec<(usize, f64), 2>]| {
-            let (length, factor) = (letters(&patterns[0]).len(), patterns[0][0].1);
-            Group {
-                patterns: patterns.iter().cloned().collect(),
-                letters: side_by_side(patterns.iter().map(letters), length),
-                inverse_factor: factor.recip(),
-                ceiling: factor * length.min(window) as f64 / penalty(window, length),
+        let shelf = |patterns: &[Factors]| {
+            let (length, groups) = (letters(&patterns[0]).len(), patterns.chunks(LANES));
+            Shelf {
+                length,
+                patterns: patterns.into(),
+                letters: groups.clone().flat_map(|group| side_by_side(group.iter().map(letters), length)).collect(),
+                inverse_factors: groups.map(|group| group[0][0].1.recip()).collect(),
+                ceiling: patterns[0][0].1 * length.min(window) as f64 / penalty(window, length),
+                worths: Vec::new(),
+                sieve: Sieve::default(),
             }
         };
-        let by_length = patterns.chunk_by(|a, b| letters(a).len() == letters(b).len());
-        let mut groups: Vec<Group> = by_length.flat_map(|patterns| patterns.chunks(LANES)).map(group).collect();
-        groups.sort_by_cached_key(|group| Reverse(group.ceiling.to_bits()));
-        Self { mined, groups, tables: vec![Default::default(); window + 32], sums: Vec::new() }
+        let mut shelves: Vec<Shelf> =
+            patterns.chunk_by(|a, b| letters(a).len() == letters(b).len()).map(shelf).collect();
+        shelves.sort_by_cached_key(|shelf| Reverse(shelf.ceiling.to_bits()));
+        Self { mined, shelves, sums: Vec::new() }
     }
 }
 
 impl Search for BySimilarity {
     fn search(&mut self, window: &[u8], leaders: &mut Leaders) -> u64 {
-        self.tables.iter_mut().for_each(|(_, sieve)| sieve.forget_window());
-        let (mut steps, mut rare, mut floor) = (0, Default::default(), leaders.floor());
-        for group in &self.groups {
-            if group.ceiling < floor {
+        let (mut steps, mut floor) = (0, leaders.floor());
+        for Shelf { length, patterns, letters, inverse_factors, ceiling, worths: exact, sieve } in &mut self.shelves {
+            if *ceiling < floor {
                 break;
             }
-            let (length, pairs) = (group.letters.len(), group.letters.len() * window.len());
-            let (exact, sieve) = self.tables.get_mut(length).unwrap_or(&mut rare);
-            if !sieve.is_ready_for(length) {
-                if exact.len() != pairs {
-                    *exact = worths(window.len(), length);
-                    *sieve = Sieve::new(exact, window.len().min(length));
-                }
-                sieve.set_window(window);
-                steps += 3 * pairs;
+            let (length, pairs) = (*length, *length * window.len());
+            let (penalty, most_pairs) = (penalty(window.len(), length), window.len().min(length));
+            if exact.len() != pairs {
+                *exact = worths(window.len(), length);
+                *sieve = Sieve::new(exact, window.len());
             }
-            steps += length;
-            let penalty = penalty(window.len(), length);
-            let Some(bounds) = sieve.bounds(&group.letters, floor * penalty * group.inverse_factor) else { continue };
-            for (records, bound) in group.patterns.iter().zip(bounds) {
-                if bound * records[0].1 > floor * penalty {
-                    let similarity = pair_up(window, self.mined.letters(records[0].0), exact, &mut self.sums);
-                    records.iter().for_each(|&(record, factor)| leaders.offer(record, similarity * factor));
-                    (steps, floor) = (steps + 3 * pairs, leaders.floor());
+            sieve.set_window(window);
+            steps += 3 * pairs;
+            for (group, (letters, inverse_factor)) in letters.chunks_exact(length).zip(&*inverse_factors).enumerate() {
+                let needed = floor * penalty * inverse_factor;
+                if needed > most_pairs as f64 {
+                    break;
+                }
+                steps += length;
+                for (lane, bound) in sieve.passing(letters, needed) {
+                    let Some(records) = patterns.get(group * LANES + lane) else { break };
+                    if bound * records[0].1 > floor * penalty {
+                        let similarity = pair_up(window, self.mined.letters(records[0].0), exact, &mut self.sums);
+                        records.iter().for_each(|&(record, factor)| leaders.offer(record, similarity * factor));
+                        (steps, floor) = (steps + 3 * pairs, leaders.floor());
+                    }
                 }
             }
         }

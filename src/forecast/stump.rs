@@ -1,14 +1,13 @@
 //! One learned threshold, predicting how far the next EMA will be from the one that an unchanged close would give.
 
 use super::NO_FEATURES;
-use super::features::{FEATURE_NAMES, LEAST_ROWS, STUMP_FEATURES};
+use super::features::{FEATURE_NAMES, LEAST_ROWS, finite};
 use super::{
     Call, Description, EmaParams, Fit, Fitting, Forecaster, ForecasterId, History, Model, ModelSummary, Needs, Refusal,
     fitted,
 };
-use crate::learn::stump::{Search, Sorted, Stump};
+use crate::learn::stump::{self, Stump};
 use crate::learn::to_f32;
-use crate::task::yield_now;
 use crate::words::percent;
 
 pub struct DecisionStump;
@@ -33,35 +32,26 @@ impl Forecaster for DecisionStump {
             let history = &fitting.history;
             history.require_positive(0)?;
             let end = history.encoded.moves.len();
-            let bars = (0..end).find(|&bar| history.features::<STUMP_FEATURES>(bar).is_some()).unwrap_or(end)..end;
+            let bars = (0..end).find(|&bar| finite(history.leading_features(bar)).is_some()).unwrap_or(end)..end;
             if bars.len() < LEAST_ROWS {
                 return fitting.unfitted();
             }
-            // Computed on demand, since storing the targets would raise a long series' peak memory.
-            let target = |row: usize| history.stump_target(bars.start + row);
-            let largest_target = (0..bars.len()).fold(0.0, |largest_target, row| target(row).abs().max(largest_target));
-            let mut search = Search::new(bars.len(), largest_target, |row| [1.0, target(row)]);
-            let mut sorted = Sorted::default();
-            for feature in 0..STUMP_FEATURES {
-                sorted = sorted.refilled(bars.clone().map(|bar| history.feature(bar, feature) as f32));
-                yield_now().await;
-                search.try_features(feature, std::slice::from_ref(&sorted));
-                yield_now().await;
-            }
-            fitted(search.best)
+            let values = |row: usize| to_f32(history.leading_features(bars.start + row));
+            fitted(stump::fit(bars.len(), values, |row| history.stump_target(bars.start + row)).await)
         })
     }
 }
 
 impl Model for Stump {
     fn call(&mut self, history: &History<'_>) -> Result<Call, Refusal> {
-        let change = history.latest_features::<STUMP_FEATURES>()?.map_or(0.0, |row| self.predict(&to_f32(row)));
+        history.require_positive(history.last())?;
+        let change = finite(history.leading_features(history.last())).map_or(0.0, |row| self.predict(&to_f32(row)));
         let estimate = history.unchanged_ema(history.last()) + change * history.bars.close[history.last()];
         Ok(Call { estimate: Some(estimate), ..Call::by_sign(change) })
     }
 
     fn reason(&mut self, history: &History<'_>) -> String {
-        let Some(row) = history.features::<STUMP_FEATURES>(history.last()) else { return NO_FEATURES.into() };
+        let Some(row) = finite(history.leading_features(history.last())) else { return NO_FEATURES.into() };
         if self.threshold == f64::MAX {
             return "No threshold helped, so its call is always the same.".into();
         }

@@ -1,5 +1,7 @@
 //! AdaBoost.M1: each round gives more weight to the rows that the previous one got wrong.
 
+use super::dot;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Round {
     /// Its learner's weighted error, and that learner's weight in the final vote.
@@ -13,7 +15,9 @@ pub struct Booster<'a> {
     labels: &'a [f64],
     /// The weight of each row. They sum to 1.
     pub weights: Vec<f64>,
+    /// For each row, the vote so far, and 1 if the latest learner got it wrong or else 0.
     votes: Vec<f64>,
+    misses: Vec<f64>,
     pub rounds: Vec<Round>,
 }
 
@@ -30,6 +34,7 @@ impl<'a> Booster<'a> {
             labels,
             weights: vec![1.0 / labels.len() as f64; labels.len()],
             votes: vec![0.0; labels.len()],
+            misses: vec![0.0; labels.len()],
             rounds: Vec::new(),
         }
     }
@@ -38,10 +43,9 @@ impl<'a> Booster<'a> {
     /// One that is no better than a coin is not added, unless it is the first.
     pub fn add(&mut self, values: impl Iterator<Item = f64>) -> bool {
         // Each step is a plain loop of its own, which the compiler turns into SIMD with no branch.
-        let mut calls: Vec<f64> = values.collect();
-        calls.iter_mut().for_each(|call| *call = side(*call));
-        let misses = || calls.iter().zip(self.labels).map(|(call, label)| 0.5 - 0.5 * call * label);
-        let error: f64 = misses().zip(&self.weights).map(|(miss, weight)| miss * weight).sum();
+        self.misses.iter_mut().zip(values).for_each(|(miss, value)| *miss = value);
+        self.misses.iter_mut().zip(self.labels).for_each(|(miss, label)| *miss = 0.5 - 0.5 * side(*miss) * label);
+        let error = dot(&self.misses, &self.weights);
         let is_useful = error > 0.0 && error < 0.5 - 1e-12;
         if !is_useful && error > 0.0 && !self.rounds.is_empty() {
             return false;
@@ -51,16 +55,17 @@ impl<'a> Booster<'a> {
         let vote_weight =
             if is_useful { odds.ln() } else { 1.0 + self.rounds.iter().map(|round| round.vote_weight).sum::<f64>() };
         let [if_right, if_wrong] = [1.0, odds].map(|factor| factor / (2.0 * (1.0 - error)));
-        self.votes.iter_mut().zip(&calls).for_each(|(vote, call)| *vote += vote_weight * call);
+        for (vote, (miss, label)) in self.votes.iter_mut().zip(self.misses.iter().zip(self.labels)) {
+            *vote += vote_weight * (1.0 - 2.0 * miss) * label;
+        }
         if is_useful {
-            self.weights
-                .iter_mut()
-                .zip(misses())
-                .for_each(|(weight, miss)| *weight *= (1.0 - miss) * if_right + miss * if_wrong);
+            for (weight, miss) in self.weights.iter_mut().zip(&self.misses) {
+                *weight *= (1.0 - miss) * if_right + miss * if_wrong;
+            }
         }
         let is_wrong = |(vote, label): (&f64, &f64)| u64::from((*vote > 0.0) != (*label > 0.0));
         let wrong_votes: u64 = self.votes.iter().zip(self.labels).map(is_wrong).sum();
-        self.rounds.push(Round { error, vote_weight, vote_error: wrong_votes as f64 / calls.len() as f64 });
+        self.rounds.push(Round { error, vote_weight, vote_error: wrong_votes as f64 / self.labels.len() as f64 });
         is_useful
     }
 }

@@ -19,7 +19,7 @@ fn eights(scores: &[f32]) -> impl Iterator<Item = f32x8> {
 }
 
 /// None may be NaN.
-#[inline]
+#[inline(always)]
 fn largest(scores: &[f32]) -> f32 {
     eights(scores).fold(f32x8::splat(LEFT_OUT), f32x8::fast_max).fast_reduce_max()
 }
@@ -31,7 +31,7 @@ fn first_place(scores: &[f32], score: f32) -> Option<usize> {
 }
 
 fn filled_up(mut scores: Vec<f32>) -> Vec<f32> {
-    scores.resize(scores.len().next_multiple_of(BLOCK), LEFT_OUT);
+    scores.extend_from_slice(&[LEFT_OUT; BLOCK][..scores.len().next_multiple_of(BLOCK) - scores.len()]);
     scores
 }
 
@@ -39,11 +39,14 @@ impl Ranking {
     /// A score of NaN is left out.
     pub fn new(scores: Vec<f32>) -> Self {
         let mut scores = filled_up(scores);
-        for eight in scores.as_chunks_mut().0 {
-            let own = f32x8::from_array(*eight);
-            *eight = own.is_nan().select(f32x8::splat(LEFT_OUT), own).to_array();
-        }
-        Self { largest: filled_up(scores.as_chunks::<BLOCK>().0.iter().map(|block| largest(block)).collect()), scores }
+        let clean = |block: &mut [f32; BLOCK]| {
+            for eight in block.as_chunks_mut().0 {
+                let own = f32x8::from_array(*eight);
+                *eight = own.is_nan().select(f32x8::splat(LEFT_OUT), own).to_array();
+            }
+            largest(block)
+        };
+        Self { largest: filled_up(scores.as_chunks_mut().0.iter_mut().map(clean).collect()), scores }
     }
 
     /// The place and value of the largest score that is left, and the earliest of equal ones.

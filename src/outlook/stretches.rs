@@ -98,22 +98,19 @@ impl Stretches {
     /// Appends each stretch's correlation with the query.
     pub fn correlate(&self, query: &Query, correlations: &mut Vec<f32>) {
         let (start, stride) = (correlations.len(), self.values.len() / 4);
-        correlations.resize(start + self.scales.len(), 0.0);
+        correlations.reserve(self.scales.len());
         let in_column =
             |column: usize| (column * stride..).zip(query.weights.iter().map(move |weights| weights[column]));
         let mut terms = Vec::with_capacity(4 * query.weights.len());
         terms.extend((0..4).flat_map(in_column).filter(|(_, weight)| *weight != 0.0));
-        let groups =
-            correlations[start..].as_chunks_mut::<AT_ONCE>().0.iter_mut().zip(self.scales.as_chunks::<AT_ONCE>().0);
-        for (first, (correlations, scales)) in (0..).step_by(AT_ONCE).zip(groups) {
+        for (first, scales) in (0..).step_by(AT_ONCE).zip(self.scales.as_chunks::<AT_ONCE>().0) {
             let mut sums = [f32x16::ZERO; 2];
             for &(offset, weight) in &terms {
                 let [early, late] = halves(&self.values[first + offset..first + offset + AT_ONCE]);
                 sums = [sums[0] + early * weight, sums[1] + late * weight];
             }
-            let ([early, late], (first_half, second_half)) = (halves(scales), correlations.split_at_mut(AT_ONCE / 2));
-            first_half.copy_from_slice((sums[0] * early).as_array());
-            second_half.copy_from_slice((sums[1] * late).as_array());
+            let [early, late] = halves(scales);
+            correlations.extend_from_slice([(sums[0] * early).to_array(), (sums[1] * late).to_array()].as_flattened());
         }
         correlations.truncate(start + self.count);
     }

@@ -3,34 +3,57 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::letters::{self, LETTERS};
+use super::letters;
 use crate::series::Direction;
 use crate::stats::Rate;
 
 /// Room for this many is made at once, since growing a map takes longer than filling it.
 const USUAL_WINDOWS: usize = 4096;
 
-/// Up to 20 letters, four bits each, the latest in the highest place. Sorted windows group by their latest letters.
-/// It is packed so that more of a map of windows fits in the cache.
+/// Up to 20 letters, four bits each, the latest in the highest place and 0 where there is none. Sorted windows group by
+/// their latest letters. It is packed so that more of a map of windows fits in the cache.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(Rust, packed(4))]
-pub struct Window(u128);
+pub struct Window {
+    /// Two numbers, since wasm has no instructions for one of 128 bits.
+    latest: u64,
+    earlier: u32,
+}
 
 impl Window {
     const BITS: usize = 4;
+    const IN_LATEST: usize = 16;
 
     /// The latest `length` of these letters, or all of them if there are fewer.
     #[inline]
     pub fn ending(letters: &[u8], length: usize) -> Self {
         let latest = &letters[letters.len().saturating_sub(length)..];
-        let codes =
-            latest.iter().rev().fold(0, |codes, &letter| codes << Self::BITS | (letters::index(letter) as u128 + 1));
-        Self(codes << (Self::BITS * (length - latest.len())))
+        latest.iter().fold(Self::default(), |window, &letter| window.then(letters::index(letter) as u64 + 1))
     }
 
-    /// The latest `count` letters of a window of `length`; `None` if it holds fewer.
-    fn latest(self, count: usize, length: usize) -> Option<u128> {
-        Some(self.0 >> (Self::BITS * (length - count))).filter(|code| code & 0xf != 0)
+    #[inline(always)]
+    fn then(self, code: u64) -> Self {
+        Self {
+            latest: code << 60 | self.latest >> Self::BITS,
+            earlier: (self.latest as u32) << 28 | self.earlier >> Self::BITS,
+        }
+    }
+
+    /// The bits of the latest `count` letters.
+    fn mask(count: usize) -> Self {
+        (0..count).fold(Self::default(), |mask, _| mask.then(0xf))
+    }
+
+    #[inline(always)]
+    fn masked(self, mask: Self) -> Self {
+        Self { latest: self.latest & mask.latest, earlier: self.earlier & mask.earlier }
+    }
+
+    /// That of the letter which lies so many before the latest.
+    #[inline(always)]
+    fn code(self, back: usize) -> u8 {
+        let word = if back < Self::IN_LATEST { self.latest } else { u64::from(self.earlier) << 32 };
+        (word << (Self::BITS * (back % Self::IN_LATEST)) >> 60) as u8
     }
 }
 
@@ -46,18 +69,15 @@ impl Contexts {
     pub fn count(letters: &[u8], moves: &[Direction], first: usize, length: usize) -> Self {
         let mut counts = FxHashMap::<Window, Rate>::default();
         counts.reserve(moves.len().saturating_sub(first).min(USUAL_WINDOWS));
-        let mut window = Window::ending(&letters[..first], length);
-        // Each letter, already shifted into the top place: wasm has no instruction for a 128-bit shift by a variable
-        // amount.
-        let alone: [Window; LETTERS] = std::array::from_fn(|index| Window::ending(&[b'a' + index as u8], length));
+        let (mut window, mask) = (Window::ending(&letters[..first], length), Window::mask(length));
         for (&letter, &step) in letters.iter().zip(moves).skip(first) {
-            window = Window(window.0 >> Window::BITS | alone[letters::index(letter)].0);
+            window = window.then(letters::index(letter) as u64 + 1).masked(mask);
             if !step.is_flat() {
                 counts.entry(window).or_default().count(step.is_up());
             }
         }
         let mut counts: Vec<_> = counts.into_iter().collect();
-        counts.sort_unstable_by_key(|(window, _)| *window);
+        radsort::sort_by_key(&mut counts, |(window, _)| (window.latest, window.earlier));
         Self::of_sorted(counts.into_iter(), length)
     }
 
@@ -90,11 +110,11 @@ impl Contexts {
     /// The rate of rises after the window's latest letter, its latest two, and so on.
     pub fn rates(&self, window: Window) -> impl Iterator<Item = Rate> {
         let (mut start, mut end) = (0, self.windows.len());
-        (1..=self.length).map_while(move |count| {
-            window.latest(count, self.length)?;
-            let earlier = (1 << (Window::BITS * (self.length - count))) - 1;
-            end = start + self.windows[start..end].partition_point(|other| other.0 <= window.0 | earlier);
-            start += self.windows[start..end].partition_point(|other| other.0 < window.0 & !earlier);
+        (0..self.length).map_while(move |back| {
+            let code = Some(window.code(back)).filter(|&code| code != 0)?;
+            let alike = &self.windows[start..end];
+            end = start + alike.partition_point(|other| other.code(back) <= code);
+            start += alike.partition_point(|other| other.code(back) < code);
             Some(self.running[end] - self.running[start])
         })
     }
@@ -103,13 +123,12 @@ impl Contexts {
     pub fn frequent(&self, least: u32) -> Vec<Vec<u8>> {
         let mut sequences = Vec::new();
         for count in 1..=self.length {
-            let mut start = 0;
-            for group in self.windows.chunk_by(|a, b| a.latest(count, self.length) == b.latest(count, self.length)) {
+            let (mut start, mask) = (0, Window::mask(count));
+            for group in self.windows.chunk_by(|a, b| a.masked(mask) == b.masked(mask)) {
                 let seen = (self.running[start + group.len()] - self.running[start]).seen;
                 start += group.len();
-                if let Some(code) = group[0].latest(count, self.length).filter(|_| seen >= least) {
-                    let letter = |place: usize| b'a' + (code >> (Window::BITS * place) & 0xf) as u8 - 1;
-                    sequences.push((0..count).map(letter).collect());
+                if seen >= least && group[0].code(count - 1) != 0 {
+                    sequences.push((0..count).rev().map(|back| b'a' + group[0].code(back) - 1).collect());
                 }
             }
         }

@@ -4,8 +4,9 @@ use aho_corasick::Anchored;
 use aho_corasick::automaton::{Automaton, StateID};
 use aho_corasick::nfa::contiguous::NFA;
 use serde::{Deserialize, Serialize};
+use wide::i8x16;
 
-use crate::series::{Breaks, Direction};
+use crate::series::{Breaks, Direction, count_true, sixteens};
 use crate::stats::{Rate, benjamini_hochberg, binomial_test};
 use crate::task::yield_now;
 
@@ -111,13 +112,11 @@ struct Counter {
 
 /// The rate of rises among the moves that are not flat.
 pub fn rises(moves: &[Direction]) -> Rate {
-    // Counted in bytes, which the processor adds sixteen at a time.
-    let count = |wanted: Direction| {
-        let in_chunk = |some: &[Direction]| some.iter().fold(0_u8, |count, &step| count + u8::from(step == wanted));
-        moves.chunks(240).map(|some| u32::from(in_chunk(some))).sum()
+    let rate = |signs: i8x16| Rate {
+        hits: count_true(signs.simd_gt(i8x16::ZERO)),
+        seen: count_true(signs.simd_ne(i8x16::ZERO)),
     };
-    let hits = count(Direction::Up);
-    Rate { hits, seen: hits + count(Direction::Down) }
+    sixteens(moves).fold(Rate::default(), |all, signs| all + rate(signs))
 }
 
 /// The last bar of every unbroken sighting of `pattern`.

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::ops::Neg;
 
 use serde::{Deserialize, Serialize};
+use wide::i8x16;
 
 /// Prices are equal when they differ by at most this share of the larger: adjusted exports carry float noise.
 const TOLERANCE: f64 = 1e-12;
@@ -123,6 +124,20 @@ pub fn direction(from: f64, to: f64) -> Direction {
 pub fn are_apart(first: f64, second: f64) -> bool {
     let distance = (second - first).abs();
     (distance > TOLERANCE * first.abs()) & (distance > TOLERANCE * second.abs())
+}
+
+/// Sixteen signs at a time, filled up with flat ones, for counting.
+#[inline]
+pub fn sixteens(directions: &[Direction]) -> impl Iterator<Item = i8x16> {
+    let (whole, rest) = directions.as_chunks::<16>();
+    let last = std::array::from_fn(|place| rest.get(place).copied().unwrap_or_default());
+    whole.iter().copied().chain([last]).map(|some| i8x16::from_array(some.map(Direction::sign)))
+}
+
+/// How many lanes of a comparison are true.
+#[inline]
+pub fn count_true(lanes: i8x16) -> u32 {
+    lanes.to_bitmask().count_ones()
 }
 
 #[cfg(test)]
