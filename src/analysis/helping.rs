@@ -3,12 +3,14 @@
 
 use std::rc::Rc;
 
+use itertools::izip;
 use serde::{Deserialize, Serialize};
 
 use super::forecasts::configured;
+use super::made_runs::{MadeRun, MadeRuns};
 use super::params::CallParams;
 use super::{Analysis, Memo};
-use crate::evaluate::walk::{RunResult, folds};
+use crate::evaluate::walk::folds;
 use crate::evaluate::walker::Walker;
 use crate::forecast::features::Indicators;
 use crate::forecast::{Configured, ForecasterId, History, Needs};
@@ -21,23 +23,28 @@ use crate::task::Progress;
 /// The forecasters of one helper.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Share {
-    Patterns,
+    Letters,
     LatestPrices,
 }
 
 impl Share {
-    pub const ALL: [Self; 2] = [Self::Patterns, Self::LatestPrices];
+    pub const ALL: [Self; 2] = [Self::Letters, Self::LatestPrices];
+
+    /// Those that get a helper. The main worker has a core of its own, and runs the rest.
+    pub fn helped(cores: usize) -> &'static [Self] {
+        &Self::ALL[..cores.saturating_sub(1).min(Self::ALL.len())]
+    }
 
     fn of(forecaster: &Configured) -> Option<Self> {
         match forecaster.needs {
-            Needs::Patterns => Some(Self::Patterns),
+            Needs::Nothing | Needs::Patterns => Some(Self::Letters),
             Needs::LatestPrices(_) => Some(Self::LatestPrices),
-            Needs::Nothing | Needs::Ema(_) | Needs::Features(_) | Needs::News { .. } => None,
+            Needs::Ema(_) | Needs::Features(_) | Needs::News { .. } => None,
         }
     }
 
-    fn forecasters(share: Option<Self>, params: &CallParams) -> Vec<Configured> {
-        configured(params).filter(|forecaster| Self::of(forecaster) == share).collect()
+    fn forecasters(self, params: &CallParams) -> Vec<Configured> {
+        configured(params).filter(|forecaster| Self::of(forecaster) == Some(self)).collect()
     }
 
     /// The settings that its forecasters read, with the others at their defaults so that changing them starts nothing.
@@ -46,7 +53,7 @@ impl Share {
         let Settings { train, folds, window, min, gap, tail, prior, model_rows, .. } = *settings;
         let shared = CallParams { train, folds, window, ..(&Settings::default()).into() };
         match self {
-            Self::Patterns => CallParams { min, gap, tail, prior, ..shared },
+            Self::Letters => CallParams { min, gap, tail, prior, ..shared },
             Self::LatestPrices => CallParams { model_rows, ..shared },
         }
     }
@@ -60,16 +67,8 @@ pub struct Extract {
     pub prices: [Vec<f64>; 4],
 }
 
-#[derive(Serialize, Deserialize)]
-pub struct HelperRuns {
-    share: Share,
-    params: CallParams,
-    /// For each forecaster of the share: its run and, if it has a ribbon, its calls in hindsight.
-    results: Vec<(RunResult, Option<Rc<Vec<Direction>>>)>,
-}
-
 impl Extract {
-    pub async fn run(&self, share: Share, params: CallParams, progress: &Progress) -> HelperRuns {
+    pub async fn run(&self, share: Share, params: CallParams, progress: &Progress) -> MadeRuns {
         let (encoded, [open, high, low, close]) =
             (EncodedBars { letters: &self.letters, moves: &self.moves }, &self.prices);
         let (count, breaks) = (self.letters.len(), Breaks::default());
@@ -82,7 +81,7 @@ impl Extract {
             indicators: Indicators::default(),
             news: &[],
         };
-        let (forecasters, latest) = (Share::forecasters(Some(share), &params), Memo::new(1));
+        let (forecasters, latest) = (share.forecasters(&params), Memo::new(1));
         let walker = Walker {
             forecasters: forecasters.iter().map(|forecaster| (forecaster, history.clone())).collect(),
             mine: Box::new(|bars| {
@@ -95,32 +94,30 @@ impl Extract {
             hindsights.push(if has_ribbon { Some(Rc::new(walker.hindsight(place, train_bars).await)) } else { None });
         }
         let runs = walker.walk(&folds(count, train_bars, params.folds), true, progress).await;
-        HelperRuns { share, params, results: runs.into_iter().zip(hindsights).collect() }
+        let made = |(forecaster, result, hindsight): (&Configured, _, _)| MadeRun {
+            id: forecaster.description.id,
+            result,
+            hindsight,
+        };
+        MadeRuns { params, runs: izip!(&forecasters, runs, hindsights).map(made).collect() }
     }
 }
 
 impl Analysis {
     pub fn extract(&self, share: Share, params: &CallParams) -> Extract {
         let (series, train_bars) = (&self.series, self.train_bars(params.train));
-        let firsts = Share::forecasters(Some(share), params).into_iter();
+        let firsts = share.forecasters(params).into_iter();
         let first = firsts.map(|forecaster| forecaster.needs.first_price(train_bars, series.len())).min().unwrap_or(0);
         let prices = [&series.open, &series.high, &series.low, &series.close].map(|column| column[first..].to_vec());
         Extract { letters: self.letters.to_vec(), moves: self.moves.clone(), prices }
     }
 
     /// Runs the forecasters that no helper takes and that read no news, for the leaderboard to find later.
-    pub async fn run_unshared(&self, params: &CallParams, progress: &Progress) {
-        let mut own = Share::forecasters(None, params);
-        own.retain(|forecaster| !matches!(forecaster.needs, Needs::News { .. }));
-        self.runs_of(own, params, false, progress).await;
-    }
-
-    /// They must be of these bars.
-    pub fn take_in(&self, HelperRuns { share, params, results }: HelperRuns) {
-        for (forecaster, (run, hindsight)) in Share::forecasters(Some(share), &params).iter().zip(results) {
-            let key = self.run_key(forecaster, &params);
-            hindsight.into_iter().for_each(|calls| self.hindsight.put(key.clone(), calls));
-            self.runs.put(key, run);
-        }
+    pub async fn run_unshared(&self, helped: &[Share], params: &CallParams, progress: &Progress) {
+        let is_own = |forecaster: &Configured| {
+            !Share::of(forecaster).is_some_and(|share| helped.contains(&share))
+                && !matches!(forecaster.needs, Needs::News { .. })
+        };
+        self.runs_of(configured(params).filter(is_own).collect(), params, false, progress).await;
     }
 }

@@ -37,8 +37,8 @@ impl WorkerData {
         Self { open_files, held: RefCell::default(), shown: RefCell::default(), memos: RefCell::default() }
     }
 
-    pub fn hold(&self, id: HeldId, value: Message) {
-        self.held.borrow_mut().insert(id, Entry::Sent(value));
+    pub fn hold(&self, values: Vec<(HeldId, Message)>) {
+        self.held.borrow_mut().extend(values.into_iter().map(|(id, value)| (id, Entry::Sent(value))));
     }
 
     pub fn release(&self, ids: &[HeldId]) {

@@ -10,6 +10,8 @@ use super::State;
 use super::transport::{Blob, LocalFuture, Message, WorkerFault};
 use crate::analysis::scan::Now;
 
+pub type Outgoing = Box<dyn Iterator<Item = Message>>;
+
 /// What is done with the state once something that was waited for has happened.
 pub type Continuation = Box<dyn FnOnce(&mut State)>;
 
@@ -61,7 +63,8 @@ pub trait Platform {
 
     /// Its replies go to [`State::receive`].
     fn start_worker(&self, id: WorkerId) -> Result<(), WorkerFault>;
-    fn post(&self, id: WorkerId, message: Message);
+    /// The messages may be made later, a few at a time, but they arrive in order.
+    fn post(&self, id: WorkerId, messages: Outgoing);
     fn end_worker(&self, id: WorkerId);
 
     fn read_item(&self, area: Area, key: &str) -> Option<String>;

@@ -8,10 +8,11 @@ use rustc_hash::FxHashSet;
 
 use super::jobs::warm_up::OpenedSample;
 use super::platform::{
-    Announcement, Area, Continuation, Database, Listing, Platform, StorageError, Stored, Transaction, WorkerId,
+    Announcement, Area, Continuation, Database, Listing, Outgoing, Platform, StorageError, Stored, Transaction,
+    WorkerId,
 };
 use super::reading::FileToRead;
-use super::transport::{Blob, LocalFuture, Message, WorkerFault};
+use super::transport::{Blob, LocalFuture, WorkerFault};
 use super::workspace::FileId;
 use super::{ChosenFile, Event, OpenMode, Screen, State};
 use crate::analysis::scan::Now;
@@ -76,7 +77,7 @@ impl Platform for Nowhere {
         Ok(())
     }
 
-    fn post(&self, _: WorkerId, _: Message) {}
+    fn post(&self, _: WorkerId, _: Outgoing) {}
 
     fn end_worker(&self, _: WorkerId) {}
 

@@ -36,7 +36,7 @@ impl Runner {
                 self.jobs.insert(slot, Running { generation, work, context });
             }
             Request::Cancel(slot) => drop(self.jobs.remove(&slot)),
-            Request::Hold(id, value) => self.data.hold(id, value),
+            Request::Hold(values) => self.data.hold(values),
             Request::Release(ids) => self.data.release(&ids),
         }
     }

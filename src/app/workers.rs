@@ -5,9 +5,12 @@ use std::rc::{Rc, Weak};
 use rustc_hash::FxHashMap;
 
 use super::jobs::TYPES;
-use super::platform::{Platform, WorkerId};
+use super::platform::{Outgoing, Platform, WorkerId};
 use super::registry::AnyJob;
 use super::transport::{HeldId, HeldValue, Message, Request, SlotId, WorkerFault};
+
+/// A message for each of thousands of symbols would keep the page busy.
+const VALUES_AT_ONCE: usize = 32;
 
 struct Worker {
     id: WorkerId,
@@ -24,6 +27,10 @@ pub struct Workers {
 
 fn own_slot(slot: SlotId) -> Option<SlotId> {
     Some(slot).filter(|slot| TYPES[slot.job].slots > 1)
+}
+
+fn only(request: &Request) -> Outgoing {
+    Box::new(std::iter::once(Message::encode(request)))
 }
 
 impl Workers {
@@ -49,14 +56,15 @@ impl Workers {
             held: FxHashMap::default(),
             has_had_files: false,
         });
-        let (params, needed) = job.encode();
+        let (params, mut needed) = job.encode();
         worker.has_had_files |= !params.attachments.is_empty() || !needed.is_empty();
-        for value in needed {
-            if worker.held.insert(value.id(), Rc::downgrade(&value)).is_none() {
-                platform.post(id, Message::encode(&Request::Hold(value.id(), value.encode())));
-            }
-        }
-        platform.post(id, Message::encode(&Request::Start { slot, generation, params }));
+        needed.retain(|value| worker.held.insert(value.id(), Rc::downgrade(value)).is_none());
+        let mut needed = needed.into_iter();
+        let holds = std::iter::from_fn(move || {
+            let some: Vec<_> = needed.by_ref().take(VALUES_AT_ONCE).map(|value| (value.id(), value.encode())).collect();
+            (!some.is_empty()).then(|| Message::encode(&Request::Hold(some)))
+        });
+        platform.post(id, Box::new(holds.chain(only(&Request::Start { slot, generation, params }))));
         Ok(())
     }
 
@@ -68,7 +76,7 @@ impl Workers {
     pub fn cancel(&mut self, slot: SlotId, platform: &dyn Platform) {
         match self.serving(slot) {
             Some(id) if own_slot(slot).is_some() => self.end(id, platform),
-            Some(id) => platform.post(id, Message::encode(&Request::Cancel(slot))),
+            Some(id) => platform.post(id, only(&Request::Cancel(slot))),
             None => {}
         }
     }
@@ -98,7 +106,7 @@ impl Workers {
             let dropped: Vec<HeldId> =
                 worker.held.extract_if(|_, value| value.strong_count() == 0).map(|entry| entry.0).collect();
             if !dropped.is_empty() {
-                platform.post(worker.id, Message::encode(&Request::Release(dropped)));
+                platform.post(worker.id, only(&Request::Release(dropped)));
             }
         }
     }

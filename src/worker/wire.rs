@@ -63,6 +63,7 @@ pub fn typed_array(part: &JsValue) -> Option<&Uint8Array> {
 }
 
 /// What to move with a chunk.
+#[cfg(feature = "worker")]
 pub fn buffers(chunk: &Array) -> Array {
     chunk.iter().filter_map(|part| Some(typed_array(&part)?.buffer())).collect()
 }

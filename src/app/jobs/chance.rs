@@ -23,7 +23,7 @@ impl Job for Chance {
         Some(Self { subject: state.subject()?, pattern, trend, params: (&state.settings).into() })
     }
 
-    /// It would take a core from them.
+    /// It is not part of the report, so it leaves the cores to the helpers until they are done.
     fn waits(&self, state: &State) -> bool {
         super::Helper::is_awaited(state)
     }

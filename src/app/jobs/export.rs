@@ -3,11 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use super::prelude::*;
-use super::{Pooled, SetupTest, Today, Together};
+use super::{Pooled, Scans, SetupTest, Today, Together};
+use crate::analysis::made_runs::MadeRuns;
 use crate::analysis::pools::Pools;
 use crate::analysis::report::{Report, SymbolPart};
 use crate::analysis::study::{Study, study};
-use crate::analysis::{ArticlesAndRatings, PrepareError};
+use crate::analysis::{Analysis, ArticlesAndRatings, PrepareError};
 use crate::app::transport::{Blob, Packed};
 use crate::export::{Sheet, csv, patterns_csv, pooled_csv, study_csv, today_csv, trades_csv};
 use crate::import::Failure;
@@ -23,6 +24,12 @@ pub struct ExportRequest {
     pub runs_svms: bool,
 }
 
+impl ExportRequest {
+    fn reads_all_runs(self) -> bool {
+        matches!(self.sheet, None | Some(Sheet::Study))
+    }
+}
+
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Export {
     /// Tells one request from the next of the same kind.
@@ -30,6 +37,8 @@ pub struct Export {
     request: ExportRequest,
     shown: ForecastInputs,
     subjects: Vec<Rc<Subject>>,
+    /// What the scanners have made for each of them. Empty unless the export reads it.
+    runs: Vec<Option<Packed<MadeRuns>>>,
     failures: Vec<Failure>,
     settings: Settings,
     pooled: Pooled,
@@ -68,6 +77,7 @@ impl Job for Export {
             request,
             shown: state.inputs_of(state.symbol()?),
             subjects: state.open.symbols.iter().map(|symbol| symbol.subject.clone()).collect(),
+            runs: if request.reads_all_runs() { Scans::runs(state) } else { Vec::new() },
             failures: state.failures().map(|(_, failure)| failure.clone()).collect(),
             settings: state.settings,
             pooled: Pooled::for_state(state),
@@ -79,7 +89,7 @@ impl Job for Export {
     }
 
     fn waits(&self, state: &State) -> bool {
-        super::Helper::is_awaited(state)
+        super::Helper::is_awaited(state) || (self.request.reads_all_runs() && state.jobs.is_running::<Scans>())
     }
 
     async fn run(self, context: &Context) -> Result<Exported, JobError> {
@@ -111,7 +121,7 @@ impl Job for Export {
 }
 
 impl Export {
-    async fn analysis(&self, subject: &Subject, context: &Context) -> Result<Rc<crate::analysis::Analysis>, JobError> {
+    async fn analysis(&self, subject: &Subject, context: &Context) -> Result<Rc<Analysis>, JobError> {
         let analysis = context.analysis_of_any(subject)?;
         analysis.set_articles_and_ratings(context.articles_and_ratings(&self.shown.news)?);
         let own = self.shown.slow_runs.iter().filter(|_| *subject == *self.shown.subject);
@@ -122,14 +132,21 @@ impl Export {
         Ok(analysis)
     }
 
+    /// That of the symbol at this place, with the runs that its scanner has made.
+    async fn analysis_at(&self, place: usize, context: &Context) -> Result<Rc<Analysis>, JobError> {
+        let analysis = self.analysis(&self.subjects[place], context).await?;
+        self.runs[place].iter().for_each(|runs| analysis.take_in(runs.unpack()));
+        Ok(analysis)
+    }
+
     fn title(&self) -> &str {
         if let [only] = &self.subjects[..] { &only.name } else { "wickwise" }
     }
 
     async fn study(&self, context: &Context) -> Study {
         let mut pools = Pools::default();
-        for (place, subject) in self.subjects.iter().enumerate() {
-            let Ok(analysis) = self.analysis(subject, context).await else { continue };
+        for place in 0..self.subjects.len() {
+            let Ok(analysis) = self.analysis_at(place, context).await else { continue };
             analysis
                 .pool(&mut pools, &(&self.settings).into(), &context.progress.part(place, self.subjects.len()))
                 .await;
@@ -186,7 +203,8 @@ impl Export {
             {
                 waiting.insert(place, part);
             }
-            let own = async { Ok(self.analysis(subject, context).await?.report_part(&self.settings, &progress).await) };
+            let own =
+                async { Ok(self.analysis_at(place, context).await?.report_part(&self.settings, &progress).await) };
             let part = match waiting.remove(&place) {
                 Some(part) => part.map_err(JobError::from),
                 None => own.await,

@@ -4,6 +4,7 @@ use super::prelude::*;
 use crate::analysis::helping::{Extract, Share};
 use crate::analysis::params::CallParams;
 use crate::app::transport::{Floats, Octets};
+use crate::settings::Settings;
 
 /// With fewer bars, the forecasters are done before helpers would be.
 const LEAST_BARS: usize = 50_000;
@@ -11,7 +12,9 @@ const LEAST_BARS: usize = 50_000;
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Extracts {
     pub(super) subject: Rc<Subject>,
-    params: CallParams,
+    pub(super) shares: Vec<Share>,
+    /// What decides the first price that a helper reads. None if none reads any.
+    params: Option<CallParams>,
 }
 
 /// An [`Extract`] as arrays, which travel without being encoded.
@@ -35,18 +38,21 @@ impl From<SentExtract> for Extract {
 }
 
 impl Job for Extracts {
-    type Output = [SentExtract; Share::ALL.len()];
+    type Output = Vec<SentExtract>;
 
     const ROLE: Role = Role::Report;
 
     fn wanted(state: &State, _: usize) -> Option<Self> {
-        let is_worth_it = state.is_chart_current() && state.bar_count() >= LEAST_BARS && state.platform.cores() > 1;
+        let shares = Share::helped(state.platform.cores());
+        let is_worth_it = state.is_chart_current() && state.bar_count() >= LEAST_BARS && !shares.is_empty();
         let subject = state.subject_after(Mark::ChartDrawn).filter(|_| is_worth_it)?;
-        Some(Self { subject, params: Share::LatestPrices.params(&state.settings) })
+        let params = shares.contains(&Share::LatestPrices).then(|| Share::LatestPrices.params(&state.settings));
+        Some(Self { subject, shares: shares.into(), params })
     }
 
     async fn run(self, context: &Context) -> Result<Self::Output, JobError> {
-        let analysis = context.analysis(&self.subject)?;
-        Ok(Share::ALL.map(|share| analysis.extract(share, &self.params).into()))
+        let (analysis, params) =
+            (context.analysis(&self.subject)?, self.params.unwrap_or((&Settings::default()).into()));
+        Ok(self.shares.iter().map(|&share| analysis.extract(share, &params).into()).collect())
     }
 }

@@ -3,7 +3,8 @@
 use super::extracts::SentExtract;
 use super::prelude::*;
 use super::{Bars, Extracts};
-use crate::analysis::helping::{Extract, HelperRuns, Share};
+use crate::analysis::helping::{Extract, Share};
+use crate::analysis::made_runs::MadeRuns;
 use crate::analysis::params::CallParams;
 use crate::app::transport::Packed;
 
@@ -27,19 +28,14 @@ impl Helper {
 }
 
 impl Job for Helper {
-    type Output = Packed<HelperRuns>;
+    type Output = Packed<MadeRuns>;
 
     const ROLE: Role = Role::Report;
     const SLOTS: usize = Share::ALL.len();
 
     fn wanted(state: &State, slot: usize) -> Option<Self> {
-        let (extract, share) = (state.jobs.output::<Extracts>()?[slot].clone(), Share::ALL[slot]);
+        let (extract, share) = (state.jobs.output::<Extracts>()?.get(slot)?.clone(), Share::ALL[slot]);
         Some(Self { extract, share, params: share.params(&state.settings) })
-    }
-
-    /// With two cores a third worker would gain no time, and cost memory.
-    fn waits(&self, state: &State) -> bool {
-        self.share != Share::Patterns && state.platform.cores() <= 2 && Self::is_awaited_for(Share::Patterns, state)
     }
 
     async fn run(self, context: &Context) -> Result<Self::Output, JobError> {

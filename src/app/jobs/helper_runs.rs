@@ -2,13 +2,13 @@
 
 use super::Helper;
 use super::prelude::*;
-use crate::analysis::helping::HelperRuns;
+use crate::analysis::made_runs::MadeRuns;
 use crate::app::transport::Packed;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct TakeIn {
     subject: Rc<Subject>,
-    runs: Vec<Packed<HelperRuns>>,
+    runs: Vec<Packed<MadeRuns>>,
 }
 
 impl Job for TakeIn {

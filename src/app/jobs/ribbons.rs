@@ -31,7 +31,7 @@ impl Job for Ribbons {
     }
 
     fn waits(&self, state: &State) -> bool {
-        super::Helper::is_awaited_for(Share::Patterns, state)
+        super::Helper::is_awaited_for(Share::Letters, state)
     }
 
     async fn run(self, context: &Context) -> Result<RivalCalls, JobError> {

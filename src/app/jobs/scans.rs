@@ -1,6 +1,9 @@
 //! The scanner: every open symbol's line, and its share of the study. The symbols are dealt out to several workers.
 
+use rustc_hash::FxHashMap;
+
 use super::prelude::*;
+use crate::analysis::made_runs::MadeRuns;
 use crate::analysis::params::ScanParams;
 use crate::analysis::pools::Pools;
 use crate::analysis::scan::{Now, Scan};
@@ -24,6 +27,8 @@ pub struct Scans {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Scanned {
     pub scans: Vec<(SymbolId, Result<Scan, JobError>)>,
+    /// For the report.
+    runs: Vec<(SymbolId, Packed<MadeRuns>)>,
     /// Once all are scanned.
     pub pools: Option<Packed<Pools>>,
 }
@@ -35,6 +40,14 @@ impl Scans {
             symbols if symbols < 2 || state.screen.is_absent => 0,
             symbols => symbols.div_ceil(SYMBOLS_PER_SCANNER).min(state.platform.cores().clamp(1, Self::SLOTS)),
         }
+    }
+
+    /// Each open symbol's runs, if its scanner has finished.
+    pub(super) fn runs(state: &State) -> Vec<Option<Packed<MadeRuns>>> {
+        let outputs: Vec<_> = (0..Self::count(state)).filter_map(|slot| state.jobs.output_at::<Self>(slot)).collect();
+        let runs: FxHashMap<_, _> =
+            outputs.iter().flat_map(|scanned| &scanned.runs).map(|(id, runs)| (*id, runs)).collect();
+        state.open.symbols.iter().map(|symbol| runs.get(&symbol.id).map(|&runs| runs.clone())).collect()
     }
 }
 
@@ -64,9 +77,11 @@ impl Job for Scans {
                 let analysis = context.analysis_of_any(subject)?;
                 analysis.set_articles_and_ratings(news.clone());
                 analysis.pool(&mut pools, &self.params.calls, &progress).await;
+                scanned.runs.push((*id, Packed::new(&analysis.made_runs(&self.params.calls))));
                 Ok(analysis.scan(self.now, &self.params, &progress).await)
             };
-            scanned.scans.push((*id, scan.await));
+            let scan = scan.await;
+            scanned.scans.push((*id, scan));
             if place < SCANS_AT_ONCE || scanned.scans.len() == SCANS_AT_ONCE {
                 context.send_part::<Self>(std::mem::take(&mut scanned));
             }
@@ -76,6 +91,7 @@ impl Job for Scans {
 
     fn append(parts: &mut Scanned, next: Scanned) {
         parts.scans.extend(next.scans);
+        parts.runs.extend(next.runs);
         parts.pools = next.pools;
     }
 }

@@ -2,11 +2,13 @@
 
 use super::Extracts;
 use super::prelude::*;
+use crate::analysis::helping::Share;
 use crate::analysis::params::CallParams;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Unshared {
     subject: Rc<Subject>,
+    helped: Vec<Share>,
     params: CallParams,
 }
 
@@ -16,11 +18,12 @@ impl Job for Unshared {
     const ROLE: Role = Role::Report;
 
     fn wanted(state: &State, _: usize) -> Option<Self> {
-        Some(Self { subject: Extracts::wanted(state, 0)?.subject, params: (&state.settings).into() })
+        let Extracts { subject, shares, .. } = Extracts::wanted(state, 0)?;
+        Some(Self { subject, helped: shares, params: (&state.settings).into() })
     }
 
     async fn run(self, context: &Context) -> Result<(), JobError> {
-        context.analysis(&self.subject)?.run_unshared(&self.params, &context.progress).await;
+        context.analysis(&self.subject)?.run_unshared(&self.helped, &self.params, &context.progress).await;
         Ok(())
     }
 }

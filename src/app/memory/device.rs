@@ -28,6 +28,7 @@ pub struct Device {
     /// The largest item that local and session storage each take, in bytes.
     pub local_room: Cell<usize>,
     pub session_room: Cell<usize>,
+    pub cores: Cell<usize>,
     /// By address.
     pub hosted: RefCell<BTreeMap<String, Blob>>,
     /// By their places in the list of jobs.
@@ -44,6 +45,7 @@ impl Device {
             failure: Cell::default(),
             local_room: Cell::new(usize::MAX),
             session_room: Cell::new(usize::MAX),
+            cores: Cell::new(2),
             hosted: RefCell::default(),
             skipped_jobs: RefCell::default(),
             now: Cell::new(now),

@@ -7,8 +7,8 @@ use std::rc::Rc;
 use super::device::{Device, MemoryDatabase};
 use super::worker::Worker;
 use crate::analysis::scan::Now;
-use crate::app::platform::{Announcement, Area, Continuation, Database, Platform, StorageError, WorkerId};
-use crate::app::transport::{Blob, LocalFuture, Message, WorkerFault};
+use crate::app::platform::{Announcement, Area, Continuation, Database, Outgoing, Platform, StorageError, WorkerId};
+use crate::app::transport::{Blob, LocalFuture, WorkerFault};
 use crate::task::yield_now;
 
 /// A sleep takes one step for each this many milliseconds, so that a short one ends before a long one.
@@ -69,7 +69,7 @@ impl Platform for MemoryPlatform {
     }
 
     fn cores(&self) -> usize {
-        2
+        self.device.cores.get()
     }
 
     fn spawn(&self, future: LocalFuture<Continuation>) {
@@ -89,9 +89,9 @@ impl Platform for MemoryPlatform {
         Ok(())
     }
 
-    fn post(&self, id: WorkerId, message: Message) {
+    fn post(&self, id: WorkerId, messages: Outgoing) {
         if let Some(worker) = self.workers.borrow_mut().get_mut(&id) {
-            worker.receive(message, &self.device.skipped_jobs.borrow());
+            messages.for_each(|message| worker.receive(message, &self.device.skipped_jobs.borrow()));
         }
     }
 

@@ -20,7 +20,7 @@ pub enum Request {
         params: Message,
     },
     Cancel(SlotId),
-    Hold(HeldId, Message),
+    Hold(Vec<(HeldId, Message)>),
     Release(Vec<HeldId>),
 }
 

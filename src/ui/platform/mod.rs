@@ -15,7 +15,7 @@ use web_sys::{BroadcastChannel, MessageEvent, Storage};
 
 use super::browser;
 use crate::analysis::scan::Now;
-use crate::app::platform::{Announcement, Area, Continuation, Database, Platform, StorageError, WorkerId};
+use crate::app::platform::{Announcement, Area, Continuation, Database, Outgoing, Platform, StorageError, WorkerId};
 use crate::app::transport::{Blob, LocalFuture, Message, WorkerFault};
 use crate::app::workspace::to_json;
 use crate::series::time::MINUTE;
@@ -121,9 +121,9 @@ impl Platform for Browser {
         Ok(())
     }
 
-    fn post(&self, id: WorkerId, message: Message) {
+    fn post(&self, id: WorkerId, messages: Outgoing) {
         if let Some(client) = self.workers.borrow().get(&id) {
-            client.send(&message);
+            client.send(messages);
         }
     }
 

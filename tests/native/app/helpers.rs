@@ -8,7 +8,7 @@ use wickwise::series::time::{self, MINUTE};
 use wickwise::task::{Progress, block_on};
 
 use super::files::{Market, START, file};
-use super::user::{User, device, new_tab, set};
+use super::user::{User, bytes_of, device, new_tab, set};
 use crate::support::{analyse, analyse_source, coarse_walk, daily, params, settings, source, with_svms};
 
 fn minutes(bars: usize) -> String {
@@ -36,7 +36,9 @@ fn step_until_helped(tab: &mut Tab) {
 
 #[test]
 fn a_long_series_has_the_same_forecasts_through_changes_a_stop_and_a_crash() {
-    let (text, mut tab) = (minutes(50_000), new_tab(&device()));
+    let (text, device) = (minutes(50_000), device());
+    device.cores.set(3);
+    let mut tab = new_tab(&device);
     tab.send(Event::Choose(vec![file("A.csv", text.clone())], OpenMode::Replace));
     step_until_helped(&mut tab);
     tab.wait();
@@ -56,6 +58,37 @@ fn a_long_series_has_the_same_forecasts_through_changes_a_stop_and_a_crash() {
     assert_eq!(tab.state.phase(), Phase::Ready);
 }
 
+#[test]
+fn a_long_series_leaves_no_core_idle_and_crowds_none() {
+    let text = minutes(50_000);
+    for (cores, workers) in [(1, 1), (2, 2), (8, 3)] {
+        let device = device();
+        device.cores.set(cores);
+        let (mut tab, mut most) = (new_tab(&device), 0);
+        tab.send(Event::Choose(vec![file("A.csv", text.clone())], OpenMode::Replace));
+        while !tab.take_steps(1) {
+            most = most.max(tab.workers().len());
+        }
+        assert_eq!(most, workers, "{cores} cores");
+        assert_as_alone(&tab, &text);
+    }
+}
+
+#[test]
+fn runs_that_are_handed_on_are_not_made_again() {
+    let (calls, progress): (CallParams, _) = (params(&settings("")), Progress::default());
+    let [own, other] = [1, 2].map(|seed| analyse(daily(coarse_walk(seed, 600))));
+    let expected = block_on(other.forecaster_runs(&calls, &progress));
+    own.take_in(other.made_runs(&calls));
+    let taken = block_on(own.forecaster_runs(&calls, &progress));
+    let differing = taken.iter().zip(&expected).filter(|(taken, expected)| taken.outcome != expected.outcome);
+    // The votes weigh the others by these bars' own moves.
+    assert!(
+        differing.clone().count() > 0
+            && differing.clone().all(|(run, _)| run.description.id.as_str().starts_with("experts"))
+    );
+}
+
 /// The helpers are given other bars, so that a run which is made again shows.
 #[test]
 fn the_helpers_runs_are_used_whatever_the_settings() {
@@ -71,7 +104,10 @@ fn the_helpers_runs_are_used_whatever_the_settings() {
     let same: Vec<&str> = same.map(|(run, _)| run.description.id.as_str()).collect();
     let shared =
         ForecasterId::ALL.iter().map(|id| id.as_str()).filter(|id| id.ends_with("_pacc") || id.ends_with("_weighted"));
-    assert_eq!(same, shared.chain(["always_up", "lookalike"]).collect::<Vec<_>>());
+    assert_eq!(
+        same,
+        shared.chain(["live", "majority", "always_up", "repeat", "reverse", "lookalike"]).collect::<Vec<_>>()
+    );
     assert_eq!(block_on(own.ribbons(&calls, &progress)), block_on(other.ribbons(&calls, &progress)));
 }
 
@@ -92,4 +128,30 @@ fn the_svms_are_the_same_however_their_folds_are_shared() {
             assert_eq!(svms(block_on(analysis.forecaster_runs(&params(&settings), &progress))), alone);
         }
     }
+}
+
+#[test]
+fn the_report_waits_for_the_scanners_runs_and_is_the_same_without_them() {
+    let files = || [1, 2, 3].map(|seed| Market::new(seed, 80.0, 700).file(&format!("{seed}.csv"), 0..700));
+    let alone = device();
+    alone.skip::<jobs::Scans>();
+    let (mut tab, mut unscanned) = (new_tab(&device()), new_tab(&alone));
+    unscanned.choose(files());
+    tab.choose(files());
+    assert!(tab.report() == unscanned.report());
+
+    unscanned.act(set("window", "4"));
+    tab.send(set("window", "4"));
+    assert!(tab.report() == unscanned.report());
+
+    unscanned.act(set("timeframe", "1w"));
+    tab.send(Event::Export(Default::default()));
+    tab.act(set("timeframe", "1w"));
+    let report: serde_json::Value = serde_json::from_slice(&bytes_of(&tab.downloads()[0].1)).unwrap();
+    assert!(report == unscanned.report(), "the runs on the bars before are not used");
+
+    unscanned.act(set("window", "3"));
+    tab.send(set("window", "3"));
+    tab.act(Event::Stop);
+    assert!(tab.report() == unscanned.report(), "a stopped scan does not hold up the report");
 }
