@@ -1,4 +1,4 @@
-import { priceFile } from "../bench/prices.js";
+import { marketFile, priceFile } from "../bench/prices.js";
 import { corpus, expect, file, test } from "./app.js";
 
 test("200 stocks under the paper's protocol give the reference hits, on the page and in the report", async ({
@@ -54,4 +54,19 @@ test("the scanner lists every symbol and the bad file, a click opens one, and al
   );
   await page.getByLabel("Mine all symbols together").check();
   await expect(page.locator(".together")).toContainText(/records\. All are cut at 2005-01-03/);
+});
+
+test("a long list of symbols is drawn when the user turns to it, by key or by pointer", async ({ app, page }) => {
+  const chooser = page.getByLabel("Symbol", { exact: true });
+  await app.start("", marketFile(400, 30));
+  await expect(chooser.locator("option")).toHaveText(["S0"]);
+  await chooser.press("ArrowDown");
+  await expect(page.locator("#chart")).toHaveAttribute("aria-label", /^Candles of S1 /);
+  await app.stored();
+  await app.reload();
+  await expect(chooser.locator("option")).toHaveText(["S1"]);
+  await chooser.dispatchEvent("pointerdown");
+  await expect(chooser).toHaveValue("S1");
+  await chooser.selectOption("S399");
+  await expect(page.locator("#chart")).toHaveAttribute("aria-label", /^Candles of S399 /);
 });
