@@ -6,7 +6,7 @@ use crate::evaluate::leaderboard::Verdict as ForecastVerdict;
 use crate::evaluate::survival::Survival;
 use crate::forecast::ForecasterId;
 use crate::series::Direction;
-use crate::setups::verdict::Verdict;
+use crate::setups::verdict::{Figures, Judgement, Verdict};
 use crate::words::{counted, fixed, grouped, percent, signed};
 
 const ROWS_SHOWN: usize = 10;
@@ -59,7 +59,8 @@ struct Pattern {
 struct Traded {
     pattern: String,
     side: String,
-    verdict: Verdict,
+    #[serde(flatten)]
+    judgement: Judgement,
 }
 
 #[derive(Deserialize)]
@@ -90,7 +91,6 @@ struct Range {
 
 #[derive(Deserialize)]
 struct Setup {
-    verdict: Verdict,
     best: usize,
     family: usize,
     may_know_future: bool,
@@ -100,15 +100,8 @@ struct Setup {
 #[derive(Deserialize)]
 struct Variant {
     text: String,
-    train: Figures,
-    test: Option<Figures>,
-}
-
-#[derive(Deserialize)]
-struct Figures {
-    trades: usize,
-    mean_return: Option<f64>,
-    base_return: Option<f64>,
+    #[serde(flatten)]
+    judgement: Judgement,
 }
 
 #[derive(Deserialize)]
@@ -121,18 +114,6 @@ struct Day {
 struct Sighting {
     name: String,
     verdict: Verdict,
-}
-
-fn verdict_text(verdict: Verdict) -> &'static str {
-    match verdict {
-        Verdict::TooFew => "too few trades to tell",
-        Verdict::Chance => "chance explains it",
-        Verdict::Passed => "passed, not yet confirmed",
-        Verdict::Unconfirmed => "passed, but the test part does not confirm it",
-        Verdict::WrongWay => "confirmed, and worse than its comparison",
-        Verdict::Real => "confirmed, but does not survive the next open and costs",
-        Verdict::Pays => "confirmed, and survives the next open and costs",
-    }
 }
 
 fn share(hits: u32, seen: u32) -> String {
@@ -156,7 +137,7 @@ fn winners(forecasters: &[Forecaster]) -> impl Iterator<Item = String> {
 
 fn findings(patterns: &[Traded]) -> impl Iterator<Item = String> {
     let line =
-        |Traded { pattern, side, verdict }: &Traded| format!("  {pattern}, traded {side}: {}.", verdict_text(*verdict));
+        |Traded { pattern, side, judgement }: &Traded| format!("  {pattern}, traded {side}: {}.", judgement.words());
     let more = (patterns.len() > ROWS_SHOWN).then(|| format!("  And {} more.", grouped(patterns.len() - ROWS_SHOWN)));
     patterns.iter().take(ROWS_SHOWN).map(line).chain(more)
 }
@@ -204,13 +185,15 @@ impl Symbol {
 impl Setup {
     fn describe(&self, lines: &mut Vec<String>) {
         let (best, family) = (&self.variants[self.best], counted(self.family, "variant"));
-        lines.push(format!("The setup {}: {}, allowing for {family}.", best.text, verdict_text(self.verdict)));
-        for (part, figures) in [("Training", Some(&best.train)), ("Test", best.test.as_ref())] {
-            let Some(Figures { trades, mean_return: Some(own), base_return: Some(base) }) = figures else { continue };
+        lines.push(format!("The setup {}: {}, allowing for {family}.", best.text, best.judgement.words()));
+        for (part, figures) in [("Training", Some(best.judgement.train)), ("Test", best.judgement.test)] {
+            let Some(Figures { trades, mean_return: Some(own), base_return: Some(base), .. }) = figures else {
+                continue;
+            };
             let [own, base] = [own, base].map(|share| signed(100.0 * share, 2));
             lines.push(format!(
                 "  {part} part: {} at {own}% before costs, against {base}% after any bar.",
-                counted(*trades, "trade")
+                counted(trades as usize, "trade")
             ));
         }
         lines.extend(
@@ -229,7 +212,7 @@ pub fn of(json: &[u8]) -> serde_json::Result<String> {
             counted(symbols.len(), "symbol")
         ));
         let tested = counted(pooled.len(), "pattern");
-        pooled.retain(|pattern| pattern.verdict > Verdict::Chance);
+        pooled.retain(|pattern| pattern.judgement.verdict > Verdict::Chance);
         lines.push(format!("  Of {tested}, {} passed the test across the market.", grouped(pooled.len())));
         lines.extend(findings(&pooled).map(|line| format!("  {line}")));
         let winners: Vec<String> = winners(&study.forecasters).collect();
@@ -249,7 +232,7 @@ pub fn of(json: &[u8]) -> serde_json::Result<String> {
     ));
     lines.extend(
         confirmed()
-            .map(|(symbol, Sighting { name, verdict })| format!("  {symbol}: {name}, {}.", verdict_text(*verdict))),
+            .map(|(symbol, Sighting { name, verdict })| format!("  {symbol}: {name}, {}.", verdict.words(false))),
     );
     Ok(lines.join("\n") + "\n")
 }

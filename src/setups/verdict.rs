@@ -52,6 +52,22 @@ impl Figures {
     }
 }
 
+impl Verdict {
+    pub fn words(self, is_wrong_way: bool) -> &'static str {
+        match (self, is_wrong_way) {
+            (Self::TooFew, _) => "too few to tell",
+            (Self::Chance, _) => "chance",
+            (Self::Passed, false) => "passed, not yet confirmed",
+            (Self::Passed, true) => "wrong way, not yet confirmed",
+            (Self::Unconfirmed, false) => "not confirmed",
+            (Self::Unconfirmed, true) => "wrong way, not confirmed",
+            (Self::WrongWay, _) => "wrong way",
+            (Self::Real, _) => "real, does not pay",
+            (Self::Pays, _) => "pays",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Judgement {
     pub verdict: Verdict,
@@ -84,17 +100,7 @@ impl Judgement {
     }
 
     pub fn words(&self) -> &'static str {
-        match (self.verdict, self.is_wrong_way()) {
-            (Verdict::TooFew, _) => "too few to tell",
-            (Verdict::Chance, _) => "chance",
-            (Verdict::Passed, false) => "passed, not yet confirmed",
-            (Verdict::Passed, true) => "wrong way, not yet confirmed",
-            (Verdict::Unconfirmed, false) => "not confirmed",
-            (Verdict::Unconfirmed, true) => "wrong way, not confirmed",
-            (Verdict::WrongWay, _) => "wrong way",
-            (Verdict::Real, _) => "real, does not pay",
-            (Verdict::Pays, _) => "pays",
-        }
+        self.verdict.words(self.is_wrong_way())
     }
 
     /// How much it speaks for trading it, from 0 for not at all.

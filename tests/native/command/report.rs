@@ -72,5 +72,13 @@ fn the_worked_example_has_the_figures_that_its_command_prints() {
     for figure in figures {
         assert!(example.contains(&format!(" {figure}")), "{figure}");
     }
-    assert!(output.contains("the test part does not confirm it"));
+    assert!(output.contains(": not confirmed, allowing for"), "{output}");
+}
+
+#[test]
+fn the_other_side_of_the_worked_example_is_said_to_go_the_wrong_way() {
+    let example = std::fs::read_to_string("docs/example.md").unwrap();
+    let setup = example.split("--settings '").nth(1).unwrap().split('\'').next().unwrap();
+    let output = run(wickwise().args(["report", SAMPLE, "--settings", &format!("{setup}&side=short")])).output;
+    assert!(output.contains(": wrong way, not confirmed, allowing for"), "{output}");
 }
