@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::inputs::Prices;
+use super::library::Record;
 use super::transport::HeldRef;
 use super::undo::Reversal;
 use super::workspace::{Arrangement, Contents, JoinKind, JoinRequest, Symbol, SymbolId, Workspace, plain_name};
@@ -63,6 +64,8 @@ pub enum OfferAnswer {
 #[derive(Default)]
 pub struct Offers {
     pub groups: Vec<Group>,
+    /// The title of the stored workspace that extending would carry on.
+    pub continued: Option<String>,
     pub(super) search: Option<Shared<JoinSearch>>,
     /// The contents and the library's revision that the search was made from.
     source: Option<(Shared<Contents>, u32)>,
@@ -235,6 +238,8 @@ impl State {
 
     pub(super) fn offer(&mut self, search: &JoinSearch, links: &[Link]) {
         self.offers.groups = search.groups(links);
+        let continued = self.sources(&self.offers.groups).into_iter().find(|source| source.is_continued);
+        self.offers.continued = continued.map(|source| source.record.workspace.contents.title());
         if self.offers.groups.is_empty() {
             self.workspace.contents.make_mut().symbols.iter_mut().for_each(|symbol| symbol.is_new = false);
         }
@@ -282,7 +287,7 @@ impl State {
             _ => format!("Joined the files into {}.", counted(groups.len(), "symbol")),
         };
         let (keys, absorbed): (Vec<String>, Vec<Workspace>) = absorbed.into_iter().unzip();
-        if let Some(continued) = absorbed.first().filter(|_| self.draft().is_blank()) {
+        if let Some(continued) = absorbed.last().filter(|_| self.draft().is_blank()) {
             let Arrangement { settings, place, .. } = &continued.arrangement;
             self.change_settings(|own| own.analysis = own.analysis.with_setup(settings.analysis.to_setup()));
             self.place_mut().draft = place.draft;
@@ -294,40 +299,48 @@ impl State {
         self.screen.expect_new_bars();
     }
 
-    /// Takes the stored members into these contents. Returns their ids here, and the records that are taken in whole.
-    fn bring_stored(&self, groups: &[Group], contents: &mut Contents) -> Brought {
-        let mut wanted: FxHashMap<&String, FxHashSet<SymbolId>> = FxHashMap::default();
-        let members = || groups.iter().flat_map(|group| &group.members);
-        for member in members() {
-            member.stored.iter().for_each(|lineage| _ = wanted.entry(lineage).or_default().insert(member.id));
+    /// The stored workspaces that hold these groups' members. The one that is carried on comes last.
+    fn sources<'a>(&'a self, groups: &[Group]) -> Vec<StoredSource<'a>> {
+        let mut wanted: FxHashMap<&String, (FxHashSet<SymbolId>, bool)> = FxHashMap::default();
+        for member in groups.iter().flat_map(|group| &group.members) {
+            let Some(lineage) = &member.stored else { continue };
+            let (symbols, is_unanswered) = wanted.entry(lineage).or_default();
+            symbols.insert(member.id);
+            *is_unanswered |= member.is_unanswered;
         }
+        let source = |record: &'a Record| {
+            let Workspace { contents, arrangement } = &record.workspace;
+            let (symbols, _) = wanted.get(&arrangement.lineage)?;
+            contents.symbols.iter().find(|symbol| symbols.contains(&symbol.id))?;
+            let (symbols, is_unanswered) = wanted.remove(&arrangement.lineage)?;
+            Some(StoredSource { record, symbols, is_unanswered, is_continued: false })
+        };
+        let mut sources: Vec<StoredSource<'_>> = self.library.own_first().into_iter().filter_map(source).collect();
         // A drop of newer files carries on the workspace that it has most in common with, and not a drop like itself.
-        let unanswered: FxHashSet<_> =
-            members().filter(|member| member.is_unanswered).flat_map(|member| &member.stored).collect();
-        let continued = wanted
-            .iter()
-            .max_by_key(|&(lineage, symbols)| (!unanswered.contains(lineage), symbols.len(), lineage))
-            .map(|(&lineage, _)| lineage)
-            .filter(|_| contents.is_one_drop);
+        sort_by(&mut sources, |a, b| a.claim().cmp(&b.claim()));
+        let own = &self.workspace.contents;
+        if let Some(last) = sources.last_mut() {
+            last.is_continued = own.is_one_drop && own.can_absorb(&last.record.workspace.contents);
+        }
+        sources
+    }
+
+    /// Takes the stored members into these contents. Returns their ids here, and the records that are taken in whole,
+    /// of which the one that is carried on comes last.
+    fn bring_stored(&self, groups: &[Group], contents: &mut Contents) -> Brought {
         let (mut ids, mut absorbed) = (FxHashMap::default(), Vec::new());
-        for (&lineage, symbols) in &wanted {
-            let holds = |record: &&super::library::Record| {
-                let workspace = &record.workspace;
-                workspace.arrangement.lineage == *lineage
-                    && workspace.contents.symbols.iter().any(|symbol| symbols.contains(&symbol.id))
-            };
-            let Some(record) = self.library.own_first().into_iter().find(holds) else { continue };
-            let other = &record.workspace.contents;
-            let is_continued = Some(lineage) == continued && contents.can_absorb(other);
-            // Which files a symbol of format 1 needs is not known before they have all been read.
-            let is_whole = is_continued || !other.format_1.is_empty();
-            let moved = contents.absorb(other, (!is_whole).then_some(symbols));
-            ids.extend(moved.into_iter().map(|(there, here)| ((lineage.clone(), there), here)));
-            if is_continued {
+        for source in self.sources(groups) {
+            let (Workspace { contents: other, arrangement }, key) = (&source.record.workspace, &source.record.key);
+            let is_absorbed = (source.is_continued || source.is_used_up()) && contents.can_absorb(other);
+            // Which files a workspace of format 1 needs is not known before they have all been read.
+            let is_whole = is_absorbed || !other.format_1.is_empty();
+            let moved = contents.absorb(other, (!is_whole).then_some(&source.symbols));
+            ids.extend(moved.into_iter().map(|(there, here)| ((arrangement.lineage.clone(), there), here)));
+            if is_absorbed {
                 if other.is_received {
                     (contents.is_received, contents.preferences) = (true, other.preferences.clone());
                 }
-                absorbed.push((record.key.clone(), record.workspace.clone()));
+                absorbed.push((key.clone(), source.record.workspace.clone()));
             }
         }
         (ids, absorbed)
@@ -335,3 +348,25 @@ impl State {
 }
 
 type Brought = (FxHashMap<(String, SymbolId), SymbolId>, Vec<(String, Workspace)>);
+
+/// A stored workspace, with those of its symbols that an offer joins.
+struct StoredSource<'a> {
+    record: &'a Record,
+    symbols: FxHashSet<SymbolId>,
+    is_unanswered: bool,
+    is_continued: bool,
+}
+
+impl StoredSource<'_> {
+    /// The larger, the better its claim to be carried on.
+    fn claim(&self) -> (bool, usize, &str) {
+        (!self.is_unanswered, self.symbols.len(), &self.record.workspace.arrangement.lineage)
+    }
+
+    /// Whether it is a drop of the user's own that would have nothing left once these symbols are joined.
+    fn is_used_up(&self) -> bool {
+        let Workspace { contents, arrangement } = &self.record.workspace;
+        let is_plain_drop = !contents.is_received && contents.removed.is_empty() && arrangement.place.draft.is_none();
+        self.is_unanswered && is_plain_drop && contents.symbols.len() == self.symbols.len()
+    }
+}

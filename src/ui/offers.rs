@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 use super::parts::Fold;
 use super::store::Store;
-use crate::app::offers::{Group, Member, OfferAnswer};
+use crate::app::offers::{Group, Member, OfferAnswer, Offers};
 use crate::app::workspace::{JoinKind, JoinRequest};
 use crate::app::{Event, JoinDoubt, State};
 use crate::series::time::date_text;
@@ -66,10 +66,10 @@ fn describe(group: &Group) -> String {
 }
 
 pub fn view(state: &State, store: &Store) -> Html {
-    html! { <>{offer(&state.offers.groups, store)}{doubts(state, store)}</> }
+    html! { <>{offer(&state.offers, store)}{doubts(state, store)}</> }
 }
 
-fn offer(groups: &[Group], store: &Store) -> Html {
+fn offer(Offers { groups, continued, .. }: &Offers, store: &Store) -> Html {
     if groups.is_empty() {
         return Html::default();
     }
@@ -92,6 +92,7 @@ fn offer(groups: &[Group], store: &Store) -> Html {
             <div>
                 {lines(unfolded)}
                 if !folded.is_empty() { <Fold summary={format!("And {}", counted(folded.len(), "more symbol"))}><div class="long">{lines(folded)}</div></Fold> }
+                { for continued.as_ref().filter(|_| joinable > 0).map(|title| html! { <p>{format!("Extending carries on your stored workspace of {title}.")}</p> }) }
                 if (2..=GROUPS_UNFOLDED).contains(&replaceable) { <p>{format!("Replacing drops the earlier bars of {}.", listed(&replaced))}</p> }
             </div>
             if joinable > 0 { <button onclick={store.once(Event::AnswerOffer(OfferAnswer::Join))}>{join}</button> }

@@ -8,6 +8,7 @@ const click = (app, name) => app.after(() => app.button(name).click());
 test("a newer file extends or replaces the stored symbol, whatever it is called", async ({ app, page }) => {
   await app.start("", history("Export_1.csv", 0, 100));
   await app.open(history("Export_2.csv", 80, 150));
+  await expect(page.locator("#offer")).toContainText("carries on your stored workspace of Export_1.csv");
   await click(app, "Extend it");
   expect(await app.symbols()).toEqual({ Export: 150 });
   await app.stored();

@@ -242,6 +242,11 @@ fn drops_whose_offers_were_never_answered_do_not_hide_the_history() {
         tab = reload(&device, tab);
     }
     tab.choose([market.file("ACME.csv", 95..110)]);
+    assert_eq!(tab.state.offers.continued.as_deref(), Some("ACME.csv and news.csv"));
+    tab.act(JOIN);
+    assert_eq!(tab.stored().len(), 1);
+    tab.act(Event::Undo);
+    assert_eq!(tab.stored().len(), 4);
     tab.act(JOIN);
     assert_closes(&tab.closes(), &market.0[..110]);
     assert_eq!((tab.headline_count(), &tab.state.messages.notice), (5, &None));
@@ -250,6 +255,18 @@ fn drops_whose_offers_were_never_answered_do_not_hide_the_history() {
     assert_eq!(tab.offered(), [["ACME", "ACME"]]);
     tab.act(JOIN);
     assert_closes(&tab.closes(), &market.0);
+}
+
+#[test]
+fn an_unanswered_drop_brings_its_headlines_along_and_stays_stored_if_it_has_other_symbols() {
+    let (market, mut tab) = (market(), new_tab(&device()));
+    tab.choose([market.file("ACME.csv", 0..80)]);
+    tab.choose([market.file("ACME.csv", 75..90), news("news.csv", 5)]);
+    tab.choose([market.file("ACME.csv", 85..100), prices("OTHER.csv")]);
+    tab.choose([market.file("ACME.csv", 95..120)]);
+    tab.act(JOIN);
+    assert_closes(&tab.closes(), &market.0);
+    assert_eq!((tab.headline_count(), &tab.stored()[1..]), (5, &["ACME.csv and OTHER.csv".to_owned()][..]));
 }
 
 #[test]

@@ -258,7 +258,7 @@ impl World {
             self.models[tab].undo.clear();
             return Some("keep apart".into());
         }
-        let stored = self.stored_versions(tab);
+        let (stored, history) = (self.stored_versions(tab), self.stored_history(tab));
         self.send(tab, Event::AnswerOffer(OfferAnswer::Join));
         let (seen, still_stored) = (self.seen(tab), self.stored_versions(tab));
         let is_within = |decisions: &Decisions| {
@@ -276,6 +276,8 @@ impl World {
             decisions.symbols.iter().all(holds) && seen.decisions.headlines.is_superset(&decisions.headlines)
         };
         assert!(is_within(&earlier.decisions), "{earlier:?}\n{seen:?}");
+        let is_extended = history.iter().any(|symbol| seen.decisions.documents().is_superset(&symbol.documents));
+        assert!(history.is_empty() || (is_extended && !seen.is_received), "none of {history:?} was extended: {seen:?}");
         seen.decisions.symbols.iter().for_each(|symbol| _ = self.shelf.bars(&symbol.documents));
         let taken_in: Vec<Version> =
             stored.difference(&still_stored).filter(|version| version.lineage != earlier.lineage).cloned().collect();

@@ -8,6 +8,7 @@
 mod actions;
 mod checks;
 mod expected;
+mod history;
 mod ledger;
 mod shelf;
 mod work;
