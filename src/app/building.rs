@@ -6,7 +6,7 @@ use super::undo::Reversal;
 use super::workspace::PreferenceChange;
 use super::{Notice, State};
 use crate::analysis::Memo;
-use crate::analysis::preferences::SavedSetup;
+use crate::analysis::preferences::{Preferences, SavedSetup};
 use crate::settings::{Setting, Setup, Spelled, Text};
 use crate::setups::chips::{column_condition, looks_like_signal};
 use crate::setups::language::{Input, SetupError};
@@ -82,20 +82,45 @@ impl State {
         self.saved_setups().iter().filter(|saved| self.checked(&saved.setup).is_ok()).copied().collect()
     }
 
+    fn named_draft(&self) -> Setup {
+        Setup { name: Text::read(self.draft().name.trim()).unwrap_or_default(), ..self.draft() }
+    }
+
+    /// The variant that is shown, if the draft is the setup that has been tested.
+    fn shown_variant(&self) -> Option<usize> {
+        let outcome = self.jobs.output::<super::jobs::SetupTest>()?;
+        (outcome.result.setup == self.draft().unnamed()).then_some(outcome.shown)
+    }
+
+    /// The saved setup that saving would only give a new name, so that it keeps its record.
+    pub fn setup_to_rename(&self) -> Option<SavedSetup> {
+        let (draft, variant) = (self.named_draft(), self.shown_variant());
+        let is_same = |saved: &&SavedSetup| {
+            saved.setup.unnamed() == draft.unnamed() && variant.is_none_or(|variant| variant == saved.variant)
+        };
+        let earlier = *self.saved_setups().iter().find(is_same).filter(|saved| saved.setup != draft)?;
+        // Another tab may have saved something else under either name.
+        let is_in_way =
+            |other: &SavedSetup| [earlier.setup.name, draft.name].contains(&other.setup.name) && *other != earlier;
+        let defaults: Preferences = self.profile.get();
+        (!draft.name.is_empty() && !self.saved_setups().iter().chain(&defaults.setups).any(is_in_way))
+            .then_some(earlier)
+    }
+
     /// Saves the draft under its name, in place of any other of that name.
     pub(super) fn save_setup(&mut self) {
-        let setup = Setup { name: Text::read(self.draft().name.trim()).unwrap_or_default(), ..self.draft() };
+        let setup = self.named_draft();
         let is_saved = self.saved_setups().iter().any(|saved| saved.setup == setup);
         if is_saved || setup.name.is_empty() || self.parsed(&setup).is_err() {
             return;
         }
-        let tested =
-            self.jobs.output::<super::jobs::SetupTest>().filter(|outcome| outcome.result.setup == setup.unnamed());
         // The idea may have been tuned on any stored bars, and not only on the open ones.
         let stored = self.library.stored().filter_map(|record| Some(record.last_bar()?.min(self.platform.now().local)));
         let last_bar = self.open.symbols.iter().flat_map(super::OpenSymbol::ends).chain(stored).fold(0.0, f64::max);
-        let saved = SavedSetup { setup, variant: tested.map_or(0, |outcome| outcome.shown), last_bar };
-        self.change_preference(PreferenceChange::Setup(setup.name.spell(), Some(Box::new(saved))));
+        let new = SavedSetup { setup, variant: self.shown_variant().unwrap_or(0), last_bar };
+        let earlier = self.setup_to_rename().unwrap_or(new);
+        let saved = Box::new(SavedSetup { setup, ..earlier });
+        self.change_preference(PreferenceChange::Setup(earlier.setup.name.spell(), Some(saved)));
         if setup.unnamed() == self.settings.to_setup().unnamed() {
             self.change_settings(|settings| settings.analysis = settings.analysis.with_setup(setup));
             self.place_mut().draft = None;

@@ -35,10 +35,19 @@ pub struct Following {
     #[serde(skip)]
     shown: String,
     #[serde(skip)]
-    is_resting: bool,
-    /// None unless a new fragment waits for the analysis; then whether it has waited long enough.
-    #[serde(skip)]
-    has_waited: Option<bool>,
+    writing: Writing,
+}
+
+/// How far the address is from being written again.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Writing {
+    #[default]
+    Free,
+    /// It has just been written.
+    Resting,
+    /// A new one lets a quick analysis go first, since writing it keeps the browser about as busy.
+    Yielding,
+    Overdue,
 }
 
 impl Following {
@@ -60,6 +69,10 @@ impl State {
         self.following.settings.map_or(self.workspace.arrangement.settings, |linked| linked.current)
     }
 
+    pub fn follows_link(&self) -> bool {
+        self.following.settings.is_some()
+    }
+
     pub(super) fn follow_unless_own(&mut self, fragment: &str) {
         let fragment = fragment.trim_start_matches('#');
         self.following.shown = fragment.into();
@@ -79,8 +92,7 @@ impl State {
             place,
             fragment: None,
             shown: fragment.trim_start_matches('#').into(),
-            is_resting: self.following.is_resting,
-            has_waited: None,
+            writing: self.following.writing,
         };
         self.undo.forget_settings();
         self.messages.dismiss_errors();
@@ -96,19 +108,24 @@ impl State {
             return;
         }
         let fragment = self.settings_in_force().fragment();
-        let is_due = fragment != self.following.shown && !self.following.is_resting;
-        // A new address keeps the browser about as busy as a quick analysis does, so that goes first.
-        if is_due && self.can_stop() && self.following.has_waited != Some(true) {
-            if self.following.has_waited.replace(false).is_none() {
-                let end_wait =
-                    |state: &mut Self, ()| state.following.has_waited = state.following.has_waited.and(Some(true));
-                self.after(self.platform.sleep(ADDRESS_PAUSE_MS), end_wait);
+        let pause = |state: &mut Self, during: Writing, after: Writing| {
+            state.following.writing = during;
+            state.after(state.platform.sleep(ADDRESS_PAUSE_MS), move |state, ()| {
+                if state.following.writing == during {
+                    state.following.writing = after;
+                }
+            });
+        };
+        match (self.following.writing, self.can_stop()) {
+            (Writing::Overdue, _) if fragment == self.following.shown => self.following.writing = Writing::Free,
+            _ if fragment == self.following.shown => {}
+            (Writing::Resting, _) | (Writing::Yielding, true) => {}
+            (Writing::Free, true) => pause(self, Writing::Yielding, Writing::Overdue),
+            (Writing::Free | Writing::Yielding, false) | (Writing::Overdue, _) => {
+                self.platform.set_fragment(&fragment);
+                self.following.shown = fragment;
+                pause(self, Writing::Resting, Writing::Free);
             }
-        } else if is_due {
-            self.following.has_waited = None;
-            self.platform.set_fragment(&fragment);
-            (self.following.shown, self.following.is_resting) = (fragment, true);
-            self.after(self.platform.sleep(ADDRESS_PAUSE_MS), |state, ()| state.following.is_resting = false);
         }
         self.following.fragment = Some(self.following.shown.clone());
     }

@@ -21,6 +21,8 @@ pub trait Job: Clone + PartialEq + Serialize + DeserializeOwned + 'static {
     const ROLE: Role;
     /// How many can run side by side. Where there are several, each gets a worker of its own, which ends with it.
     const SLOTS: usize = 1;
+    /// Whether the tab keeps its output, to show after a reload until it has been made again. One job at most may.
+    const OUTLASTS_RELOAD: bool = false;
 
     /// The job that this slot should hold now, if any.
     fn wanted(state: &State, slot: usize) -> Option<Self>;

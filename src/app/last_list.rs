@@ -14,8 +14,8 @@ const MOST_BYTES: usize = 400_000;
 pub struct LastList {
     /// Says what it was made from. Empty until it has been stored.
     source: String,
-    /// The worker's message, with a character for each byte.
-    message: String,
+    /// The worker's message, with a character for each byte. None until there is one, and empty if it is too long.
+    message: Option<String>,
 }
 
 impl State {
@@ -27,33 +27,31 @@ impl State {
 
     pub(super) fn read_last_list(&mut self) {
         if let Some((source, message)) = self.platform.read_item(Area::Tab, KEY).unwrap_or_default().split_once('\0') {
-            self.last_list = LastList { source: source.into(), message: message.into() };
+            self.last_list = LastList { source: source.into(), message: Some(message.into()) };
         }
     }
 
     pub(super) fn last_list(&self) -> Option<Message> {
-        let bytes = self.last_list.message.chars().map(|byte| byte as u8);
+        let bytes = self.last_list.message.as_ref()?.chars().map(|byte| byte as u8);
         (self.list_source()? == self.last_list.source)
             .then(|| Message { bytes: bytes.collect(), attachments: Vec::new() })
     }
 
     pub(super) fn note_list(&mut self, Message { bytes, .. }: &Message) {
         let message = bytes.iter().filter(|_| bytes.len() <= MOST_BYTES).map(|&byte| char::from(byte)).collect();
-        self.last_list = LastList { source: String::new(), message };
+        self.last_list = LastList { source: String::new(), message: Some(message) };
     }
 
     pub(super) fn keep_last_list(&mut self) {
-        if self.last_list.message.is_empty() || self.is_loading() {
-            return;
-        }
-        if self.open.symbols.is_empty() {
+        let Some(message) = self.last_list.message.as_ref().filter(|_| !self.is_loading()) else { return };
+        if self.open.symbols.is_empty() || message.is_empty() {
             self.last_list = LastList::default();
             self.platform.write_item(Area::Tab, KEY, None).ok();
         } else if *self.jobs.status::<Today>() == JobStatus::Done
             && let Some(source) = self.list_source().filter(|source| *source != self.last_list.source)
         {
             // Without it, a reload only takes longer.
-            self.platform.write_item(Area::Tab, KEY, Some(&format!("{source}\0{}", self.last_list.message))).ok();
+            self.platform.write_item(Area::Tab, KEY, Some(&format!("{source}\0{message}"))).ok();
             self.last_list.source = source;
         }
     }

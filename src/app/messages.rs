@@ -103,11 +103,14 @@ impl State {
             self.messages.notice = Some(Notice::Unreadable(names));
         }
     }
-}
 
-impl super::State {
     pub(super) fn drop_outdated_notice(&mut self) {
         let has_rows = !self.open.articles.is_empty() || !self.open.ratings.is_empty();
         self.messages.notice.take_if(|notice| *notice == Notice::RowsClosed && has_rows);
+    }
+
+    /// Closed headlines are not mentioned while extending the earlier workspace would bring them back.
+    pub fn shown_notice(&self) -> Option<&Notice> {
+        self.messages.notice.as_ref().filter(|notice| **notice != Notice::RowsClosed || !self.offers.is_open())
     }
 }

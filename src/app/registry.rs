@@ -17,6 +17,7 @@ pub struct JobType {
     pub id: fn() -> TypeId,
     pub role: Role,
     pub slots: usize,
+    pub outlasts_reload: bool,
     pub wanted: fn(&State, usize) -> Option<Rc<dyn AnyJob>>,
     /// Also returns the values that the worker goes on holding.
     pub decode: fn(Message) -> (Result<Output, JobError>, HeldValues),
@@ -28,6 +29,7 @@ impl JobType {
             id: TypeId::of::<J>,
             role: J::ROLE,
             slots: J::SLOTS,
+            outlasts_reload: J::OUTLASTS_RELOAD,
             wanted: |state, slot| Some(Rc::new(J::wanted(state, slot)?)),
             decode: |message| {
                 let (result, held) = message.decode_with_held::<Result<J::Output, JobError>>();

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::job::{Job, JobError, Role};
-use super::jobs::{TYPES, Today};
+use super::jobs::TYPES;
 use super::platform::WorkerId;
 use super::registry::{AnyJob, Output};
 use super::transport::{Message, Reply, SlotId, WorkerFault};
@@ -164,7 +164,7 @@ impl State {
             .filter(|slot| job.has_topic_of(&*slot.job))
             .map_or((generation, None), |slot| (slot.first_generation, slot.output));
         let output = output.or_else(|| {
-            let before_reload = (id == slot_of::<Today>(0)).then(|| self.last_list())??;
+            let before_reload = TYPES[id.job].outlasts_reload.then(|| self.last_list())??;
             Some((TYPES[id.job].decode)(before_reload).0.ok()?.into())
         });
         let status = JobStatus::Running(0.0);
@@ -186,7 +186,7 @@ impl State {
             }
             Reply::Output { slot, generation, result, is_last } => {
                 let is_current = |own: &Slot| own.generation == generation && own.status.is_running();
-                if slot == slot_of::<Today>(0) && self.jobs.slots.get(&slot).is_some_and(is_current) {
+                if TYPES[slot.job].outlasts_reload && self.jobs.slots.get(&slot).is_some_and(is_current) {
                     self.note_list(&result);
                 }
                 let (result, held) = (TYPES[slot.job].decode)(result);

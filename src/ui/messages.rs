@@ -120,11 +120,7 @@ fn damage(state: &State, store: &Store) -> Html {
 }
 
 pub fn notice(state: &State, store: &Store) -> Html {
-    // Extending the earlier workspace would bring them back.
-    let is_early = |notice: &&Notice| **notice == Notice::RowsClosed && state.offers.is_open();
-    let Some(notice) = state.messages.notice.as_ref().filter(|notice| !is_early(notice)) else {
-        return Html::default();
-    };
+    let Some(notice) = state.shown_notice() else { return Html::default() };
     html! {
         <div class="banner">
             <p role="status">{notice.to_string()}</p>

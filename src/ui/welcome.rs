@@ -12,6 +12,7 @@ use crate::app::jobs::WarmUp;
 use crate::app::jobs::warm_up::Example;
 use crate::app::{Event, SAMPLES, Sample, State};
 use crate::patterns::matches::Match;
+use crate::settings::Spelled;
 use crate::words::percent;
 
 const RECENT: usize = 4;
@@ -29,6 +30,12 @@ pub fn view(state: &State, store: &Store) -> Html {
                 <button class="link" onclick={store.on(Event::ShowLesson(true))}>{"Take the short lesson"}</button></p>
             if !state.open.articles.is_empty() || !state.open.ratings.is_empty() {
                 <p class="verdict" role="status">{"Your headlines or ratings are in. Now open the prices that they are about."}</p>
+            }
+            if !state.settings.setup.is_empty() && state.follows_link() {
+                <p class="verdict" role="status">{"The link brings the setup "}<code>{state.settings.setup.spell()}</code>{". Open prices, and it is tested on them."}</p>
+            }
+            if state.library.has_failed_to_list() {
+                <p class="caution" role="status">{"This browser refuses storage, so nothing is kept through a reload. Share saves your work as a file."}</p>
             }
             { for open_portfolio(store).map(|onclick| html! {
                 <p class="verdict"><button class="primary" {onclick}>{"Open today's portfolio"}</button>{" This site collects its prices and headlines for you."}</p>

@@ -105,3 +105,19 @@ test("a long test shows its progress, and can be stopped and taken up again", as
   await app.button("Try again").click();
   await expect(page.locator("#heat-map td")).toHaveCount(400, { timeout: 90_000 });
 });
+
+test("a link's setup says that it waits for prices, and a saved one can be renamed", async ({ app, page }) => {
+  await app.visit("#setup=close > open&tab=setups");
+  await expect(page.locator(".welcome")).toContainText("The link brings the setup close > open.");
+  await app.open(SAMPLE);
+  await expect(verdict(page)).toContainText("close > open");
+  for (const [name, command] of [
+    ["Rise", "Save"],
+    ["Up day", "Rename"],
+  ]) {
+    await page.getByLabel("Name of the setup").fill(name);
+    await page.locator("#builder").getByRole("button", { name: command, exact: true }).click();
+    await expect(app.button("Saved")).toBeDisabled();
+  }
+  await expect(app.button(/^Forget (Rise|Up day)$/)).toHaveAccessibleName("Forget Up day");
+});

@@ -16,7 +16,7 @@ pub struct Today {
     pooled: Pooled,
     /// With the saved setups that can be tested here, if there are any.
     setups: Option<(SetupInputs, Vec<(SavedSetup, SetupRequest)>)>,
-    /// For each symbol with an older file, the time of that file's last bar.
+    /// For each symbol that has new bars, the time of its older file's last bar.
     seen_until: Vec<(SymbolId, f64)>,
     now: Now,
 }
@@ -32,14 +32,18 @@ impl Today {
     pub(super) fn for_state(state: &State) -> Self {
         let request = |saved: SavedSetup| (saved, state.setup_request(saved.setup, Scope::All));
         let setups: Vec<_> = state.followed_setups().into_iter().map(request).collect();
-        let seen_until = |symbol: &OpenSymbol| {
+        let ends = |symbol: &OpenSymbol| {
             let newest = symbol.ends().fold(f64::MIN, f64::max);
-            Some((symbol.id, symbol.ends().filter(|&end| end < newest).reduce(f64::max)?))
+            Some((symbol.id, symbol.ends().filter(|&end| end < newest).reduce(f64::max)?, newest))
         };
+        let extended: Vec<(SymbolId, f64, f64)> = state.open.symbols.iter().filter_map(ends).collect();
+        // A symbol that the latest files did not extend has nothing after the bars that were there before them.
+        let last_time = extended.iter().map(|&(_, seen, _)| seen).fold(f64::MIN, f64::max);
+        let fresh = extended.into_iter().filter(|&(.., newest)| newest > last_time);
         Self {
             pooled: Pooled::for_state(state),
             setups: (!setups.is_empty()).then(|| (state.setup_inputs(Scope::All), setups)),
-            seen_until: state.open.symbols.iter().filter_map(seen_until).collect(),
+            seen_until: fresh.map(|(id, seen, _)| (id, seen)).collect(),
             now: state.open.read_at,
         }
     }
@@ -64,6 +68,7 @@ impl Job for Today {
     type Output = TodaysList;
 
     const ROLE: Role = Role::Report;
+    const OUTLASTS_RELOAD: bool = true;
 
     fn wanted(state: &State, _: usize) -> Option<Self> {
         state.subject_after(Mark::PatternsRanked).filter(|_| state.shows(Tab::Symbols))?;

@@ -17,7 +17,7 @@ impl State {
         let is_removed = |record: &Record| match &announcement {
             Announcement::Changed { removed } if removed.is_empty() => false,
             Announcement::Changed { removed } => {
-                removed.contains(&record.key) || (is_open(record) && removed.contains(&record.version()))
+                removed.contains(&record.key) || (is_open(record) && removed.contains(record.version()))
             }
             Announcement::Cleared => !record.workspace.contents.files.is_empty(),
         };

@@ -3,14 +3,13 @@
 //! A stored record is never changed. Each change makes a new one, which replaces the record that it grew from in one
 //! transaction. Two tabs that change the same workspace therefore end with a record each, and need no lock.
 
-use crate::sorting::sort_by;
-
 mod listing;
 mod persistence;
 mod recall;
 mod session;
 mod twins;
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -22,6 +21,7 @@ pub(super) use session::Session;
 use super::platform::StorageError;
 use super::transport::Blob;
 use super::workspace::{FileEntry, Workspace, to_json};
+use crate::sorting::sort_by;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 enum Status {
@@ -44,6 +44,7 @@ pub struct Record {
     pub saved_at: f64,
     status: Status,
     contents_json: Rc<str>,
+    version: OnceCell<String>,
     /// The keys of its files, as its row lists them, or the row that it is to replace.
     file_keys: Vec<String>,
     /// Whether this tab sees to it that its files are stored, and copied under their hashes.
@@ -64,6 +65,7 @@ impl Record {
             saved_at,
             status,
             contents_json,
+            version: OnceCell::new(),
             file_keys: Vec::new(),
             is_watched: false,
             is_behind: false,
@@ -218,7 +220,7 @@ impl Library {
     /// As [`Self::discard`], and other tabs are told that the user wants it gone.
     pub(super) fn remove(&mut self, key: &str) -> Option<Workspace> {
         let record = self.record(key)?;
-        self.removals.extend([record.key.clone(), record.version()]);
+        self.removals.extend([record.key.clone(), record.version().clone()]);
         self.discard(key)
     }
 

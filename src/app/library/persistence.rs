@@ -62,7 +62,7 @@ impl Library {
         self.sync.is_listed
     }
 
-    pub(super) fn has_failed_to_list(&self) -> bool {
+    pub fn has_failed_to_list(&self) -> bool {
         self.sync.has_failed_to_list
     }
 

@@ -15,14 +15,16 @@ impl Record {
     }
 
     /// The same for twins, so that a tab knows its work in a record whose key it never learnt.
-    pub(super) fn version(&self) -> String {
-        let lineage = xxh3_64(self.workspace.arrangement.lineage.as_bytes());
-        format!("version-{:016x}", xxh3_64_with_seed(self.contents_json.as_bytes(), lineage))
+    pub(super) fn version(&self) -> &String {
+        self.version.get_or_init(|| {
+            let lineage = xxh3_64(self.workspace.arrangement.lineage.as_bytes());
+            format!("version-{:016x}", xxh3_64_with_seed(self.contents_json.as_bytes(), lineage))
+        })
     }
 }
 
 impl Library {
-    pub(in crate::app) fn open_version(&self) -> Option<String> {
+    pub(in crate::app) fn open_version(&self) -> Option<&String> {
         Some(self.record(self.open.as_ref()?)?.version())
     }
 

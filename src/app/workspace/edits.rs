@@ -19,7 +19,7 @@ pub enum PreferenceChange {
     AllGrades(Grades),
     /// The starting weights of a symbol, or with no name those that have none.
     SavedWeights(Option<String>, Option<SavedWeights>),
-    /// By its name. None forgets it.
+    /// By its name, which the new one may change. None forgets it.
     Setup(String, Option<Box<SavedSetup>>),
 }
 
@@ -54,6 +54,7 @@ impl PreferenceChange {
             Self::Setup(name, saved) => {
                 let place = preferences.setups.iter().position(|known| *known.setup.name == name);
                 let places = place.map_or(0..0, |place| place..place + 1);
+                let name = saved.as_ref().map_or(name, |saved| saved.setup.name.to_string());
                 let before = preferences.setups.splice(places, saved.map(|saved| *saved)).next();
                 Self::Setup(name, before.map(Box::new))
             }
@@ -70,7 +71,12 @@ impl PreferenceChange {
             Self::Setup(..) => 4,
         };
         match (self, other) {
-            (Self::Setup(own, _), Self::Setup(other, _)) => own == other,
+            (Self::Setup(own, own_saved), Self::Setup(other, other_saved)) => {
+                let names = |name: &String, saved: &Option<Box<SavedSetup>>| {
+                    [name.clone(), saved.as_ref().map_or(name.clone(), |saved| saved.setup.name.to_string())]
+                };
+                names(own, own_saved).iter().any(|name| names(other, other_saved).contains(name))
+            }
             (Self::SavedWeights(own, _), Self::SavedWeights(other, _)) => own == other,
             _ => subject(self) == subject(other),
         }
@@ -87,10 +93,10 @@ impl PreferenceChange {
                 preferences.own_weights(symbol.as_ref()?).map(|_| "The earlier starting weights were replaced.")
             }
             Self::Setup(name, saved) => {
-                let text = if saved.is_some() {
-                    "The earlier setup of that name was replaced."
-                } else {
-                    "The setup was forgotten."
+                let text = match saved {
+                    Some(saved) if *saved.setup.name == **name => "The earlier setup of that name was replaced.",
+                    Some(_) => "The setup was renamed.",
+                    None => "The setup was forgotten.",
                 };
                 preferences.setups.iter().any(|known| *known.setup.name == **name).then_some(text)
             }

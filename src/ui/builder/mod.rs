@@ -111,6 +111,11 @@ fn rules(draft: &Setup, store: &Store) -> Html {
 
 fn saving(draft: &Setup, is_valid: bool, state: &State, store: &Store) -> Html {
     let is_saved = state.saved_setups().iter().any(|saved| saved.setup == *draft);
+    let label = match state.setup_to_rename() {
+        _ if is_saved => "Saved",
+        Some(_) => "Rename",
+        None => "Save",
+    };
     let oninput = store.with(|event: InputEvent| {
         Event::EditSetup(Setting::SetupName, event.target_unchecked_into::<HtmlInputElement>().value())
     });
@@ -121,7 +126,7 @@ fn saving(draft: &Setup, is_valid: bool, state: &State, store: &Store) -> Html {
     html! {
         <div class="pair">
             <input aria-label="Name of the setup" placeholder="Name it to keep it" maxlength={LONGEST_NAME.to_string()} value={draft.name.spell()} {oninput} {onkeydown} />
-            <button type="button" disabled={!is_valid || is_saved || draft.name.trim().is_empty()} onclick={store.on(Event::SaveSetup)}>{if is_saved { "Saved" } else { "Save" }}</button>
+            <button type="button" disabled={!is_valid || is_saved || draft.name.trim().is_empty()} onclick={store.on(Event::SaveSetup)}>{label}</button>
             <button type="button" disabled={*draft == Setup::default()} onclick={store.on(Event::LoadSetup(Setup::default().into()))}>{"New"}</button>
         </div>
     }

@@ -9,6 +9,7 @@ use crate::app::{Event, State};
 use crate::series::time;
 use crate::settings::{Spelled, ViewSetting, round_trip};
 use crate::setups::family::{LEAST_BLOCKS, LEAST_TRADES};
+use crate::setups::returns::LEAST_SYMBOLS;
 use crate::setups::verdict::{Judgement, Verdict};
 use crate::ui::parts::figures::count;
 use crate::ui::parts::traded::{compared_with, return_text};
@@ -74,9 +75,14 @@ fn reasons(variant: &VariantResult, result: &SetupResult, costs: f64) -> String 
         return shortfall(variant, result);
     };
     let exits = if variant.rules.has_levels() { " (leaving at the close of a bar that touches a level)" } else { "" };
+    let all = counted(judgement.train.trades as usize, "trade");
+    let trades = if lead.trades == judgement.train.trades {
+        format!("its {all}")
+    } else {
+        format!("the {} of its {all} that can be compared with {LEAST_SYMBOLS} or more symbols", count(lead.trades))
+    };
     let training = format!(
-        "In the training part its {} returned {} each before costs{exits}, against {} for {} (p-value {}).",
-        counted(lead.trades as usize, "trade"),
+        "In the training part {trades} returned {} each before costs{exits}, against {} for {} (p-value {}).",
         return_text(lead.own),
         return_text(lead.base),
         compared_with(judgement.comparison),

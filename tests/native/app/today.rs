@@ -10,9 +10,10 @@ use wickwise::app::offers::OfferAnswer;
 use wickwise::app::workspace::PreferenceChange;
 use wickwise::app::{Event, jobs};
 use wickwise::export::Sheet;
+use wickwise::series::time::date_text;
 use wickwise::settings::{Setup, Spelled};
 
-use super::files::{Market, date, file};
+use super::files::{HEADER, Market, date, file};
 use super::user::{User, bytes_of, device, load, new_tab, other_device, reload, set};
 use crate::support::{assert_close, bytes, corpus};
 
@@ -186,4 +187,65 @@ fn a_reload_shows_the_last_list_at_once_unless_it_was_made_from_something_else()
     tab.wait();
     tab.act(Event::ForgetEverything);
     assert!(tab.session().items.is_empty());
+}
+
+#[test]
+fn a_list_that_is_too_long_to_keep_takes_the_last_one_out_of_storage() {
+    let (device, market) = (device(), Market::new(1, 80.0, 40));
+    device.skip::<jobs::Scans>();
+    let mut tab = new_tab(&device);
+    let has_list = |tab: &Tab| tab.session().items.contains_key("wickwise.2.today");
+    tab.choose([market.file("A.csv", 0..40)]);
+    tab.act(set("tab", "symbols"));
+    assert!(has_list(&tab));
+    let symbol = |number: usize| market.stamped(0..3, |bar| format!("{number:060},{}", date(bar))).replace(HEADER, "");
+    tab.choose([file("many.csv", format!("Symbol,{HEADER}{}", (0..5000).map(symbol).collect::<String>()))]);
+    assert_eq!((tab.state.jobs.output::<jobs::Today>().unwrap().today.symbols.len(), has_list(&tab)), (5000, false));
+}
+
+#[test]
+fn bars_are_new_only_in_the_symbols_that_the_latest_files_extended() {
+    let (markets, mut tab) = ([1, 2].map(|seed| Market::new(seed, 80.0, 200)), new_tab(&device()));
+    tab.act(set("tab", "symbols"));
+    let first_new = |tab: &Tab| {
+        let list = tab.state.jobs.output::<jobs::Today>().unwrap();
+        let of = |name: &str| list.today.symbols.iter().find(|symbol| symbol.name == name).unwrap().first_new;
+        [of("A"), of("B")]
+    };
+    for bars in [0..150, 140..170] {
+        tab.choose([markets[0].file("A.csv", bars.clone()), markets[1].file("B.csv", bars)]);
+        tab.act(Event::AnswerOffer(OfferAnswer::Join));
+    }
+    assert_eq!(first_new(&tab), [Some(150), Some(150)]);
+    for (market, name, expected) in [(0, "A.csv", [Some(170), None]), (1, "B.csv", [Some(170), Some(170)])] {
+        tab.choose([markets[market].file(name, 160..200)]);
+        tab.act(Event::AnswerOffer(OfferAnswer::Join));
+        assert_eq!(first_new(&tab), expected);
+    }
+}
+
+#[test]
+fn a_renamed_setup_keeps_its_record_and_never_takes_anothers_place() {
+    let (market, device) = (Market::new(1, 80.0, 500), device());
+    let mut tab = new_tab(&device);
+    tab.choose([market.file("ACME.csv", 0..400)]);
+    save(&mut tab, "setup=close > close[1]&setup_name=Rise");
+    tab.choose([market.file("ACME.csv", 390..440)]);
+    tab.act(Event::AnswerOffer(OfferAnswer::Join));
+    let saved = |tab: &Tab| {
+        assert_eq!(tab.state.saved_setups(), tab.state.profile.defaults().preferences.setups);
+        let setups = tab.state.saved_setups().iter();
+        setups.map(|saved| format!("{} {}", &*saved.setup.name, date_text(saved.last_bar))).collect::<Vec<_>>()
+    };
+    let since = |name: &str, bar: usize| format!("{name} {}", date(bar));
+    save(&mut tab, "setup=close > close[1]&setup_name=Up");
+    assert_eq!((saved(&tab), tab.state.undo.last()), (vec![since("Up", 399)], Some("The setup was renamed.")));
+    tab.act(Event::Undo);
+    assert_eq!(saved(&tab), [since("Rise", 399)]);
+
+    // Once the old name is in use again, going back to it would give two of one name.
+    save(&mut tab, "setup=close > close[1]&setup_name=Up");
+    save(&mut tab, "setup=close > open&setup_name=Rise");
+    assert_ne!(tab.state.undo.last(), Some("The setup was renamed."));
+    assert_eq!(saved(&reload(&device, tab)), [since("Rise", 439), since("Up", 399)]);
 }
