@@ -137,11 +137,19 @@ impl State {
         if files.is_empty() {
             return;
         }
-        let mut entries = Vec::new();
+        let (mut entries, day) = (Vec::new(), (self.platform.now().local / time::DAY) as u32);
         for ChosenFile { name, blob, address } in files {
             let id = FileId(self.platform.random());
             let key = format!("chosen-{:016x}", id.0);
-            entries.push(FileEntry { id, name, size: blob.size(), key: key.clone(), address, ..FileEntry::default() });
+            entries.push(FileEntry {
+                id,
+                name,
+                size: blob.size(),
+                key: key.clone(),
+                address,
+                day,
+                ..FileEntry::default()
+            });
             self.library.hold([(key, blob)]);
         }
         self.begin_opening(entries, mode, None);

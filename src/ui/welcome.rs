@@ -12,7 +12,6 @@ use crate::app::jobs::WarmUp;
 use crate::app::jobs::warm_up::Example;
 use crate::app::{Event, SAMPLES, Sample, State};
 use crate::patterns::matches::Match;
-use crate::settings::Spelled;
 use crate::words::percent;
 
 const RECENT: usize = 4;
@@ -32,7 +31,7 @@ pub fn view(state: &State, store: &Store) -> Html {
                 <p class="verdict" role="status">{"Your headlines or ratings are in. Now open the prices that they are about."}</p>
             }
             if !state.settings.setup.is_empty() && state.follows_link() {
-                <p class="verdict" role="status">{"The link brings the setup "}<code>{state.settings.setup.spell()}</code>{". Open prices, and it is tested on them."}</p>
+                <p class="verdict" role="status">{format!("The link brings the setup “{}”. Open prices, and it is tested on them.", &*state.settings.setup)}</p>
             }
             if state.library.has_failed_to_list() {
                 <p class="caution" role="status">{"This browser refuses storage, so nothing is kept through a reload. Share saves your work as a file."}</p>

@@ -108,7 +108,7 @@ test("a long test shows its progress, and can be stopped and taken up again", as
 
 test("a link's setup says that it waits for prices, and a saved one can be renamed", async ({ app, page }) => {
   await app.visit("#setup=close > open&tab=setups");
-  await expect(page.locator(".welcome")).toContainText("The link brings the setup close > open.");
+  await expect(page.locator(".welcome")).toContainText("The link brings the setup “close > open”.");
   await app.open(SAMPLE);
   await expect(verdict(page)).toContainText("close > open");
   for (const [name, command] of [
@@ -119,5 +119,6 @@ test("a link's setup says that it waits for prices, and a saved one can be renam
     await page.locator("#builder").getByRole("button", { name: command, exact: true }).click();
     await expect(app.button("Saved")).toBeDisabled();
   }
+  await page.getByText("Your setups, your tries and the examples").click();
   await expect(app.button(/^Forget (Rise|Up day)$/)).toHaveAccessibleName("Forget Up day");
 });

@@ -50,6 +50,11 @@ impl Job for Extracts {
         Some(Self { subject, shares: shares.into(), params })
     }
 
+    /// The helpers would take the core on which the page draws the first scores.
+    fn waits(&self, state: &State) -> bool {
+        state.awaits(Mark::PatternsRanked)
+    }
+
     async fn run(self, context: &Context) -> Result<Self::Output, JobError> {
         let (analysis, params) =
             (context.analysis(&self.subject)?, self.params.unwrap_or((&Settings::default()).into()));

@@ -1,5 +1,7 @@
 //! Today's list.
 
+use rustc_hash::FxHashMap;
+
 use super::Pooled;
 use super::prelude::*;
 use crate::analysis::preferences::SavedSetup;
@@ -28,29 +30,33 @@ pub struct TodaysList {
     pub today: today::Today,
 }
 
+/// Only for the symbols that were extended on the latest day on which any was.
+fn seen_until(state: &State) -> Vec<(SymbolId, f64)> {
+    let days: FxHashMap<_, _> = state.workspace.contents.files.iter().map(|file| (file.id, file.day)).collect();
+    let extension = |symbol: &OpenSymbol| {
+        let (newest, file) = symbol.ends().zip(&symbol.files).max_by(|a, b| a.0.total_cmp(&b.0))?;
+        Some((symbol.id, symbol.ends().filter(|&end| end < newest).reduce(f64::max)?, days.get(file)))
+    };
+    let extended = state.open.symbols.iter().filter_map(extension);
+    let latest = extended.clone().filter_map(|(.., day)| day).max();
+    extended.filter(|(.., day)| *day == latest).map(|(id, seen, _)| (id, seen)).collect()
+}
+
 impl Today {
     pub(super) fn for_state(state: &State) -> Self {
         let request = |saved: SavedSetup| (saved, state.setup_request(saved.setup, Scope::All));
         let setups: Vec<_> = state.followed_setups().into_iter().map(request).collect();
-        let ends = |symbol: &OpenSymbol| {
-            let newest = symbol.ends().fold(f64::MIN, f64::max);
-            Some((symbol.id, symbol.ends().filter(|&end| end < newest).reduce(f64::max)?, newest))
-        };
-        let extended: Vec<(SymbolId, f64, f64)> = state.open.symbols.iter().filter_map(ends).collect();
-        // A symbol that the latest files did not extend has nothing after the bars that were there before them.
-        let last_time = extended.iter().map(|&(_, seen, _)| seen).fold(f64::MIN, f64::max);
-        let fresh = extended.into_iter().filter(|&(.., newest)| newest > last_time);
         Self {
             pooled: Pooled::for_state(state),
             setups: (!setups.is_empty()).then(|| (state.setup_inputs(Scope::All), setups)),
-            seen_until: fresh.map(|(id, seen, _)| (id, seen)).collect(),
+            seen_until: seen_until(state),
             now: state.open.read_at,
         }
     }
 
     pub(super) async fn list(&self, context: &Context) -> Result<TodaysList, JobError> {
         let (pooled, (open, ids)) = (self.pooled.patterns(context).await, self.pooled.market.load(context).await);
-        let seen_until: rustc_hash::FxHashMap<_, _> = self.seen_until.iter().copied().collect();
+        let seen_until: FxHashMap<_, _> = self.seen_until.iter().copied().collect();
         let mut today = today::Today::new(&open, ids.iter().map(|id| seen_until.get(id).copied()), self.now);
         today.add_patterns(&open, &pooled.patterns, self.pooled.params.horizon, self.pooled.params.trend_filter).await;
         if let Some((inputs, setups)) = &self.setups {

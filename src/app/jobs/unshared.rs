@@ -22,6 +22,10 @@ impl Job for Unshared {
         Some(Self { subject, helped: shares, params: (&state.settings).into() })
     }
 
+    fn waits(&self, state: &State) -> bool {
+        state.jobs.is_running::<Extracts>()
+    }
+
     async fn run(self, context: &Context) -> Result<(), JobError> {
         context.analysis(&self.subject)?.run_unshared(&self.helped, &self.params, &context.progress).await;
         Ok(())

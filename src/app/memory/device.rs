@@ -11,6 +11,7 @@ use crate::app::job::Job;
 use crate::app::platform::{Announcement, Database, Format1Row, Listing, Row, StorageError, Stored, Transaction};
 use crate::app::scheduler::slot_of;
 use crate::app::transport::{Blob, LocalFuture};
+use crate::series::time::DAY;
 use crate::task::yield_now;
 
 #[derive(Clone, Default)]
@@ -61,6 +62,10 @@ impl Device {
         copy.skipped_jobs.replace(self.skipped_jobs.borrow().clone());
         copy.random.replace(self.random.borrow().clone().fork());
         copy
+    }
+
+    pub fn wait_a_day(&self) {
+        self.now.update(|Now { utc, local }| Now { utc: utc + DAY, local: local + DAY });
     }
 
     /// Gives this device ids and keys of its own.

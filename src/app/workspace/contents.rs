@@ -37,6 +37,8 @@ pub struct FileEntry {
     pub hash: Option<String>,
     /// Where it is hosted beside the app, so that a link can name it.
     pub address: Option<String>,
+    /// The day on which it was chosen, on the user's clock, in days since 1970. 0 if that was not kept.
+    pub day: u32,
     pub answers: Vec<Answer>,
     /// Its documents that did not open. They are not tried again unasked.
     pub failures: Vec<Failure>,

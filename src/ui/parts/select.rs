@@ -42,14 +42,16 @@ fn Select(SelectProps { label, options, chosen, onchange }: &SelectProps) -> Htm
     use_effect_with((place, drawn.len()), move |_| {
         drop(element.cast::<HtmlSelectElement>().inspect(|select| select.set_selected_index(place as i32)))
     });
+    let first = drawn.start;
     let onchange = onchange.reform(move |event: web_sys::Event| {
-        drawn.start + event.target_unchecked_into::<HtmlSelectElement>().selected_index().max(0) as usize
+        first + event.target_unchecked_into::<HtmlSelectElement>().selected_index().max(0) as usize
     });
     // Safari gives a list no focus when it is clicked.
     let fill = Callback::from(move |()| is_in_use.set(true));
     html! {
         <select ref={node} aria-label={label.clone()} {onchange} onfocus={fill.reform(drop)} onpointerdown={fill.reform(drop)}>
-            { for options[drawn].iter().map(|option| html! { <option>{option}</option> }) }
+            // With keys, the chosen option stays the same element, which the browser opens the list at.
+            { for drawn.map(|place| html! { <option key={place}>{&options[place]}</option> }) }
         </select>
     }
 }

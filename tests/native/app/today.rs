@@ -204,22 +204,26 @@ fn a_list_that_is_too_long_to_keep_takes_the_last_one_out_of_storage() {
 }
 
 #[test]
-fn bars_are_new_only_in_the_symbols_that_the_latest_files_extended() {
-    let (markets, mut tab) = ([1, 2].map(|seed| Market::new(seed, 80.0, 200)), new_tab(&device()));
+fn bars_are_new_only_in_the_symbols_that_were_extended_on_the_latest_day() {
+    let (markets, device) = ([1, 2].map(|seed| Market::new(seed, 80.0, 200)), device());
+    let mut tab = new_tab(&device);
     tab.act(set("tab", "symbols"));
     let first_new = |tab: &Tab| {
         let list = tab.state.jobs.output::<jobs::Today>().unwrap();
         let of = |name: &str| list.today.symbols.iter().find(|symbol| symbol.name == name).unwrap().first_new;
         [of("A"), of("B")]
     };
-    for bars in [0..150, 140..170] {
-        tab.choose([markets[0].file("A.csv", bars.clone()), markets[1].file("B.csv", bars)]);
+    // B's market is always some days behind A's.
+    for end in [150, 151] {
+        tab.choose([markets[0].file("A.csv", 0..end), markets[1].file("B.csv", 0..end - 3)]);
         tab.act(Event::AnswerOffer(OfferAnswer::Join));
     }
-    assert_eq!(first_new(&tab), [Some(150), Some(150)]);
-    for (market, name, expected) in [(0, "A.csv", [Some(170), None]), (1, "B.csv", [Some(170), Some(170)])] {
-        tab.choose([markets[market].file(name, 160..200)]);
+    assert_eq!(first_new(&tab), [Some(150), Some(147)]);
+    device.wait_a_day();
+    for (market, name, expected) in [(1, "B.csv", [None, Some(148)]), (0, "A.csv", [Some(151), Some(148)])] {
+        tab.choose([markets[market].file(name, 140..160)]);
         tab.act(Event::AnswerOffer(OfferAnswer::Join));
+        tab = reload(&device, tab);
         assert_eq!(first_new(&tab), expected);
     }
 }
