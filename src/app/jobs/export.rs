@@ -77,7 +77,10 @@ impl Job for Export {
             request,
             shown: state.inputs_of(state.symbol()?),
             subjects: state.open.symbols.iter().map(|symbol| symbol.subject.clone()).collect(),
-            runs: if request.reads_all_runs() { Scans::runs(state) } else { Vec::new() },
+            runs: (0..state.open.symbols.len())
+                .filter(|_| request.reads_all_runs())
+                .map(|place| Scans::runs(state, place))
+                .collect(),
             failures: state.failures().map(|(_, failure)| failure.clone()).collect(),
             settings: state.settings,
             pooled: Pooled::for_state(state),

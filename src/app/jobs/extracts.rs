@@ -1,5 +1,6 @@
 //! What the helpers need of a long series.
 
+use super::Scans;
 use super::prelude::*;
 use crate::analysis::helping::{Extract, Share};
 use crate::analysis::params::CallParams;
@@ -45,7 +46,8 @@ impl Job for Extracts {
     fn wanted(state: &State, _: usize) -> Option<Self> {
         let shares = Share::helped(state.platform.cores());
         let is_worth_it = state.is_chart_current() && state.bar_count() >= LEAST_BARS && !shares.is_empty();
-        let subject = state.subject_after(Mark::ChartDrawn).filter(|_| is_worth_it)?;
+        let subject =
+            state.subject_after(Mark::ChartDrawn).filter(|_| is_worth_it && Scans::runs_of_shown(state).is_none())?;
         let params = shares.contains(&Share::LatestPrices).then(|| Share::LatestPrices.params(&state.settings));
         Some(Self { subject, shares: shares.into(), params })
     }

@@ -1,7 +1,5 @@
 //! The scanner: every open symbol's line, and its share of the study. The symbols are dealt out to several workers.
 
-use rustc_hash::FxHashMap;
-
 use super::prelude::*;
 use crate::analysis::made_runs::MadeRuns;
 use crate::analysis::params::ScanParams;
@@ -27,8 +25,8 @@ pub struct Scans {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Scanned {
     pub scans: Vec<(SymbolId, Result<Scan, JobError>)>,
-    /// For the report.
-    runs: Vec<(SymbolId, Packed<MadeRuns>)>,
+    /// In the same order, so that neither the report nor showing a symbol has to make them again.
+    runs: Vec<Option<Packed<MadeRuns>>>,
     /// Once all are scanned.
     pub pools: Option<Packed<Pools>>,
 }
@@ -42,12 +40,15 @@ impl Scans {
         }
     }
 
-    /// Each open symbol's runs, if its scanner has finished.
-    pub(super) fn runs(state: &State) -> Vec<Option<Packed<MadeRuns>>> {
-        let outputs: Vec<_> = (0..Self::count(state)).filter_map(|slot| state.jobs.output_at::<Self>(slot)).collect();
-        let runs: FxHashMap<_, _> =
-            outputs.iter().flat_map(|scanned| &scanned.runs).map(|(id, runs)| (*id, runs)).collect();
-        state.open.symbols.iter().map(|symbol| runs.get(&symbol.id).map(|&runs| runs.clone())).collect()
+    /// The runs of the open symbol at this place, if its scanner has finished.
+    pub(super) fn runs(state: &State, place: usize) -> Option<Packed<MadeRuns>> {
+        let count = Some(Self::count(state)).filter(|&count| count > 0)?;
+        state.jobs.output_at::<Self>(place % count)?.runs.get(place / count)?.clone()
+    }
+
+    pub(super) fn runs_of_shown(state: &State) -> Option<Packed<MadeRuns>> {
+        let shown = state.symbol()?.id;
+        Self::runs(state, state.open.symbols.iter().position(|symbol| symbol.id == shown)?)
     }
 }
 
@@ -77,11 +78,12 @@ impl Job for Scans {
                 let analysis = context.analysis_of_any(subject)?;
                 analysis.set_articles_and_ratings(news.clone());
                 analysis.pool(&mut pools, &self.params.calls, &progress).await;
-                scanned.runs.push((*id, Packed::new(&analysis.made_runs(&self.params.calls))));
-                Ok(analysis.scan(self.now, &self.params, &progress).await)
+                let runs = Packed::new(&analysis.made_runs(&self.params.calls));
+                Ok((analysis.scan(self.now, &self.params, &progress).await, runs))
             };
-            let scan = scan.await;
-            scanned.scans.push((*id, scan));
+            let result: Result<_, JobError> = scan.await;
+            scanned.runs.push(result.as_ref().ok().map(|(_, runs)| runs.clone()));
+            scanned.scans.push((*id, result.map(|(scan, _)| scan)));
             if place < SCANS_AT_ONCE || scanned.scans.len() == SCANS_AT_ONCE {
                 context.send_part::<Self>(std::mem::take(&mut scanned));
             }

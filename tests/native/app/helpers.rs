@@ -75,6 +75,21 @@ fn a_long_series_leaves_no_core_idle_and_crowds_none() {
 }
 
 #[test]
+fn a_symbol_that_has_been_scanned_is_shown_without_helpers() {
+    let (texts, mut tab) = ([minutes(400), minutes(50_000).replace("2023-", "2021-")], new_tab(&device()));
+    tab.choose([file("A.csv", texts[0].clone()), file("B.csv", texts[1].clone())]);
+    tab.send(Event::ShowSymbol(tab.id("B")));
+    while !tab.take_steps(1) {
+        assert_eq!(tab.workers().len(), 1);
+    }
+    assert_as_alone(&tab, &texts[1]);
+    tab.act(Event::ShowSymbol(tab.id("A")));
+    assert_as_alone(&tab, &texts[0]);
+    tab.act(set("tolerance", "0.3"));
+    assert_as_alone(&tab, &texts[0]);
+}
+
+#[test]
 fn runs_that_are_handed_on_are_not_made_again() {
     let (calls, progress): (CallParams, _) = (params(&settings("")), Progress::default());
     let [own, other] = [1, 2].map(|seed| analyse(daily(coarse_walk(seed, 600))));

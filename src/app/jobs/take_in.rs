@@ -1,7 +1,7 @@
-//! Handing the helpers' runs to the shown symbol's analysis, where the jobs after this one find them.
+//! Handing the runs of the helpers, or of a scanner, to the shown symbol's analysis, where later jobs find them.
 
-use super::Helper;
 use super::prelude::*;
+use super::{Helper, Scans};
 use crate::analysis::made_runs::MadeRuns;
 use crate::app::transport::Packed;
 
@@ -18,7 +18,8 @@ impl Job for TakeIn {
 
     fn wanted(state: &State, _: usize) -> Option<Self> {
         let runs = (0..Helper::SLOTS).filter_map(|slot| Some((*state.jobs.output_at::<Helper>(slot)?).clone()));
-        Some(Self { subject: state.subject()?, runs: runs.collect() }).filter(|job| !job.runs.is_empty())
+        Some(Self { subject: state.subject()?, runs: runs.chain(Scans::runs_of_shown(state)).collect() })
+            .filter(|job| !job.runs.is_empty())
     }
 
     async fn run(self, context: &Context) -> Result<(), JobError> {
