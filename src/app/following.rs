@@ -45,8 +45,9 @@ enum Writing {
     Free,
     /// It has just been written.
     Resting,
-    /// A new one lets a quick analysis go first, since writing it keeps the browser about as busy.
+    /// A quick analysis goes first, since writing the address keeps the browser about as busy.
     Yielding,
+    /// The analysis was not quick.
     Overdue,
 }
 

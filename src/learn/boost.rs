@@ -15,8 +15,8 @@ pub struct Booster<'a> {
     labels: &'a [f64],
     /// The weight of each row. They sum to 1.
     pub weights: Vec<f64>,
-    /// For each row, the vote so far, and 1 if the latest learner got it wrong or else 0.
     votes: Vec<f64>,
+    /// For each row, 1 if the latest learner got it wrong, and else 0.
     misses: Vec<f64>,
     pub rounds: Vec<Round>,
 }

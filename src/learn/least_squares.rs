@@ -8,7 +8,7 @@ use super::dot;
 const BLOCK_ROWS: usize = 512;
 
 /// The R of these columns' QR decomposition, a column at a time, by modified Gram-Schmidt. Its R is as exact as that of
-/// nalgebra's reflections, which take four times as long.
+/// nalgebra's reflections, which take twice as long.
 fn triangle<const N: usize>(columns: &mut [Vec<f64>; N]) -> [[f64; N]; N] {
     let mut triangle = [[0.0; N]; N];
     for row in 0..N {

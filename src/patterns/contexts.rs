@@ -135,3 +135,28 @@ impl Contexts {
         sequences
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_rates_of_the_longest_window_are_those_of_counting_each_run_of_letters() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let letters: Vec<u8> = (0..600).map(|_| if random.u8(..12) == 0 { b'l' } else { b'a' }).collect();
+        let moves: Vec<Direction> = letters.iter().map(|_| Direction::from_sign(random.i8(-1..=1))).collect();
+        let rate_after = |run: &[u8]| {
+            let mut rate = Rate::default();
+            let bars = (0..letters.len()).filter(|&bar| letters[..=bar].ends_with(run) && !moves[bar].is_flat());
+            bars.for_each(|bar| rate.count(moves[bar].is_up()));
+            rate
+        };
+        let contexts = Contexts::count(&letters, &moves, 0, 20);
+        for end in 1..letters.len() {
+            let expected = (1..=end.min(20)).map(|length| rate_after(&letters[end - length..end]));
+            assert!(contexts.rates(Window::ending(&letters[..end], 20)).eq(expected), "{end}");
+        }
+        let frequent = contexts.frequent(30);
+        assert!(frequent.contains(&vec![b'a'; 20]) && frequent.iter().all(|run| rate_after(run).seen >= 30));
+    }
+}

@@ -34,7 +34,7 @@ pub fn view(state: &State, store: &Store) -> Html {
                 <p class="verdict" role="status">{format!("The link brings the setup “{}”. Open prices, and it is tested on them.", &*state.settings.setup)}</p>
             }
             if state.library.has_failed_to_list() {
-                <p class="caution" role="status">{"This browser refuses storage, so nothing is kept through a reload. Share saves your work as a file."}</p>
+                <p class="caution" role="status">{"The browser's storage cannot be read, so nothing is kept through a reload. Share saves your work as a file."}</p>
             }
             { for open_portfolio(store).map(|onclick| html! {
                 <p class="verdict"><button class="primary" {onclick}>{"Open today's portfolio"}</button>{" This site collects its prices and headlines for you."}</p>

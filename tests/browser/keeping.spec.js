@@ -52,7 +52,7 @@ test("denied or full storage says so and loses nothing", async ({ app, page, con
     for (const name of ["localStorage", "sessionStorage"]) Object.defineProperty(window, name, { get: deny });
   });
   await app.reload();
-  await expect(page.locator(".welcome")).toContainText("This browser refuses storage");
+  await expect(page.locator(".welcome")).toContainText("storage cannot be read");
   await app.open(SAMPLE);
   await expect(page.locator(".banners")).toContainText("switched off for this site");
   expect((await app.report()).symbols[0].bars).toBe(5105);

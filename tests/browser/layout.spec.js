@@ -136,6 +136,22 @@ test("on a small laptop the chart and the answer are in view, and the split can 
   await expect.poll(height).toBeLessThan(before + 100);
 });
 
+test("on a phone a refusal and an undo are in view, however far the page has been scrolled", async ({ app, page }) => {
+  await page.setViewportSize({ width: 390, height: 700 });
+  await app.start("#tab=experts&prior=9");
+  const scrollDown = async () => {
+    await app.button("Try made-up ratings").evaluate((button) => button.scrollIntoView());
+    await expect(page.locator("header.top")).not.toBeInViewport();
+  };
+  await scrollDown();
+  await app.open(file("essay.csv", "%PDF"), "error");
+  await expect(page.getByRole("alert")).toBeInViewport({ ratio: 1 });
+  await app.button("Dismiss").click();
+  await app.button(/^Reset/).click();
+  await scrollDown();
+  await expect(app.button("Undo")).toBeInViewport({ ratio: 1 });
+});
+
 test("the side panel shows what was just selected, and no row moves under the pointer", async ({ app, page }) => {
   await page.setViewportSize({ width: 1280, height: 800 });
   await app.start("#tab=forecast");

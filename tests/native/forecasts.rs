@@ -16,9 +16,10 @@ const MOST_FALSE_ALARMS: usize = 16;
 
 #[test]
 fn pruned_and_cached_matching_equals_trying_every_record() {
-    for seed in 0..25 {
+    let windows = (0..25).map(|seed| random_settings(seed).window).chain([9, 12, 13, 17, 20]);
+    for (seed, window) in (0..).zip(windows) {
         let (analysis, settings) =
-            (analyse(daily(coarse_walk(seed, 400))), Settings { folds: 2, ..random_settings(seed) });
+            (analyse(daily(coarse_walk(seed, 400))), Settings { folds: 2, window, ..random_settings(seed) });
         let (forecaster_runs, encoded) =
             (block_on(analysis.forecaster_runs(&params(&settings), &Progress::default())), analysis.encoded());
         for fold in folds(400, 320, 2) {
