@@ -2,7 +2,7 @@
 // similar functions are put next to each other. The names of imports and exports are shortened.
 
 import { readFileSync, writeFileSync } from "node:fs";
-import { minifySync } from "oxc-minify";
+import { minified } from "./minify.js";
 import { output } from "./run.js";
 import { WASM_FEATURES } from "./tools.js";
 
@@ -110,7 +110,5 @@ export function packPage(wasmFile, scriptFile) {
   const script = readFileSync(scriptFile, "utf8")
     .replace(/(?<=\b(?:wasm|exports)\.)[\w$]+|\b__wb\w+(?=: function)/g, (name) => short.get(name) ?? name)
     .replace(JSON.stringify(imports[0].module), '"a"');
-  const { code, errors } = minifySync(scriptFile, script, { module: true });
-  if (errors.length > 0) throw new Error(`The page's glue cannot be minified: ${errors[0].message}`);
-  writeFileSync(scriptFile, code);
+  writeFileSync(scriptFile, minified(scriptFile, script, { module: true }));
 }

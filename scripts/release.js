@@ -3,6 +3,7 @@
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { minified } from "./minify.js";
 
 /** The smallest module that needs SIMD: its one type returns a vector. */
 const SIMD_MODULE = [0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123];
@@ -82,8 +83,6 @@ export function makeRelease(folder) {
     files: stored.map((file) => (file === "index.html" ? "./" : file)),
   };
   const script = readFileSync(path("service-worker.js"), "utf8");
-  writeFileSync(
-    path("service-worker.js"),
-    rewrite(script, /"RELEASE"/, () => JSON.stringify(JSON.stringify(release))),
-  );
+  const filled = rewrite(script, /"RELEASE"/, () => JSON.stringify(JSON.stringify(release)));
+  writeFileSync(path("service-worker.js"), minified("service-worker.js", filled, { module: false }));
 }
