@@ -279,6 +279,8 @@ test("opening and closing a large file twenty times leaks nothing", async ({ app
   test.slow();
   const session = await context.newCDPSession(page);
   const usage = async () => {
+    // The first screen's example comes from the new worker, and its nodes must be in both counts.
+    await expect(page.locator("#example-result")).toContainText("is a finding");
     expect(page.workers()).toHaveLength(1);
     for (let round = 0; round < 3; round++) await session.send("HeapProfiler.collectGarbage");
     const { usedSize, backingStorageSize } = await session.send("Runtime.getHeapUsage");
