@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::series::{Breaks, Columns, Direction};
+use crate::series::{Breaks, Columns, Direction, price_limits};
 use crate::settings::BASIS_POINT;
 use crate::stats::{SIGNIFICANCE, normal_quantile};
 
@@ -39,9 +39,10 @@ pub struct Timing {
 impl OpenReturns {
     /// None unless the prices from `first` on are positive.
     pub fn new(bars: &Columns, breaks: &Breaks, first: usize) -> Option<Self> {
+        let fills = price_limits::fills(bars, breaks, first);
         let gain =
-            |bar: usize| if breaks.between(bar, bar + 1) { 0.0 } else { bars.open[bar + 1] / bars.open[bar] - 1.0 };
-        let mut centred: Vec<f64> = (first + 1..bars.len().saturating_sub(1)).map(gain).collect();
+            |(bar, pair): (usize, &[f64])| if breaks.between(bar, bar + 1) { 0.0 } else { pair[1] / pair[0] - 1.0 };
+        let mut centred: Vec<f64> = (first..).zip(fills.windows(2)).skip(1).map(gain).collect();
         let mean = centred.iter().sum::<f64>() / centred.len() as f64;
         centred.iter_mut().for_each(|gain| *gain -= mean);
         let delay = usize::from(bars.stale_opens() * 2 > bars.len());

@@ -12,6 +12,8 @@ use crate::task::yield_now;
 pub const LEAST_TRADES: u32 = 30;
 /// The blocks that must have a signal, in the training part and in the test part.
 pub const LEAST_BLOCKS: [u32; 2] = [20, 10];
+/// A setup that keeps this share of its t without the fills at price limits does not depend on them.
+const NEARLY_ALL: f64 = 0.9;
 
 fn is_enough(lead: &Lead, part: usize) -> bool {
     lead.trades >= LEAST_TRADES && lead.blocks >= LEAST_BLOCKS[part]
@@ -203,13 +205,16 @@ pub struct Hurdle {
 }
 
 impl Hurdle {
-    /// Where the opens cannot be trusted, it must be cleared on entering a bar later too.
+    /// It must be cleared with no fills at a price limit too and, where the opens cannot be trusted, on entering a bar
+    /// later.
     pub fn is_cleared(&self, market: &Market, returns: &Returns, signals: &[u32]) -> bool {
-        // A bounce between bid and ask confirms many patterns, and some of those clear the costs a bar later by luck.
-        let is_still_real = |leads: [Lead; 2]| Lead::joint_t(leads) > self.threshold + 1.0;
-        self.leads(market, returns, signals).is_some()
-            && (!market.has_stale_opens
-                || self.leads(market, returns, &market.delayed(signals)).is_some_and(is_still_real))
+        // Price limits and a bounce between bid and ask each confirm many patterns, and some of those would still clear
+        // the costs by luck. So their lead must stay significant as well.
+        let t = |returns: &Returns, signals: &[u32]| self.leads(market, returns, signals).map(Lead::joint_t);
+        t(returns, signals).is_some_and(|own| {
+            t(returns.past_limits(market), signals) > Some(self.threshold.min(NEARLY_ALL * own))
+                && (!market.has_stale_opens || t(returns, &market.delayed(signals)) > Some(self.threshold + 1.0))
+        })
     }
 
     /// Those of both parts, if they clear the costs.

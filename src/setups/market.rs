@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::trade::{Ending, Fill, Rules, Trade};
 use crate::outlook::range::ScaledMoves;
 use crate::series::indicators::{self, ATR_BARS};
+use crate::series::price_limits::{self, is_at_limit};
 use crate::series::{Breaks, Series};
 use crate::settings::train_bars;
 use crate::stats::median;
@@ -71,6 +72,19 @@ impl Symbol {
                 gains[fill as usize].extend(pair.clone().map(gain));
             }
         }
+    }
+
+    /// The gain of the trade after each bar, where a trade that would enter at a price limit is not made, and one that
+    /// would leave at one waits. NaN where there is none.
+    pub fn gains_past_limits(&self, rules: &Rules, fill: Fill) -> impl Iterator<Item = f64> {
+        let (bars, fills) = (&*self.series, price_limits::fills(&self.series, &self.breaks, 0));
+        let gain = move |signal: usize| {
+            let trade = self.trade(rules, signal, fill).filter(|trade| !is_at_limit(bars, signal + 1, trade.entry))?;
+            let last = trade.last as usize;
+            let waits = is_at_limit(bars, last, trade.exit) && !self.breaks.between(last, last + 1);
+            Some(fills.get(last + 1).filter(|_| waits).map_or(trade.gain, |&exit| rules.gain(trade.entry, exit)))
+        };
+        (0..bars.len()).map(move |signal| gain(signal).unwrap_or(f64::NAN))
     }
 
     #[inline(always)]

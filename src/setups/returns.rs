@@ -2,7 +2,7 @@
 //!
 //! Trades overlap and symbols move together, so leads are summed within blocks of time, and each block counts once.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
@@ -120,6 +120,8 @@ struct Day {
 }
 
 pub struct Returns {
+    rules: Rules,
+    fill: Fill,
     /// By cell. NaN where there is no trade.
     gains: Vec<f64>,
     /// The same with fills at the levels, where that differs.
@@ -135,6 +137,7 @@ pub struct Returns {
     variances: [[f64; 2]; 2],
     /// The signals at each time. All 0 between uses.
     crowds: RefCell<Vec<u32>>,
+    past_limits: OnceCell<Box<Self>>,
 }
 
 /// Each time's block, and each part's blocks. Blocks are longer where there would be more than can be flipped.
@@ -161,10 +164,18 @@ impl Returns {
         let [at_level, at_close] = gains;
         match fill {
             Fill::AtClose if rules.has_levels() => {
-                Self { at_level: Some(at_level), ..Self::centred(market, rules.hold, at_close) }
+                Self { at_level: Some(at_level), ..Self::centred(market, *rules, fill, at_close) }
             }
-            _ => Self::centred(market, rules.hold, at_level),
+            _ => Self::centred(market, *rules, fill, at_level),
         }
+    }
+
+    /// The same, where no order fills at a price limit.
+    pub fn past_limits(&self, market: &Market) -> &Self {
+        self.past_limits.get_or_init(|| {
+            let gains = market.symbols.iter().flat_map(|symbol| symbol.gains_past_limits(&self.rules, self.fill));
+            Box::new(Self::centred(market, self.rules, self.fill, gains.collect()))
+        })
     }
 
     /// The trades after these signals, filled at their levels, by part.
@@ -176,8 +187,8 @@ impl Returns {
         parts
     }
 
-    fn centred(market: &Market, hold: u32, gains: Vec<f64>) -> Self {
-        let (block_of, parts) = blocks(market, hold);
+    fn centred(market: &Market, rules: Rules, fill: Fill, gains: Vec<f64>) -> Self {
+        let (block_of, parts) = blocks(market, rules.hold);
         let has_days = market.symbols.len() >= LEAST_SYMBOLS;
         // With the sum of squares, by time if there are days to compare within, and else by block.
         let mut sums = vec![(Tally::default(), 0.0); if has_days { block_of.len() } else { parts[1].end }];
@@ -206,7 +217,8 @@ impl Returns {
             Tally { sum: squares[part] - all.sum * all.mean(), ..all }
         });
         let variances = [overall, within_days].map(|parts| parts.map(|squares| squares.mean().max(0.0)));
-        Self { gains, at_level: None, block_of, parts, blocks, crowds: vec![0; days.len()].into(), days, variances }
+        let (crowds, past_limits) = (vec![0; days.len()].into(), OnceCell::new());
+        Self { rules, fill, gains, at_level: None, block_of, parts, blocks, days, variances, crowds, past_limits }
     }
 
     /// The mean return after any bar of each part.

@@ -36,7 +36,8 @@ struct SelectProps {
 #[component]
 fn Select(SelectProps { label, options, chosen, onchange }: &SelectProps) -> Html {
     let (node, is_in_use) = (use_node_ref(), use_state_eq(|| false));
-    let drawn = if *is_in_use || options.len() <= MOST_DRAWN_AT_ONCE { 0..options.len() } else { *chosen..chosen + 1 };
+    let draws_all = *is_in_use || options.len() <= MOST_DRAWN_AT_ONCE || *chosen >= options.len();
+    let drawn = if draws_all { 0..options.len() } else { *chosen..chosen + 1 };
     let (element, place) = (node.clone(), chosen - drawn.start);
     // The `selected` attribute stops counting once the user has chosen anything.
     use_effect_with((place, drawn.len()), move |_| {

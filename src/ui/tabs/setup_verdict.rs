@@ -111,7 +111,7 @@ fn reasons(variant: &VariantResult, result: &SetupResult, costs: f64) -> String 
             format!(" A lead of {} a trade would usually have been found.", return_text(judgement.detectable_lead))
         }
         Verdict::Real => format!(
-            " To pay, its return and its lead must both exceed the costs of {} in both parts{}{}.",
+            " To pay, its return and its lead must both exceed the costs of {} in both parts, with no fill at a daily price limit{}{}.",
             return_text(costs).trim_start_matches('+'),
             if variant.rules.has_levels() {
                 ", whether stops and targets fill at their level or at the close"

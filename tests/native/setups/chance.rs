@@ -157,6 +157,38 @@ fn a_bounce_between_bid_and_ask_is_found_and_never_pays() {
     }
 }
 
+/// A random walk whose prices are held within 5% of the close before, so that the rest of a move comes the next day.
+fn limited(market: &MadeUpMarket, number: usize) -> Analysis {
+    let bars = market.symbol(number);
+    let (mut calm, mut free, mut shown) = (bars.open[0], 100.0, 100.0);
+    let limit = |bar: Bar| {
+        // Moves three times as large reach the limit on about one day in four.
+        let wild = |price: f64| free * (1.0 + 3.0 * (price / calm - 1.0)).max(0.1);
+        let held = |price: f64| wild(price).clamp(0.95 * shown, 1.05 * shown);
+        let [open, high, low, close] = [bar.open, bar.high, bar.low, bar.close].map(held);
+        (calm, free, shown) = (bar.close, wild(bar.close), close);
+        Bar { open, high, low, close, ..bar }
+    };
+    analysed(bars.bars().map(limit).collect())
+}
+
+#[test]
+fn what_price_limits_carry_over_to_the_next_day_is_found_and_never_pays() {
+    for seed in 0..3 {
+        let symbols = || (0..40).map(|number| limited(&coin_tosses(seed, 2500), number));
+        let market = market_of(symbols());
+        let best = block_on(market.patterns(&params(&Settings::default()), &Progress::default()))[0].judgement;
+        assert_eq!(best.verdict, Verdict::Real, "{seed}");
+        let own = test(&tester(&market), "setup=close < {0.951, 0.96} * close[1]&hold=1&stop={0, 1}&cost=0");
+        assert_eq!(own.variants[own.best].judgement.verdict, Verdict::Real, "{seed}");
+        let winners = winners(symbols().take(20), 0.0);
+        assert!(
+            !winners.is_empty() && winners.iter().all(|winner| winner.1 != Some(Survival::Survives)),
+            "{winners:?}"
+        );
+    }
+}
+
 fn winners(symbols: impl Iterator<Item = Analysis>, cost: f64) -> Vec<(ForecasterId, Option<Survival>)> {
     let (mut pools, settings) = (Pools::default(), Settings { folds: 1, model_rows: 100, cost, ..Settings::default() });
     symbols.for_each(|analysis| block_on(analysis.pool(&mut pools, &params(&settings), &Progress::default())));
