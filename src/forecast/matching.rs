@@ -153,8 +153,8 @@ impl Matcher {
         scores.truncate(kept(&mined, params.min));
         let length = params.window as usize;
         let search: Box<dyn Search> = match rule {
-            MatchingRule::Subsequence => Box::new(BySubsequence::new(mined.clone(), &scores, Decay::NONE)),
-            MatchingRule::Placement => Box::new(BySubsequence::new(mined.clone(), &scores, weighting.decay)),
+            MatchingRule::Subsequence => Box::new(BySubsequence::new(mined.clone(), &scores, Decay::NONE, length)),
+            MatchingRule::Placement => Box::new(BySubsequence::new(mined.clone(), &scores, weighting.decay, length)),
             MatchingRule::Similarity => {
                 Box::new(BySimilarity::new(mined.clone(), &scores, fitting.history.encoded.moves, length))
             }

@@ -5,36 +5,56 @@ use std::rc::Rc;
 
 use super::matching::{Leaders, Search};
 use crate::patterns::mine::Mined;
-use crate::patterns::placement::{Decay, Placer, matched_positions};
-use crate::patterns::trie::Walk;
+use crate::patterns::placement::{Decay, Placer, Slack, Span, matched_positions};
+
+/// Visiting a pattern takes about as long as this many of the similarity rule's steps.
+const STEPS_PER_VISIT: u64 = 3;
 
 pub struct BySubsequence {
     mined: Rc<Mined>,
-    /// For each pattern, the number and score of its record for each trend.
-    records: Vec<[Option<(usize, f64)>; 2]>,
+    /// For each pattern, the number and score of its record for each trend. The score is 0 where there is none.
+    records: Vec<[(u32, f64); 2]>,
     decay: Decay,
-    walk: Walk,
+    /// For each length of tail, the weight of a match with no gap and with one.
+    weights: Vec<[f64; 2]>,
+    placer: Placer,
+    spans: Vec<Span>,
 }
 
 impl BySubsequence {
-    pub fn new(mined: Rc<Mined>, scores: &[f64], decay: Decay) -> Self {
-        let mut records = vec![[None; 2]; mined.patterns.len()];
-        for (index, (record, &score)) in mined.records.iter().zip(scores).enumerate() {
-            records[record.pattern][usize::from(record.trend.is_up())] = Some((index, score));
+    pub fn new(mined: Rc<Mined>, scores: &[f64], decay: Decay, window: usize) -> Self {
+        let mut records = vec![[(0, 0.0); 2]; mined.patterns.len()];
+        for (index, (record, &score)) in (0..).zip(mined.records.iter().zip(scores)) {
+            records[record.pattern][usize::from(record.trend.is_up())] = (index, score);
         }
-        Self { mined, records, decay, walk: Walk::default() }
+        let weights = (0..window as u32).map(|tail| [0, 1].map(|gaps| decay.weight(Slack { gaps, tail }))).collect();
+        Self { mined, records, decay, weights, placer: Placer::default(), spans: Vec::new() }
     }
 }
 
 impl Search for BySubsequence {
     fn search(&mut self, window: &[u8], leaders: &mut Leaders) -> u64 {
-        self.walk.start(&self.mined.trie, window);
-        self.walk.advance(&self.mined.trie, u64::MAX, |pattern, slacks| {
-            let weight = self.decay.best_weight(slacks);
-            for &(record, score) in self.records[pattern as usize].iter().flatten() {
-                leaders.offer(record, score * weight);
+        let Self { mined, records, decay, weights, placer, spans } = self;
+        let mut is_loaded = false;
+        let visits = mined.trie.search_window(window, |pattern, least| {
+            let (own @ [(_, down), (_, up)], most) =
+                (records[pattern as usize], weights[least.tail as usize][least.gaps as usize]);
+            let floor = leaders.floor();
+            if down * most < floor && up * most < floor {
+                return;
             }
-        })
+            let weight = if *decay == Decay::NONE {
+                1.0
+            } else {
+                if !std::mem::replace(&mut is_loaded, true) {
+                    placer.load(window);
+                }
+                let letters = mined.patterns[pattern as usize].letters.as_bytes();
+                placer.best(letters, *decay, spans).map_or(0.0, |(_, weight)| weight)
+            };
+            own.into_iter().for_each(|(record, score)| leaders.offer(record as usize, score * weight));
+        });
+        visits * STEPS_PER_VISIT
     }
 
     fn matched(&self, window: &[u8], pattern: &[u8]) -> Vec<usize> {

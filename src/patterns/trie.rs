@@ -1,6 +1,6 @@
-//! The patterns as a trie, and the walk that finds all of them that one segment contains.
+//! The patterns as a trie, and the walks that find all of them that one segment, or one window, contains.
 
-use super::letters::{self, LetterSet};
+use super::letters::{self, LETTERS, LetterSet};
 use super::placement::{Placer, Slack, Span};
 
 const NONE: u32 = u32::MAX;
@@ -51,6 +51,53 @@ impl Trie {
             left ^= bit;
             Some(first_child + (children & (bit - 1)).count_ones())
         })
+    }
+}
+
+/// The places in a window of at most 32 letters, as bits.
+type Places = u32;
+
+/// A search of a short window. It keeps no placements, which makes it several times as fast as a [`Walk`].
+struct WindowSearch<'a, F> {
+    trie: &'a Trie,
+    length: u32,
+    places: [Places; LETTERS],
+    /// For each place, the letters from there on.
+    remaining: [LetterSet; Places::BITS as usize + 1],
+    found: F,
+    steps: u64,
+}
+
+impl Trie {
+    /// Passes each pattern in the window to `found`, with a slack that none of its placements is under in gaps or in
+    /// tail. Returns the steps that this took.
+    pub fn search_window(&self, window: &[u8], found: impl FnMut(u32, Slack)) -> u64 {
+        let length = window.len() as u32;
+        let mut search = WindowSearch { trie: self, length, places: [0; _], remaining: [0; _], found, steps: 0 };
+        for (place, &letter) in window.iter().enumerate().rev() {
+            search.places[letters::index(letter)] |= 1 << place;
+            search.remaining[place] = search.remaining[place + 1] | 1 << letters::index(letter);
+        }
+        search.visit(ROOT, 0, Places::MAX);
+        search.steps
+    }
+}
+
+impl<F: FnMut(u32, Slack)> WindowSearch<'_, F> {
+    /// The next letter may lie from place `first` on, and leaves no gap at the places in `unbroken`.
+    fn visit(&mut self, node: u32, first: u32, unbroken: Places) {
+        for child in self.trie.children(node, self.remaining[first as usize]) {
+            let Node { letter, pattern, to_come, children, .. } = self.trie.0[child as usize];
+            let ends = self.places[letters::index(letter)] >> first << first;
+            let next = ends.trailing_zeros() + 1;
+            self.steps += 1;
+            if pattern != NONE {
+                (self.found)(pattern, Slack { gaps: u32::from(ends & unbroken == 0), tail: self.length - 1 - ends.ilog2() });
+            }
+            if children & self.remaining[next as usize] != 0 && next + to_come <= self.length {
+                self.visit(child, next, (ends & unbroken) << 1);
+            }
+        }
     }
 }
 
