@@ -10,3 +10,8 @@ mod values;
 mod wire;
 
 pub use values::{from_js_blob, to_js_blob};
+
+#[cfg(feature = "worker")]
+fn scope() -> web_sys::DedicatedWorkerGlobalScope {
+    wasm_bindgen::JsCast::unchecked_into(js_sys::global())
+}

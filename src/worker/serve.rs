@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use wasm_bindgen::closure::Closure;
 use wasm_bindgen::{JsCast, JsValue, throw_val};
-use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, MessageEvent};
+use web_sys::{MessageChannel, MessageEvent};
 
-use super::files;
+use super::{files, scope};
 use super::wire::{self, Inbox};
 use crate::app::runner::Runner;
 use crate::app::transport::{Message, Reply, WorkerFault};
@@ -23,10 +23,6 @@ struct Server {
     is_scheduled: Cell<bool>,
     /// When the page last heard from this worker, or it began to work.
     reported_at: Cell<f64>,
-}
-
-fn scope() -> DedicatedWorkerGlobalScope {
-    js_sys::global().unchecked_into()
 }
 
 /// Attachments are moved, not copied.
@@ -57,6 +53,9 @@ pub fn start() -> Result<(), JsValue> {
 
 impl Server {
     fn receive(&self, chunk: JsValue) {
+        if let Some(piece) = chunk.dyn_ref() {
+            return files::take_piece(piece);
+        }
         let Some(message) = self.inbox.borrow_mut().receive(chunk) else { return };
         if self.runner.borrow().is_idle() {
             self.reported_at.set(js_sys::Date::now());
