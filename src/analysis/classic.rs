@@ -101,15 +101,15 @@ impl Analysis {
         trend_filter: bool,
     ) -> impl Iterator<Item = Hit> {
         let all = self.all_hits(id).await.unwrap_or_default();
-        let places = all.partition_point(|hit| (hit.last as usize) < *bars.start())
-            ..all.partition_point(|hit| hit.last as usize <= *bars.end());
+        let places = all.partition_point(|hit| (hit.last() as usize) < *bars.start())
+            ..all.partition_point(|hit| hit.last() as usize <= *bars.end());
         places
             .map(move |place| all[place])
             .filter(move |hit| !trend_filter || id.definition().has_prior_trend(*hit, &self.series.close))
     }
 
     pub(super) async fn classic_hits(&self, id: ClassicId, signal: Signal, trend_filter: bool) -> Vec<Hit> {
-        self.classic_hits_within(id, 0..=usize::MAX, trend_filter).await.filter(|hit| hit.signal == signal).collect()
+        self.classic_hits_within(id, 0..=usize::MAX, trend_filter).await.filter(|hit| hit.signal() == signal).collect()
     }
 
     /// The signals that are worth naming, the rarest first, and for each bar the place of the first that ends on it.
@@ -123,7 +123,7 @@ impl Analysis {
             self.classic_hits(row.id, side.signal, params.trend_filter)
                 .await
                 .iter()
-                .for_each(|hit| places[hit.last as usize] = place as u8);
+                .for_each(|hit| places[hit.last() as usize] = place as u8);
             yield_now().await;
         }
         (
@@ -152,8 +152,8 @@ impl Analysis {
             let mut sides = Vec::new();
             for signal in classic.signals() {
                 let hits = self.classic_hits(id, signal, params.trend_filter).await;
-                let live = outcomes.after(hits.iter().map(|hit| hit.last as usize));
-                let last_seen = hits.last().map(|hit| self.series.time[hit.last as usize]);
+                let live = outcomes.after(hits.iter().map(|hit| hit.last() as usize));
+                let last_seen = hits.last().map(|hit| self.series.time[hit.last() as usize]);
                 sides.push(Side { signal, count: hits.len() as u32, last_seen, live, base: outcomes.base, q: None });
             }
             let all = self.all_hits(id).await;

@@ -105,7 +105,7 @@ impl Analysis {
                     .and_then(|row| row.sides.iter().find(|side| side.signal == *signal)?.q);
                 let hits = self.classic_hits(*id, *signal, params.trend_filter).await;
                 (
-                    hits.iter().map(|hit| whole(hit.first(), hit.last, signal.direction)).collect::<Vec<_>>(),
+                    hits.iter().map(|hit| whole(hit.first(), hit.last(), signal.direction)).collect::<Vec<_>>(),
                     q,
                     None,
                     Vec::new(),

@@ -25,12 +25,16 @@ impl<K: PartialEq, V: Clone> Memo<K, V> {
     }
 
     pub fn put(&self, key: K, value: V) {
+        self.entries.borrow_mut().retain(|entry| entry.0 != key);
+        self.make_room();
+        self.entries.borrow_mut().push((key, value));
+    }
+
+    fn make_room(&self) {
         let mut entries = self.entries.borrow_mut();
-        entries.retain(|entry| entry.0 != key);
         if entries.len() >= self.capacity {
             entries.remove(0);
         }
-        entries.push((key, value));
     }
 
     /// The cached value, or else the result of `make`. If the task is cancelled meanwhile, nothing is stored.
@@ -38,6 +42,8 @@ impl<K: PartialEq, V: Clone> Memo<K, V> {
         if let Some(value) = self.get(&key) {
             return value;
         }
+        // Room is made first, so that the old value and the new are never in memory together.
+        self.make_room();
         let value = make.await;
         self.put(key, value.clone());
         value

@@ -64,7 +64,7 @@ impl<'a> Trial<'a> {
                     .classic_hits(id, signal, self.params.trend_filter)
                     .await
                     .iter()
-                    .map(|hit| hit.last)
+                    .map(|hit| hit.last())
                     .collect(),
             };
             cells.extend(bars.into_iter().map(|bar| symbol.first_cell as u32 + bar));

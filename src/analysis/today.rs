@@ -146,9 +146,9 @@ impl Today {
                 for hit in analysis.classic_hits_within(id, bars.clone(), trend_filter).await {
                     let own = classics
                         .iter()
-                        .find(|(traded, _)| traded.pattern == Selection::Classic { id, signal: hit.signal });
-                    seen.extend(own.map(|&(_, place)| (hit.last as usize, place)));
-                    self.symbols[symbol].formed.extend((hit.last as usize == *bars.end()).then(|| id.to_string()));
+                        .find(|(traded, _)| traded.pattern == Selection::Classic { id, signal: hit.signal() });
+                    seen.extend(own.map(|&(_, place)| (hit.last() as usize, place)));
+                    self.symbols[symbol].formed.extend((hit.last() as usize == *bars.end()).then(|| id.to_string()));
                 }
             }
             for bar in bars.clone() {

@@ -39,7 +39,7 @@ fn assert_equals_talib(series: &Series, recorded: &Value) {
         let hits = classic.hits(series).unwrap();
         assert_eq!(recorded["patterns"][classic.id], serde_json::json!([hits.len(), checksum]), "{}", classic.id);
         assert!(
-            hits.iter().all(|hit| classic.signals().contains(&hit.signal)),
+            hits.iter().all(|hit| classic.signals().contains(&hit.signal())),
             "{} has a signal with no row",
             classic.id
         );

@@ -7,8 +7,8 @@ use super::{Best, Stump, Sums, sort_key};
 use crate::task::yield_now;
 
 const FEATURES: usize = 4;
-/// More would not fit in the processor's cache.
-const MOST_BUCKETS: usize = 4096;
+/// With fewer, many rows of a long series lie in buckets that cannot be ruled out. More would not fit in the cache.
+const MOST_BUCKETS: usize = 16_384;
 const ROWS_PER_BUCKET: usize = 8;
 /// The buckets reach this many times a feature's mean size to either side of 0. The outermost take all beyond.
 const REACH: f32 = 6.0;

@@ -142,10 +142,10 @@ fn the_condition_of_a_classic_signal_is_true_just_where_the_table_counts_it() {
                 .hits(&bars)
                 .unwrap()
                 .into_iter()
-                .filter(|hit| hit.signal == signal && classic.has_prior_trend(*hit, &bars.close));
+                .filter(|hit| hit.signal() == signal && classic.has_prior_trend(*hit, &bars.close));
             let values = values(&classic_condition(id, signal, signals.len()), &bars);
             assert!(
-                hits.map(|hit| hit.last as usize)
+                hits.map(|hit| hit.last() as usize)
                     .inspect(|_| found += 1)
                     .eq((0..3000).filter(|&bar| values[bar].abs() > 0.0)),
                 "{id}"
