@@ -2,7 +2,7 @@
 
 use jiff::civil::Date;
 
-use super::date_parts::{DateParts, Digits, compact_clock};
+use super::date_parts::{DateParts, Digits, LastDate, compact_clock};
 use super::number::any_number;
 use crate::clock::{Zone, ZoneName};
 use crate::dated::Stamp;
@@ -24,6 +24,7 @@ pub struct DateReader {
     last_epoch: Option<(f64, f64)>,
     /// The last date and its midnight, cached because intraday rows repeat their day.
     last_day: ([u64; 3], Option<f64>),
+    last_date: LastDate,
     /// The first zone that a stamp has named.
     pub zone: Option<Zone>,
     last_zone: Option<ZoneName>,
@@ -31,7 +32,15 @@ pub struct DateReader {
 
 impl DateReader {
     pub fn new(style: DateStyle, this_year: i16) -> Self {
-        Self { style, this_year, last_epoch: None, last_day: ([0; 3], None), zone: None, last_zone: None }
+        Self {
+            style,
+            this_year,
+            last_epoch: None,
+            last_day: ([0; 3], None),
+            last_date: LastDate::default(),
+            zone: None,
+            last_zone: None,
+        }
     }
 
     /// Also gives a stamp the offset of the zone that it names, or else of `zone`. That is for rows that stand each on
@@ -51,7 +60,7 @@ impl DateReader {
             DateStyle::Serial => serial(cell),
             _ => None,
         };
-        counted.or_else(|| self.calendar(&DateParts::of(cell)?))
+        counted.or_else(|| self.last_date.parts_of(cell).and_then(|parts| self.calendar(&parts)))
     }
 
     #[inline]

@@ -8,7 +8,7 @@ const MOST_BYTES: usize = 80;
 /// A weekday, a zone's name and the like. A sentence that holds a date is not a date.
 const MOST_OTHER_WORDS: u8 = 6;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Digits {
     pub value: u64,
     pub count: usize,
@@ -22,7 +22,7 @@ impl Digits {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct DateParts {
     numbers: [Digits; 3],
     number_count: usize,
@@ -45,12 +45,13 @@ impl DateParts {
         self.number_count + usize::from(self.month.is_some()) >= 3 || self.numbers[0].count >= 5
     }
 
-    #[inline]
     pub fn of(cell: &[u8]) -> Option<Self> {
-        if cell.len() > MOST_BYTES {
-            return None;
-        }
-        let (mut parts, mut text) = (Self::default(), Text(cell));
+        (cell.len() <= MOST_BYTES).then(|| Self::default().followed_by(cell))?
+    }
+
+    #[inline]
+    fn followed_by(self, rest: &[u8]) -> Option<Self> {
+        let (mut parts, mut text) = (self, Text(rest));
         let (mut half_day, mut is_utc) = (None, false);
         while let Some(&byte) = text.0.first() {
             if byte.is_ascii_digit() {
@@ -92,6 +93,34 @@ impl DateParts {
         }
         parts.offset = parts.offset.or(is_utc.then_some(0));
         (parts.other_words <= MOST_OTHER_WORDS).then_some(parts)
+    }
+}
+
+/// The date of the last stamp that began like `2024-12-31 `. Intraday rows repeat it, so only their times are read.
+#[derive(Clone, Default)]
+pub struct LastDate {
+    text: [u8; 11],
+    /// None unless the text is three numbers and nothing more.
+    parts: Option<DateParts>,
+}
+
+impl LastDate {
+    /// Gives what [`DateParts::of`] gives.
+    #[inline]
+    pub fn parts_of(&mut self, cell: &[u8]) -> Option<DateParts> {
+        let Some((date @ [.., b' ' | b'T'], time @ [b'0'..=b'9', ..])) = cell.split_first_chunk::<11>() else {
+            return DateParts::of(cell);
+        };
+        if self.text != *date {
+            let is_plain = date[..10].iter().all(|byte| byte.is_ascii_digit() || b"-/.".contains(byte));
+            let parts =
+                DateParts::of(date).filter(|parts| is_plain && parts.number_count == 3 && parts.clock.is_none());
+            *self = Self { text: *date, parts };
+        }
+        match self.parts {
+            Some(parts) if cell.len() <= MOST_BYTES => parts.followed_by(time),
+            _ => DateParts::of(cell),
+        }
     }
 }
 
@@ -162,5 +191,28 @@ impl<'a> Text<'a> {
         let (hours, minutes) =
             if first.count > 2 { first.split(2) } else { (first, self.digits_after(*b"::").unwrap_or_default()) };
         (hours.value <= 18 && minutes.value < 60).then(|| (hours.value * 60 + minutes.value) as i16)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_remembered_date_changes_no_stamp() {
+        let (mut random, mut last) = (fastrand::Rng::with_seed(1), LastDate::default());
+        let dates = ["2024-12-31", "31/12/2024", "20241231-1", "1.2.3.4567", "PM 1-2-345", "2024-12+01", "31-Dec-024"];
+        let pieces = ["09", "9", ":30", ":00", ".250", " PM", "Z", "+01:00", "-0500", " Europe/Paris", " Dec", " "];
+        let mut stamps = 0;
+        for _ in 0..5000 {
+            let date = format!("{}{}", dates[random.usize(..dates.len())], [" ", "T"][random.usize(..2)]);
+            for _ in 0..3 {
+                let time: String = (0..random.usize(..5)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+                let cell = format!("{date}1{time}");
+                assert_eq!(last.parts_of(cell.as_bytes()), DateParts::of(cell.as_bytes()), "{cell}");
+                stamps += usize::from(last.parts.is_some());
+            }
+        }
+        assert!(stamps > 1000);
     }
 }
