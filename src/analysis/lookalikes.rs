@@ -41,9 +41,12 @@ pub struct LookAlikes {
     pub cone: Vec<Band>,
     /// Each continuation as prices, from the query's last close and in its ATR.
     pub paths: Vec<Vec<f64>>,
+    /// None without paths or a likely range.
+    pub spread: Option<Spread>,
 }
 
 /// Where the continuations ended, against the likely range.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Spread {
     pub above_middle: Rate,
     pub outside: Rate,
@@ -51,16 +54,16 @@ pub struct Spread {
     pub p_value: f64,
 }
 
-impl LookAlikes {
-    pub fn spread(&self) -> Option<Spread> {
-        let band = self.cone.get(AHEAD - 1).filter(|_| !self.paths.is_empty())?;
+impl Spread {
+    fn of(paths: &[Vec<f64>], cone: &[Band]) -> Option<Self> {
+        let band = cone.get(AHEAD - 1).filter(|_| !paths.is_empty())?;
         let (mut above_middle, mut outside) = (Rate::default(), Rate::default());
-        for end in self.paths.iter().map(|path| path[AHEAD - 1]) {
+        for end in paths.iter().map(|path| path[AHEAD - 1]) {
             above_middle.count(end > band.middle);
             outside.count(!(band.low..=band.high).contains(&end));
         }
         let least = binomial_test(above_middle, 0.5).min(binomial_test(outside, 1.0 - NOMINAL_COVERAGE));
-        Some(Spread { above_middle, outside, p_value: (2.0 * least).min(1.0) })
+        Some(Self { above_middle, outside, p_value: (2.0 * least).min(1.0) })
     }
 }
 
@@ -146,6 +149,7 @@ pub async fn look_alikes(market: &Market, own: usize, bars: Range<usize>, progre
 
     let moves = moves.remove(&own).unwrap_or_else(|| moves_of(own));
     let path = |found: &Stretch| found.continuation.iter().map(|&atrs| moves.price(last, atrs)).collect();
-    let paths = found.iter().map(path).filter(|path: &Vec<f64>| path[0].is_finite()).collect();
-    Some(LookAlikes { query: stretch(market, own, bars, 0), cone: moves.cone(last, AHEAD), paths, found })
+    let paths: Vec<_> = found.iter().map(path).filter(|path: &Vec<f64>| path[0].is_finite()).collect();
+    let cone = moves.cone(last, AHEAD);
+    Some(LookAlikes { query: stretch(market, own, bars, 0), spread: Spread::of(&paths, &cone), cone, paths, found })
 }

@@ -155,7 +155,7 @@ fn flat_bars_have_no_look_alikes_and_are_nobodys() {
 #[test]
 fn on_noise_the_continuations_seldom_differ_from_the_range() {
     let differs = |seed: &u64| {
-        let spread = search(&made_up(&coin_tosses(*seed, 1500), 4), 0, 1480..1500).unwrap().spread().unwrap();
+        let spread = search(&made_up(&coin_tosses(*seed, 1500), 4), 0, 1480..1500).unwrap().spread.unwrap();
         spread.p_value <= SIGNIFICANCE
     };
     let alarms = (0..200).filter(differs).count();

@@ -59,7 +59,7 @@ fn verdict(look_alikes: &LookAlikes) -> (String, String) {
         query.name,
         query.time
     );
-    let Some(spread) = look_alikes.spread() else {
+    let Some(spread) = look_alikes.spread else {
         return (
             "Too few earlier bars to tell what follows.".into(),
             format!("There are {subject}, and no likely range to set them against."),
