@@ -118,7 +118,10 @@ impl State {
         let stored = self.library.stored().filter_map(|record| Some(record.last_bar()?.min(self.platform.now().local)));
         let last_bar = self.open.symbols.iter().flat_map(super::OpenSymbol::ends).chain(stored).fold(0.0, f64::max);
         let new = SavedSetup { setup, variant: self.shown_variant().unwrap_or(0), last_bar };
-        let earlier = self.setup_to_rename().unwrap_or(new);
+        // Another tab may have saved just this, and its record goes on.
+        let is_same = |saved: &SavedSetup| (saved.setup, saved.variant) == (new.setup, new.variant);
+        let in_other_tab = || self.profile.get::<Preferences>().setups.into_iter().find(is_same);
+        let earlier = self.setup_to_rename().or_else(in_other_tab).unwrap_or(new);
         let saved = Box::new(SavedSetup { setup, ..earlier });
         self.change_preference(PreferenceChange::Setup(earlier.setup.name.spell(), Some(saved)));
         if setup.unnamed() == self.settings.to_setup().unnamed() {

@@ -232,14 +232,16 @@ impl State {
         if let Some(change) = own {
             self.change_default(|preferences: &mut Preferences| reversal = Some(change.apply(preferences)));
         }
-        if workspace.as_ref().is_some_and(|change| !matches!(change, PreferenceChange::Setup(..))) {
+        if workspace.as_ref().is_some_and(|change| !change.is_of_setup()) {
             self.note_tuning_of_preferences();
         }
         Reversal::Preference { workspace, own: reversal }
     }
 
     pub(super) fn change_preference(&mut self, change: PreferenceChange) {
-        if let Some(text) = change.loss(&self.workspace.contents.preferences) {
+        // Another tab may have put something among the defaults that this workspace lacks.
+        let own_loss = || change.loss(&self.profile.get()).filter(|_| !self.workspace.contents.is_received);
+        if let Some(text) = change.loss(&self.workspace.contents.preferences).or_else(own_loss) {
             return self.change_preference_with_undo(change, text);
         }
         self.undo.forget_preferences(&change);

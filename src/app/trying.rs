@@ -63,8 +63,19 @@ impl State {
         let Ok(variants) = self.parsed(&setup) else { return };
         let new = Try { setup: setup.unnamed(), bars: self.bars_in(scope), variants: variants.count(), is_uncovered };
         if !self.workspace.contents.has_try(&new) {
+            self.gather_tries();
             self.workspace.contents.make_mut().add_tries(&[new]);
         }
+    }
+
+    /// Takes in what the user has tried on the same prices in another workspace, such as a second tab's copy of this one.
+    pub(super) fn gather_tries(&mut self) {
+        let own = &self.workspace.contents;
+        let others = self.library.stored().map(|record| &record.workspace.contents);
+        let others = others.filter(|other| !own.is_received && !other.is_received && !other.tries.is_empty());
+        let tries: Vec<Try> =
+            others.filter(|other| own.shares_prices_with(other)).flat_map(|other| other.tries.clone()).collect();
+        self.workspace.contents.make_mut().add_tries(&tries);
     }
 
     pub(super) fn uncover(&mut self) {

@@ -46,6 +46,7 @@ impl State {
         if groups.is_empty() {
             return self.undo.forget_contents();
         }
+        self.gather_tries();
         let mut names: Vec<String> =
             groups.iter().take(NAMES_IN_UNDO).map(|group| group.members[0].name.clone()).collect();
         names.extend((groups.len() > NAMES_IN_UNDO).then(|| counted(groups.len() - NAMES_IN_UNDO, "more symbol")));

@@ -1,5 +1,5 @@
-//! One change to the term list, the weights, the grades or the saved setups. It is applied to the workspace and to the user's defaults
-//! apart, so that neither is overwritten with the other.
+//! One change to the term list, the weights, the grades or the saved setups. It is applied to the workspace and to the
+//! user's defaults apart, so that neither is overwritten with the other.
 
 use rustc_hash::FxHashMap;
 
@@ -21,6 +21,16 @@ pub enum PreferenceChange {
     SavedWeights(Option<String>, Option<SavedWeights>),
     /// By its name, which the new one may change. None forgets it.
     Setup(String, Option<Box<SavedSetup>>),
+    /// Takes that back, unless another tab has since saved something else under the earlier name.
+    SetupBack {
+        changed: Option<Box<SavedSetup>>,
+        earlier: Option<Box<SavedSetup>>,
+    },
+}
+
+/// In place of the one at `place`, which it returns, or else first.
+fn put_setup(setups: &mut Vec<SavedSetup>, place: Option<usize>, new: Option<&SavedSetup>) -> Option<Box<SavedSetup>> {
+    setups.splice(place.map_or(0..0, |place| place..place + 1), new.copied()).next().map(Box::new)
 }
 
 impl PreferenceChange {
@@ -51,13 +61,38 @@ impl PreferenceChange {
                 preferences.symbol_weights.extend(weights.map(|weights| (symbol.clone(), weights)));
                 Self::SavedWeights(Some(symbol), before.map(|(_, weights)| weights))
             }
-            Self::Setup(name, saved) => {
+            Self::Setup(name, changed) => {
                 let place = preferences.setups.iter().position(|known| *known.setup.name == name);
-                let places = place.map_or(0..0, |place| place..place + 1);
-                let name = saved.as_ref().map_or(name, |saved| saved.setup.name.to_string());
-                let before = preferences.setups.splice(places, saved.map(|saved| *saved)).next();
-                Self::Setup(name, before.map(Box::new))
+                let earlier = put_setup(&mut preferences.setups, place, changed.as_deref());
+                Self::SetupBack { changed, earlier }
             }
+            Self::SetupBack { changed, earlier } => {
+                let place = preferences.setups.iter().position(|known| Some(known) == changed.as_deref());
+                let is_in_way = |known: &SavedSetup| {
+                    Some(known) != changed.as_deref()
+                        && earlier.iter().any(|earlier| earlier.setup.name == known.setup.name)
+                };
+                if !preferences.setups.iter().any(is_in_way) {
+                    put_setup(&mut preferences.setups, place, earlier.as_deref());
+                }
+                Self::SetupBack { changed: earlier, earlier: changed }
+            }
+        }
+    }
+
+    pub fn is_of_setup(&self) -> bool {
+        matches!(self, Self::Setup(..) | Self::SetupBack { .. })
+    }
+
+    /// The names of the saved setups that it changes.
+    fn setup_names(&self) -> [Option<&str>; 2] {
+        fn name_of(saved: &Option<Box<SavedSetup>>) -> Option<&str> {
+            Some(&saved.as_ref()?.setup.name)
+        }
+        match self {
+            Self::Setup(name, changed) => [Some(name), name_of(changed)],
+            Self::SetupBack { changed, earlier } => [name_of(changed), name_of(earlier)],
+            _ => [None; 2],
         }
     }
 
@@ -68,14 +103,11 @@ impl PreferenceChange {
             Self::SourceWeight(..) | Self::AllSourceWeights(_) => 1,
             Self::GradeMeanings(_) | Self::AllGrades(_) => 2,
             Self::SavedWeights(..) => 3,
-            Self::Setup(..) => 4,
+            Self::Setup(..) | Self::SetupBack { .. } => 4,
         };
         match (self, other) {
-            (Self::Setup(own, own_saved), Self::Setup(other, other_saved)) => {
-                let names = |name: &String, saved: &Option<Box<SavedSetup>>| {
-                    [name.clone(), saved.as_ref().map_or(name.clone(), |saved| saved.setup.name.to_string())]
-                };
-                names(own, own_saved).iter().any(|name| names(other, other_saved).contains(name))
+            _ if self.is_of_setup() => {
+                self.setup_names().iter().any(|name| name.is_some() && other.setup_names().contains(name))
             }
             (Self::SavedWeights(own, _), Self::SavedWeights(other, _)) => own == other,
             _ => subject(self) == subject(other),
@@ -98,9 +130,10 @@ impl PreferenceChange {
                     Some(_) => "The setup was renamed.",
                     None => "The setup was forgotten.",
                 };
-                preferences.setups.iter().any(|known| *known.setup.name == **name).then_some(text)
+                let is_lost = |known: &SavedSetup| *known.setup.name == **name && Some(known) != saved.as_deref();
+                preferences.setups.iter().any(is_lost).then_some(text)
             }
-            Self::Terms(Some(_)) | Self::SourceWeight(..) | Self::GradeMeanings(_) => None,
+            Self::Terms(Some(_)) | Self::SourceWeight(..) | Self::GradeMeanings(_) | Self::SetupBack { .. } => None,
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The setups that have been tried in a workspace. Nothing takes a try back, since its result has been seen.
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::Contents;
@@ -26,6 +27,19 @@ impl Contents {
     /// Whether adding it would change nothing.
     pub fn has_try(&self, new: &Try) -> bool {
         self.tries.iter().any(|known| known.is_same(new) && known.is_uncovered >= new.is_uncovered)
+    }
+
+    /// Whether a symbol of each has bars from the same file.
+    pub fn shares_prices_with(&self, other: &Self) -> bool {
+        let own: FxHashSet<_> = self.price_files().collect();
+        other.price_files().any(|file| own.contains(&file))
+    }
+
+    /// What identifies the content of each.
+    fn price_files(&self) -> impl Iterator<Item = &str> {
+        let used: FxHashSet<_> =
+            self.symbols.iter().flat_map(|symbol| &symbol.parts).map(|part| part.item.file).collect();
+        self.files.iter().filter(move |file| used.contains(&file.id)).map(|file| file.identity().0)
     }
 
     pub fn add_tries(&mut self, tries: &[Try]) {

@@ -10,6 +10,7 @@ mod checks;
 mod expected;
 mod history;
 mod ledger;
+mod setups;
 mod shelf;
 mod work;
 mod world;
