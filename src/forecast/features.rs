@@ -19,6 +19,8 @@ pub const FEATURE_NAMES: [(&str, &str); FEATURES] = [
 ];
 const SMA_BARS: u32 = 20;
 const RSI_BARS: u32 = 14;
+/// What the RSI remembers of bars further back than this is far below its rounding.
+const RUN_UP_BARS: usize = 20_000;
 const ROC_BARS: usize = 10;
 /// With fewer rows than this a model is not fitted, and calls as the baseline does.
 pub const LEAST_ROWS: usize = 20;
@@ -32,8 +34,9 @@ pub struct RecentIndicators {
 
 impl RecentIndicators {
     pub fn of(closes: &[f64], first: usize) -> Self {
-        let sma = indicators::sma(closes, SMA_BARS)[first..].to_vec();
-        let rsi = indicators::rsi(closes, RSI_BARS)[first..].to_vec();
+        let skipped = first.saturating_sub(RUN_UP_BARS);
+        let sma = indicators::sma(&closes[skipped..], SMA_BARS)[first - skipped..].to_vec();
+        let rsi = indicators::rsi(&closes[skipped..], RSI_BARS)[first - skipped..].to_vec();
         Self { sma, rsi, first }
     }
 }

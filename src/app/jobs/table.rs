@@ -6,6 +6,8 @@ use crate::analysis::table::{PatternTable, Row};
 
 /// The page decodes this many in a few milliseconds.
 const ROWS_AT_ONCE: usize = 5000;
+/// The table of fewer bars could come before the chart has been painted, and delay that.
+const LONG_BARS: usize = 100_000;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Table {
@@ -19,7 +21,9 @@ impl Job for Table {
     const ROLE: Role = Role::Report;
 
     fn wanted(state: &State, _: usize) -> Option<Self> {
-        Some(Self { subject: state.subject_after(Mark::ChartDrawn)?, params: (&state.settings).into() })
+        // The worker may start on a long series while the page paints it.
+        let can_start = !state.awaits(Mark::ChartDrawn) || (state.is_chart_current() && state.bar_count() > LONG_BARS);
+        Some(Self { subject: state.subject().filter(|_| can_start)?, params: (&state.settings).into() })
     }
 
     async fn run(self, context: &Context) -> Result<PatternTable, JobError> {
