@@ -104,10 +104,14 @@ impl Extract {
 }
 
 impl Analysis {
-    pub fn extract(&self, share: Share, params: &CallParams) -> Extract {
-        let (series, train_bars) = (&self.series, self.train_bars(params.train));
-        let firsts = share.forecasters(params).into_iter();
-        let first = firsts.map(|forecaster| forecaster.needs.first_price(train_bars, series.len())).min().unwrap_or(0);
+    /// Without `params`, it has no prices.
+    pub fn extract(&self, share: Share, params: Option<&CallParams>) -> Extract {
+        let series = &self.series;
+        let first_price = |params: &CallParams| {
+            let needs = share.forecasters(params).into_iter().map(|forecaster| forecaster.needs);
+            needs.map(|needs| needs.first_price(self.train_bars(params.train), series.len())).min()
+        };
+        let first = params.and_then(first_price).unwrap_or(series.len());
         let prices = [&series.open, &series.high, &series.low, &series.close].map(|column| column[first..].to_vec());
         Extract { letters: self.letters.to_vec(), moves: self.moves.clone(), prices }
     }

@@ -24,7 +24,8 @@ pub enum MadeUp {
 }
 
 impl MadeUp {
-    pub fn is_name(name: &str) -> bool {
+    /// Whether a file of this name is one of these samples.
+    pub fn is_file_name(name: &str) -> bool {
         [Self::Headlines, Self::Ratings].into_iter().any(|kind| kind.name() == name)
     }
 

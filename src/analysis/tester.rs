@@ -164,7 +164,7 @@ impl Tester {
                     .get_or(number, async { Rc::new(cells_meeting(&met[number], wording.conditions.len())) })
                     .await;
                 family.add(self.market(), &returns, &signals);
-                let means = returns.traded(self.market(), &signals).map(Tally::mean_if_any);
+                let means = returns.tally(self.market(), &signals).map(Tally::mean_if_any);
                 figures.push((returns.training_blocks(), means));
                 yield_now().await;
             }
@@ -282,7 +282,7 @@ impl Tester {
         let (mut funnel, mut signals) = (Vec::new(), Vec::new());
         for (before, condition) in wording.conditions.iter().enumerate() {
             signals = self.market().within_parts(cells_meeting(&met[place], before + 1), request.uses_test_part);
-            let trades = Tally::total(&returns.traded(self.market(), &signals));
+            let trades = Tally::total(&returns.tally(self.market(), &signals));
             let condition = wording.text[condition.at.clone()].into();
             funnel.push(FunnelStep { condition, trades: trades.count, mean_return: trades.mean_if_any() });
             yield_now().await;

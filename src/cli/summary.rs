@@ -231,8 +231,7 @@ pub fn of(json: &[u8]) -> serde_json::Result<String> {
         confirmed().count()
     ));
     lines.extend(
-        confirmed()
-            .map(|(symbol, Sighting { name, verdict })| format!("  {symbol}: {name}, {}.", verdict.words(false))),
+        confirmed().map(|(symbol, Sighting { name, verdict })| format!("  {symbol}: {name}, {}.", verdict.words())),
     );
     Ok(lines.join("\n") + "\n")
 }

@@ -22,7 +22,7 @@ pub enum Cause {
     #[error("there is a header, but no rows under it.")]
     HeaderOnly,
     #[error(
-        "no prices were found; it looks like a list of names or tickers. {WHAT_WORKS} Download each symbol's price history. \
+        "no prices were found; it holds only words, like a list of names or tickers. {WHAT_WORKS} Download each symbol's price history. \
          Headlines and ratings need a date in each row too."
     )]
     NoPrices,

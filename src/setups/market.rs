@@ -209,7 +209,7 @@ impl Market {
     }
 
     /// Those of these signals that lead to a trade.
-    pub fn traded(&self, rules: &Rules, signals: &[u32]) -> Vec<u32> {
+    pub fn tradable(&self, rules: &Rules, signals: &[u32]) -> Vec<u32> {
         let traded = self.by_symbol(signals).flat_map(|(number, own)| {
             let symbol = &self.symbols[number];
             own.iter().filter(|&&cell| symbol.atr_within_part(rules, cell as usize - symbol.first_cell).is_some())

@@ -179,7 +179,7 @@ impl Returns {
     }
 
     /// The trades after these signals, filled at their levels, by part.
-    pub fn traded(&self, market: &Market, signals: &[u32]) -> [Tally; 2] {
+    pub fn tally(&self, market: &Market, signals: &[u32]) -> [Tally; 2] {
         let (gains, mut parts) = (self.at_level.as_ref().unwrap_or(&self.gains), [Tally::default(); 2]);
         for cell in signals.iter().map(|&cell| cell as usize).filter(|&cell| !gains[cell].is_nan()) {
             parts[usize::from(market.slots[cell] as usize >= market.cut)].add(1, gains[cell]);

@@ -123,7 +123,30 @@ pub fn holding(market: &Market) -> Vec<f64> {
     changes
 }
 
-/// The signals are of the training part, or of both. `costs` are those of entering and leaving, and `held` is from [`holding`].
+/// One symbol's money, which is in one position at a time.
+struct Account {
+    money: f64,
+    free_from: u32,
+}
+
+impl Account {
+    const NEW: Self = Self { money: 1.0, free_from: 0 };
+
+    /// Returns the change in its money, which is 0 if it is still in an earlier trade.
+    #[inline]
+    fn take(&mut self, trade: &Trade, costs: f64) -> f64 {
+        if trade.signal < self.free_from {
+            return 0.0;
+        }
+        // A short position can lose all that there is, and no more.
+        let change = self.money * (trade.gain - costs).max(-1.0);
+        *self = Self { money: self.money + change, free_from: trade.last };
+        change
+    }
+}
+
+/// The signals are of the training part, or of both. `costs` are those of entering and leaving, and `held` is from
+/// [`holding`].
 pub async fn summarise(
     market: &Market,
     rules: &Rules,
@@ -137,7 +160,7 @@ pub async fn summarise(
     // The gains of the trades that leave at each bar of the path.
     let (mut leaving, mut trades) = (summary.path.clone(), Vec::new());
     for (number, own) in market.by_symbol(signals) {
-        let (symbol, mut record, mut money, mut free_from) = (&market.symbols[number], Record::default(), 1.0, 0);
+        let (symbol, mut record, mut account) = (&market.symbols[number], Record::default(), Account::NEW);
         for some in own.chunks(TRADES_BETWEEN_YIELDS) {
             trades.clear();
             market.trades(rules, some).for_each(|(.., trade)| trades.push(trade));
@@ -150,12 +173,7 @@ pub async fn summarise(
                 (summary.worst, summary.best) = (summary.worst + worst, summary.best + best);
                 summary.endings[trade.ending as usize] += 1;
                 leaving[(trade.last - trade.signal - 1) as usize] += trade.gain;
-                if trade.signal >= free_from {
-                    // A short position can lose all that there is, and no more.
-                    let change = money * (trade.gain - costs).max(-1.0);
-                    changes[market.slots[symbol.first_cell + trade.last as usize] as usize] += change;
-                    (money, free_from) = (money + change, trade.last);
-                }
+                changes[market.slots[symbol.first_cell + trade.last as usize] as usize] += account.take(trade, costs);
             }
             yield_now().await;
         }

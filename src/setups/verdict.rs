@@ -53,17 +53,15 @@ impl Figures {
 }
 
 impl Verdict {
-    pub fn words(self, is_wrong_way: bool) -> &'static str {
-        match (self, is_wrong_way) {
-            (Self::TooFew, _) => "too few to tell",
-            (Self::Chance, _) => "chance",
-            (Self::Passed, false) => "passed, not yet confirmed",
-            (Self::Passed, true) => "wrong way, not yet confirmed",
-            (Self::Unconfirmed, false) => "not confirmed",
-            (Self::Unconfirmed, true) => "wrong way, not confirmed",
-            (Self::WrongWay, _) => "wrong way",
-            (Self::Real, _) => "real, does not pay",
-            (Self::Pays, _) => "pays",
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::TooFew => "too few to tell",
+            Self::Chance => "chance",
+            Self::Passed => "passed, not yet confirmed",
+            Self::Unconfirmed => "not confirmed",
+            Self::WrongWay => "wrong way",
+            Self::Real => "real, does not pay",
+            Self::Pays => "pays",
         }
     }
 }
@@ -100,7 +98,11 @@ impl Judgement {
     }
 
     pub fn words(&self) -> &'static str {
-        self.verdict.words(self.is_wrong_way())
+        match self.verdict {
+            Verdict::Passed if self.is_wrong_way() => "wrong way, not yet confirmed",
+            Verdict::Unconfirmed if self.is_wrong_way() => "wrong way, not confirmed",
+            verdict => verdict.words(),
+        }
     }
 
     /// How much it speaks for trading it, from 0 for not at all.

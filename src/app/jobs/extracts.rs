@@ -5,7 +5,6 @@ use super::prelude::*;
 use crate::analysis::helping::{Extract, Share};
 use crate::analysis::params::CallParams;
 use crate::app::transport::{Floats, Octets};
-use crate::settings::Settings;
 
 /// With fewer bars, the forecasters are done before helpers would be.
 const LEAST_BARS: usize = 50_000;
@@ -58,8 +57,7 @@ impl Job for Extracts {
     }
 
     async fn run(self, context: &Context) -> Result<Self::Output, JobError> {
-        let (analysis, params) =
-            (context.analysis(&self.subject)?, self.params.unwrap_or((&Settings::default()).into()));
-        Ok(self.shares.iter().map(|&share| analysis.extract(share, &params).into()).collect())
+        let analysis = context.analysis(&self.subject)?;
+        Ok(self.shares.iter().map(|&share| analysis.extract(share, self.params.as_ref()).into()).collect())
     }
 }

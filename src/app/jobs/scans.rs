@@ -43,7 +43,9 @@ impl Scans {
     /// The runs of the open symbol at this place, if its scanner has finished.
     pub(super) fn runs(state: &State, place: usize) -> Option<Packed<MadeRuns>> {
         let count = Some(Self::count(state)).filter(|&count| count > 0)?;
-        state.jobs.output_at::<Self>(place % count)?.runs.get(place / count)?.clone()
+        let scanned = state.jobs.output_at::<Self>(place % count)?;
+        let is_its_own = scanned.scans.get(place / count)?.0 == state.open.symbols.get(place)?.id;
+        scanned.runs.get(place / count).filter(|_| is_its_own)?.clone()
     }
 
     pub(super) fn runs_of_shown(state: &State) -> Option<Packed<MadeRuns>> {

@@ -43,7 +43,7 @@ impl Job for TradeList {
     async fn run(self, context: &Context) -> Result<TradePage, JobError> {
         let tested = self.test.test(context).await?;
         let (market, (rules, signals)) = (tested.tester.market(), tested.signals().await?);
-        let mut cells = market.traded(&rules, &signals);
+        let mut cells = market.tradable(&rules, &signals);
         radsort::sort_by_key(&mut cells, |&cell| !market.slots[cell as usize]);
         let first = self.first.min(cells.len().saturating_sub(1)) / TRADES_AT_ONCE * TRADES_AT_ONCE;
         let listed = |(number, _, trade): (usize, Part, Trade)| {

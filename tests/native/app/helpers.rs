@@ -111,7 +111,7 @@ fn the_helpers_runs_are_used_whatever_the_settings() {
     let (calls, progress): (CallParams, _) = (params(&settings), Progress::default());
     let [own, other] = [1, 2].map(|seed| analyse(daily(coarse_walk(seed, 600))));
     for share in Share::ALL {
-        let extract = other.extract(share, &share.params(&settings));
+        let extract = other.extract(share, Some(&share.params(&settings)));
         own.take_in(block_on(extract.run(share, share.params(&settings), &progress)));
     }
     let [taken, expected] = [&own, &other].map(|analysis| block_on(analysis.forecaster_runs(&calls, &progress)));
