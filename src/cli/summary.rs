@@ -144,7 +144,7 @@ fn findings(patterns: &[Traded]) -> impl Iterator<Item = String> {
 
 impl Symbol {
     fn describe(&self, lines: &mut Vec<String>) {
-        let [first, last] = [&self.first, &self.last].map(|bar| bar.time.replace("T00:00:00", ""));
+        let [first, last] = [&self.first, &self.last].map(|bar| bar.time.split("T00:00:00").next().unwrap_or_default());
         lines.push(format!("{}: {}, {first} to {last}", self.symbol, counted(self.bars, "bar"),));
         lines.extend(self.notes.iter().take(ROWS_SHOWN).map(|note| format!("  Note: {}", note.text)));
         lines.extend(self.mining_refused.iter().map(|reason| format!("  {reason}")));

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::clock::Zone;
 use crate::note::Note;
-use crate::series::time::{DAY, MINUTE, to_utc};
+use crate::series::time::{DAY, to_utc};
 use crate::words::name_key;
 
 mod placer;
@@ -76,7 +76,7 @@ impl<T: DatedRow> Dated<T> {
             merged.rows.extend(rows);
             merged.files.push((path, notes));
         }
-        let utc = |row: &T| row.when().time - f64::from(row.when().offset.unwrap_or(0)) * MINUTE;
+        let utc = |row: &T| to_utc(row.when().time, row.when().offset.unwrap_or(0));
         merged.rows.sort_by(|a, b| utc(a).total_cmp(&utc(b)));
         merged
     }

@@ -7,7 +7,7 @@ use super::parse_options::{Holds, Layout, ParseOptions, TimeColumns};
 use super::prices::scan::scan;
 use super::question::{Choice, FileKey, Preview, Question};
 use super::tables::time_columns;
-use super::{ImportOptions, Rows, Table, not_prices, prices};
+use super::{ImportOptions, Table, TableContent, not_prices, prices};
 use crate::series::{Bar, time};
 use crate::words::{counted, shortened};
 
@@ -130,9 +130,11 @@ async fn preview_of_others(table: &mut Table<'_>, parse_options: &ParseOptions) 
     let (rows, times, _) = not_prices::scan(table, parse_options).await?;
     let row = |(row, &time): (usize, &f64)| {
         let texts = match &rows {
-            Rows::Articles(file) => vec![&file.rows[row].headline, &file.rows[row].body, &file.rows[row].source],
-            Rows::Ratings(file) => vec![&file.rows[row].firm, &file.rows[row].grade],
-            Rows::Prices(_) | Rows::Numbers => Vec::new(),
+            TableContent::Articles(file) => {
+                vec![&file.rows[row].headline, &file.rows[row].body, &file.rows[row].source]
+            }
+            TableContent::Ratings(file) => vec![&file.rows[row].firm, &file.rows[row].grade],
+            TableContent::Prices(_) | TableContent::Numbers => Vec::new(),
         };
         std::iter::once(spelled(time, &times)).chain(texts.into_iter().map(|text| shortened(text, 40))).collect()
     };

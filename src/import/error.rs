@@ -13,6 +13,8 @@ pub enum Cause {
     Empty,
     #[error("this is {0}, not a table. Unpack it, or export the prices as CSV, JSON or a workbook.")]
     OtherFormat(&'static str),
+    #[error("this is a workspace. Open it alone, under a name that ends in .wickwise.")]
+    Workspace,
     #[error("it holds no table, and says: “{0}”. The download may have failed.")]
     Message(String),
     #[error("it could not be read ({0}). It may be damaged, cut short, or changed since it was chosen.")]
@@ -81,6 +83,8 @@ pub enum Cause {
         "it looks like headlines or ratings, but no row has both a usable date and a headline, or a firm and a grade."
     )]
     NoDatedRows,
+    #[error("no row has both a usable date and no more cells than the header.")]
+    NoDatedNumbers,
     #[error(
         "it has more than the limit of {} headlines or ratings. Export a shorter period or fewer symbols.",
         grouped(limits::DATED_ROWS)

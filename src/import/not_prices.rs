@@ -4,13 +4,16 @@ use super::ask::ask;
 use super::error::Fault;
 use super::parse_options::{Holds, ParseOptions};
 use super::tables::{date_styles, time_columns};
-use super::{Content, ImportOptions, Rows, Table, news, other_columns};
+use super::{Content, ImportOptions, Table, TableContent, news, other_columns};
 
 /// The rows, their times in the file's order, and the number of rows that contradict the date style.
-pub async fn scan(table: &mut Table<'_>, parse_options: &ParseOptions) -> Result<(Rows, Vec<f64>, usize), Fault> {
+pub async fn scan(
+    table: &mut Table<'_>,
+    parse_options: &ParseOptions,
+) -> Result<(TableContent, Vec<f64>, usize), Fault> {
     if parse_options.holds == Holds::Numbers {
         let (times, misdated) = other_columns::scan(table, parse_options).await?;
-        return Ok((Rows::Numbers, times, misdated));
+        return Ok((TableContent::Numbers, times, misdated));
     }
     news::table::scan(table, parse_options).await
 }

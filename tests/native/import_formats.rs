@@ -124,6 +124,12 @@ fn json_opens_as_the_same_table_would_in_every_usual_shape() {
     let shapes = [
         json!(expected),
         json!(objects(names)),
+        // pandas' default, for a frame with no date index.
+        (0..6)
+            .map(|place| {
+                (names[place], (0..).map(|row: u32| format!("{row:02}")).zip(column(place)).collect::<Value>())
+            })
+            .collect(),
         json!({ "ticker": "X", "status": "OK", "results": objects(short) }),
         json!({ "error": [], "result": { "XXBTZUSD": rows, "last": 1 } }),
         json!({ "dataset": { "column_names": names, "data": rows } }),

@@ -76,6 +76,33 @@ fn many_shapes_give_the_clean_files_bars() {
 }
 
 #[test]
+fn french_words_are_neither_the_morning_nor_a_zone() {
+    let found =
+        source("Date et heure,Open,High,Low,Close\n".to_owned() + &rows("{d} mai 2024 à 12:30,{o},{h},{l},{c}"));
+    assert_eq!((&*found.series.iso_time(0), found.about.zone), ("2024-05-13T12:30:00", None));
+}
+
+#[test]
+fn a_repeated_row_with_no_volume_gives_way_to_one_that_has_some() {
+    let text = "Date,Open,High,Low,Close,Volume\n".to_owned() + &rows("2024-05-{d},{o},{h},{l},{c},1000");
+    assert_eq!(bars(&source(text + "2024-05-20,11,11,11,11,\n")), bars(&source(clean())));
+}
+
+#[test]
+fn no_symbol_of_a_wide_file_is_lost_for_its_ticker() {
+    let tickers = ["AAPL", "DE", "MA", "DIA"];
+    let header: String = tickers.iter().map(|ticker| ",*.Open,*.High,*.Low,*.Close".replace('*', ticker)).collect();
+    let text = format!("Date{header}\n{}", rows(&format!("2024-05-{{d}}{}", ",{o},{h},{l},{c}".repeat(4))));
+    let found = sources(text);
+    assert_eq!(found.iter().map(|source| &*source.about.name).collect::<Vec<_>>(), tickers);
+    // The first release opened only DE, under the file's name, and what it stored is found by that.
+    assert_eq!(
+        found.iter().map(|source| &*source.about.former_name).collect::<Vec<_>>(),
+        ["AAPL", "test", "MA", "DIA"]
+    );
+}
+
+#[test]
 fn long_and_wide_files_give_a_series_for_each_symbol() {
     let files =
         [
@@ -213,6 +240,7 @@ fn a_refusal_names_the_cause_and_the_line() {
         (HEADER.into(), "a header, but no rows"),
         (format!("Date{}\nClose{}", ",2024-05-13".repeat(9), ",1.5".repeat(9)), "dates run across"),
         ("%PDF-1.7".into(), "this is a PDF"),
+        ("WICKWISE WORKSPACE 2".into(), "this is a workspace. Open it alone"),
         ("{\"prices\": []}".into(), "it holds no table"),
         ("Symbol,Name\nAA,Aa Inc\nBB,Bb Ltd".into(), "a list of names or tickers"),
         ("Date,Close\n".to_owned() + &rows("2024-05-{d},{c}"), "closing prices only"),

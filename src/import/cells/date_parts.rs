@@ -71,7 +71,10 @@ impl DateParts {
                     // The later one wins: "mar 5 nov" starts with a Tuesday.
                     DateWord::Month(month) if !parts.has_date() => parts.month = Some((month, parts.number_count)),
                     DateWord::Utc => is_utc = true,
-                    DateWord::Morning => half_day = Some(0.0),
+                    // Before the time, "à" and "a" are "at", and "am" is German for "on".
+                    DateWord::Morning if parts.clock.is_some() || word.len() > 2 || word == b"AM" => {
+                        half_day = Some(0.0)
+                    }
                     DateWord::Afternoon => half_day = Some(12.0 * HOUR),
                     _ => {
                         parts.other_words += 1;

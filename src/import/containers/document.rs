@@ -25,9 +25,8 @@ const HEAD_BYTES: u64 = 32 * 1024;
 const EXTENSIONS: [&str; 14] =
     ["csv", "tsv", "txt", "dat", "prn", "gz", "zip", "xlsx", "xlsm", "xls", "ods", "json", "jsonl", "ndjson"];
 
-const OTHER_FORMATS: [(&[u8], &str); 12] = [
+const OTHER_FORMATS: [(&[u8], &str); 11] = [
     (b"%PDF", "a PDF"),
-    (b"WICKWISE WORKSPACE", "a workspace, which opens on the page, alone and with a name that ends in .wickwise"),
     (b"\x89PNG", "a picture"),
     (b"\xff\xd8\xff", "a picture"),
     (b"GIF8", "a picture"),
@@ -125,6 +124,9 @@ impl Document {
             return Ok(Unpacked::Text(self));
         }
         let head = self.packing.read(HEAD_BYTES)?;
+        if head.starts_with(b"WICKWISE WORKSPACE") {
+            return Err(Cause::Workspace.into());
+        }
         if let Some((_, format)) = OTHER_FORMATS.iter().find(|(start, _)| head.starts_with(start)) {
             return Err(Cause::OtherFormat(format).into());
         }

@@ -144,6 +144,11 @@ fn search<'a>(key: &str, value: Value<'a>, depth: usize, tables: &mut Vec<Table<
         tables.push(Table { key: key.into(), columns: vec![("date".into(), times)], rows: values, header: Vec::new() });
         return Vec::new();
     }
+    // pandas writes a column of a frame with no date index by the rows' numbers.
+    let is_numbered = |(key, value): &(Value<'_>, Value<'_>)| is_scalar(value) && text(key).parse::<u32>().is_ok();
+    if !entries.is_empty() && entries.iter().take(20).all(is_numbered) {
+        return vec![(key.into(), entries.into_iter().map(|(_, value)| value).collect())];
+    }
 
     let names_symbol = |key: Value<'_>| Heading::of(&text(key)).role == Some(Role::Symbol);
     let symbol = entries.iter().take(20).find(|(key, value)| value.get().starts_with('"') && names_symbol(key));

@@ -8,7 +8,7 @@ use crate::import::parse_options::{Holds, Layout, ParseOptions};
 use crate::import::tables::rows::Row;
 use crate::import::tables::sample::Sample;
 use crate::import::tables::{dated_rows, time_columns};
-use crate::import::{Rows, Table, limits};
+use crate::import::{Table, TableContent, limits};
 use crate::news::{Article, web_link};
 use crate::words::{name_key, shortened};
 
@@ -80,7 +80,10 @@ pub fn why_not_found(sample: &Sample) -> Option<Cause> {
 }
 
 /// The rows, their times in the file's order, and the number of rows that contradict the date style.
-pub async fn scan(table: &mut Table<'_>, parse_options: &ParseOptions) -> Result<(Rows, Vec<f64>, usize), Fault> {
+pub async fn scan(
+    table: &mut Table<'_>,
+    parse_options: &ParseOptions,
+) -> Result<(TableContent, Vec<f64>, usize), Fault> {
     if table.document.size > limits::DATED_FILE_BYTES {
         return Err(Cause::TooLarge(limits::DATED_FILE_BYTES).into());
     }
@@ -109,9 +112,9 @@ pub async fn scan(table: &mut Table<'_>, parse_options: &ParseOptions) -> Result
     let (notes, misdated) = dated_rows::for_each(table, parse_options, &mut take).await?;
     let (path, notes) = (table.document.path.clone(), notes.to_notes().collect());
     let rows = if ratings.is_empty() {
-        Rows::Articles(DatedFile { path, notes, rows: articles })
+        TableContent::Articles(DatedFile { path, notes, rows: articles })
     } else {
-        Rows::Ratings(DatedFile { path, notes, rows: ratings })
+        TableContent::Ratings(DatedFile { path, notes, rows: ratings })
     };
     Ok((rows, times, misdated))
 }

@@ -25,7 +25,7 @@ use super::parse_options::{Holds, Layout, ParseOptions};
 use super::question::Question;
 use super::tables::sample::{Line, Sample};
 use super::tables::time_columns;
-use super::{Content, ImportOptions, Rows, Table};
+use super::{Content, ImportOptions, Table, TableContent};
 use crate::task::yield_now;
 use crate::words::{grouped, listed, shortened};
 
@@ -173,7 +173,7 @@ async fn check(
         }
         Some(anomaly) => return Ok(Content::Question(ask_about(table, anomaly, parse_options, options).await?.into())),
     }
-    Ok(Content::Table(Rows::Prices(sources(table, &parse_options, scanned, trust)?), parse_options))
+    Ok(Content::Table(TableContent::Prices(sources(table, &parse_options, scanned, trust)?), parse_options))
 }
 
 /// The unused columns whose cells are names or whole numbers, and so might tell apart rows with the same time.

@@ -12,7 +12,7 @@ use crate::import::error::{Cause, Fault};
 use crate::import::notes::{NoteCollector, NoteKind};
 use crate::import::parse_options::{DateStyle, Holds, Layout, PRICE_NAMES, ParseOptions};
 use crate::import::tables::date_styles::Misfits;
-use crate::import::tables::headings::Heading;
+use crate::import::tables::headings::{Heading, of_header};
 use crate::import::tables::rows::{Row, Rows};
 use crate::import::tables::sample::{Line, Sample};
 use crate::import::{Table, limits};
@@ -282,9 +282,10 @@ impl<'a> Scanner<'a> {
 
     fn is_other_header(&self, row: &Row<'_>, layout: &Layout) -> bool {
         let line = Line { number: row.line, cells: row.strings() };
+        let headings = of_header(&line.cells);
         let has_moved = |&column: &usize| {
             let known = self.sample.headings.get(column).and_then(Heading::price);
-            known.is_some() && Heading::of(line.cell(column)).price() != known
+            known.is_some() && headings.get(column).and_then(Heading::price) != known
         };
         line.prices_named() == 4 && layout.prices.iter().any(has_moved)
     }

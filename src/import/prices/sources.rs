@@ -11,6 +11,7 @@ use crate::import::error::{Cause, Fault};
 use crate::import::notes::Note;
 use crate::import::parse_options::{Holds, Layout, ParseOptions};
 use crate::import::source::{About, Origin, Source};
+use crate::import::tables::headings::{Heading, with_ticker};
 use crate::series::Series;
 use crate::words::{listed, shortened};
 
@@ -28,6 +29,7 @@ pub(super) fn sources(
         Rc::new(Origin { path: document.path.clone(), parse_options, is_answer: trust.is_answer })
     };
     let origins: Vec<Rc<Origin>> = parse_options.layouts.iter().map(origin).collect();
+    let named_after_file = formerly_unnamed(table, parse_options);
     let source = |(place, rows): (usize, SymbolRows)| {
         let mut notes: Vec<Note> = shared.iter().cloned().chain(rows.notes.to_notes()).collect();
         notes.extend(
@@ -36,7 +38,11 @@ pub(super) fn sources(
         notes.extend((parse_options.holds == Holds::Bars).then(|| missing_opens(&rows.columns)).flatten());
         notes.sort_by_key(|note| note.line.unwrap_or(u32::MAX));
         let about = About {
-            former_name: rows.name.clone().unwrap_or_else(|| document.former_title.clone()),
+            former_name: rows
+                .name
+                .clone()
+                .filter(|_| named_after_file != Some(place))
+                .unwrap_or_else(|| document.former_title.clone()),
             name: rows.name.unwrap_or_else(|| document.title.clone()),
             notes,
             splits: Vec::new(),
@@ -49,6 +55,17 @@ pub(super) fn sources(
     let symbols = scanned.symbols.into_iter().enumerate().filter(|(_, rows)| !rows.columns.is_empty());
     let sources = symbols.map(source).collect::<Result<Vec<_>, Fault>>()?;
     if sources.is_empty() { Err(Cause::NoBars.into()) } else { Ok(sources) }
+}
+
+/// The set of prices that storage format 1 named after its file, since it took the ticker for a word: `DE.Open`.
+fn formerly_unnamed(table: &Table<'_>, parse_options: &ParseOptions) -> Option<usize> {
+    let (header, layouts) = (table.sample.header.as_ref()?, &parse_options.layouts);
+    layouts.iter().position(|layout| {
+        let cell = header.cell(layout.prices[0]);
+        let (with_ticker, without) = (with_ticker(cell).map(|heading| heading.qualifier), Heading::of(cell));
+        let was_read = without.price().is_some() || layouts.len() == 1;
+        layout.name.is_some() && with_ticker == layout.name && without.qualifier.is_empty() && was_read
+    })
 }
 
 fn shared_notes(table: &Table<'_>, parse_options: &ParseOptions, scanned: &Scanned, trust: Trust) -> Vec<Note> {

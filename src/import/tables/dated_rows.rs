@@ -7,7 +7,7 @@ use crate::import::Table;
 use crate::import::cells::date::{DateReader, is_calendar_date};
 use crate::import::error::{Cause, Fault};
 use crate::import::notes::{NoteCollector, NoteKind};
-use crate::import::parse_options::ParseOptions;
+use crate::import::parse_options::{Holds, ParseOptions};
 use crate::words::shortened;
 
 const ROWS_BETWEEN_YIELDS: usize = 2000;
@@ -52,7 +52,9 @@ pub async fn for_each(
     }
     misfits.check(count)?;
     if count == 0 {
-        return Err(Cause::NoDatedRows.into());
+        return Err(
+            if parse_options.holds == Holds::Numbers { Cause::NoDatedNumbers } else { Cause::NoDatedRows }.into()
+        );
     }
     (1..sample.table_start).for_each(|line| notes.add(NoteKind::Title, line));
     Ok((notes, misfits.count))

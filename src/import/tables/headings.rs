@@ -21,6 +21,8 @@ enum Word {
     Names(Role),
     /// Names the role only if no other column does: `Last`, `Price`.
     Suggests(Role),
+    /// Suggests the close if nothing else in the heading has a role.
+    Price,
     Adjusted,
     /// Makes the column something other than the bar's own price: previous close, open interest.
     Decoy,
@@ -77,12 +79,16 @@ const WORDS: [(Word, &str); 17] = [
     ),
     (Word::Names(Role::Year), "year yyyy jahr annee ano anno rok год"),
     (Word::Names(Role::Month), "month monat mois mes mese месяц"),
-    (Word::Filler, "price px prix cours kurs koers precio preco prezzo цена fiyat"),
+    (Word::Price, "price px prix cours kurs koers precio preco prezzo цена fiyat"),
     (Word::Names(Role::Minute), "minute minutes minuto"),
     (Word::Filler, "plus de di du of the value trade trading total traded rate index daily local gmt utc"),
     (Word::Filler, "usd eur gbp jpy inr cny 1 2 3 4 5 6"),
 ];
-const WORDS_FOR_PRICE: usize = 13;
+
+/// Words that stand beside all four prices, and are never a ticker.
+const KINDS_OF_PRICE: [&str; 4] = ["ADJ", "ADJUSTED", "PREV", "PRE"];
+/// These are one only among other tickers.
+const UNLIKELY_TICKERS: [&str; 8] = ["PX", "DAY", "USD", "EUR", "GBP", "JPY", "INR", "CNY"];
 
 /// Words that are also written joined to the next one: `bidopen`, `adjclose`.
 const PREFIXES: [&str; 12] =
@@ -127,7 +133,6 @@ impl Heading {
                 qualifiers.push(word);
             }
             for row in meanings {
-                says_price |= row == WORDS_FOR_PRICE;
                 match WORDS[row].0 {
                     Word::Names(role) => {
                         // With two price words, the first is a ticker, as in `LOW.Open`.
@@ -140,6 +145,7 @@ impl Heading {
                     Word::Suggests(role) if heading.role.is_none() => {
                         (heading.role, heading.is_weak) = (Some(role), true)
                     }
+                    Word::Price => says_price = true,
                     Word::Adjusted => heading.is_adjusted = true,
                     // 前 is "previous", but 前复权 is a kind of adjustment.
                     Word::Decoy => heading.is_decoy |= !heading.is_adjusted || word.is_ascii(),
@@ -168,6 +174,35 @@ impl Heading {
             _ => role,
         });
     }
+}
+
+/// A header's headings. Some tickers are also words of headings, as in `MA.Open` or `Close_DE`, and only that they stand
+/// beside all four prices tells them apart.
+pub fn of_header(cells: &[String]) -> Vec<Heading> {
+    let with_tickers: Vec<Option<Heading>> = cells.iter().map(|cell| with_ticker(cell)).collect();
+    let mut prices = rustc_hash::FxHashMap::<&str, [bool; 4]>::default();
+    for heading in with_tickers.iter().flatten() {
+        heading.price().into_iter().for_each(|price| prices.entry(&heading.qualifier).or_default()[price] = true);
+    }
+    prices.retain(|word, named| *named == [true; 4] && !KINDS_OF_PRICE.contains(word));
+    let has_tickers = prices.keys().any(|word| !UNLIKELY_TICKERS.contains(word));
+    let is_ticker = |word: &str| has_tickers && prices.contains_key(word);
+    let heading = |(cell, with_ticker): (&String, &Option<Heading>)| {
+        with_ticker.clone().filter(|heading| is_ticker(&heading.qualifier)).unwrap_or_else(|| Heading::of(cell))
+    };
+    cells.iter().zip(&with_tickers).map(heading).collect()
+}
+
+/// The heading if its first or last word, which alone is in capitals, is a ticker.
+pub fn with_ticker(text: &str) -> Option<Heading> {
+    const MARKS: [char; 3] = ['.', '_', ' '];
+    let splits = text.split_once(MARKS).into_iter().chain(text.rsplit_once(MARKS).map(|(rest, word)| (word, rest)));
+    let stands_out = |(word, rest): &(&str, &str)| {
+        !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_uppercase()) && rest.contains(char::is_lowercase)
+    };
+    let (ticker, rest) = splits.into_iter().find(stands_out)?;
+    let rest = Heading::of(rest);
+    rest.qualifier.is_empty().then(|| Heading { qualifier: ticker.into(), ..rest })
 }
 
 fn initial(word: &str) -> Option<Role> {
@@ -241,6 +276,27 @@ mod tests {
             ["PREV. CLOSE", "pre_close", "前收盘", "timeOpen", "close_time", "Open Interest", "52W High", "% Close"]
         {
             assert_eq!(Heading::of(text).price(), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_ticker_may_be_a_word_of_headings() {
+        let opens = |form: &str, words: &[&str]| {
+            let cells = |word: &&str| {
+                ["Open", "High", "Low", "Close"].map(|price| form.replace("{}", price).replace('*', word))
+            };
+            let headings = of_header(&words.iter().flat_map(cells).collect::<Vec<_>>());
+            headings
+                .into_iter()
+                .filter(|heading| heading.price() == Some(0))
+                .map(|open| open.qualifier)
+                .collect::<Vec<_>>()
+        };
+        for form in ["*.{}", "{}_*", "* {}"] {
+            let tickers = ["AAPL", "MA", "DE", "DIA", "TS", "USD", "LOW", "OPEN"];
+            assert_eq!(opens(form, &tickers), tickers);
+            assert_eq!(opens(form, &["MA"]), ["MA"]);
+            assert_eq!(opens(form, &["USD", "CNY", "PREV"]), ["", ""]);
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use super::headings::{Heading, Role};
+use super::headings::{Heading, Role, of_header};
 use super::rows::Rows;
 use crate::clock::{Zone, ZoneName};
 use crate::import::cells::date::{is_calendar_date, is_clock};
@@ -46,7 +46,7 @@ impl Line {
 
     /// How many of open, high, low and close it names.
     pub fn prices_named(&self) -> usize {
-        let prices: Vec<usize> = self.cells.iter().filter_map(|cell| Heading::of(cell).price()).collect();
+        let prices: Vec<usize> = of_header(&self.cells).iter().filter_map(Heading::price).collect();
         (0..4).filter(|price| prices.contains(price)).count()
     }
 }
@@ -207,8 +207,10 @@ impl Sample {
         let headings = time.columns.iter().filter_map(|&column| Some(self.header.as_ref()?.cell(column)));
         // GMT+3 is not GMT.
         let plain = headings.filter(|heading| !heading.contains(|sign: char| sign.is_ascii_digit()));
-        let mut words = plain.flat_map(|heading| heading.split([' ', '(', ')', '[', ']', '<', '>']));
+        let words = plain.flat_map(|heading| heading.split([' ', '(', ')', '[', ']', '<', '>']));
         let zone = |word: &str| ZoneName::of(word)?.zone;
+        // In French it is "and".
+        let mut words = words.filter(|word| *word != "et");
         words.find_map(|word| zone(word).or_else(|| word.to_ascii_uppercase().split('_').find_map(zone)))
     }
 
@@ -281,7 +283,7 @@ fn guess_dialect(text: &[u8]) -> Dialect {
 
 /// The headings of a header of one to three rows, and which row, if any, gave them their symbols.
 fn headings(block: &[Line], header: usize) -> (Vec<Heading>, Option<usize>) {
-    let mut headings: Vec<Heading> = block[header].cells.iter().map(|cell| Heading::of(cell)).collect();
+    let mut headings: Vec<Heading> = of_header(&block[header].cells);
     let first_price = headings.iter().position(|heading| heading.price().is_some() && !heading.is_weak).unwrap_or(0);
     if block[header].prices_named() < 3 {
         // C is the close only among O, H and L.

@@ -3,7 +3,7 @@
 use crate::import::notes::NoteKind;
 use crate::import::prices::symbol_rows::SymbolRows;
 use crate::note::Repair;
-use crate::series::time::{self, DAY, HOUR, MINUTE, Weekday};
+use crate::series::time::{self, DAY, HOUR, MINUTE, Weekday, to_utc};
 
 pub fn sort(symbol_rows: &mut SymbolRows) {
     if !symbol_rows.columns.time.is_sorted_by(|a, b| a < b) || !symbol_rows.offsets.is_constant() {
@@ -21,7 +21,7 @@ fn time_order(symbol_rows: &mut SymbolRows) -> Vec<u32> {
     {
         order.reverse();
     }
-    let instant = |row: usize| times[row] - f64::from(symbol_rows.offsets.at(row).unwrap_or(0)) * MINUTE;
+    let instant = |row: usize| to_utc(times[row], symbol_rows.offsets.at(row).unwrap_or(0));
     let mut instants: Vec<f64> = (0..times.len()).map(instant).collect();
     if symbol_rows.offsets.at(0).is_none() {
         for row in unfold_repeated_hours(symbol_rows, &order, &mut instants) {
@@ -39,7 +39,7 @@ fn time_order(symbol_rows: &mut SymbolRows) -> Vec<u32> {
         let is_duplicate = instants[*next as usize] == instants[*kept as usize];
         if is_duplicate {
             let (earlier, later) = ((*kept).min(*next), (*kept).max(*next));
-            let keeps_earlier = by_volume && volumes[earlier as usize] > volumes[later as usize];
+            let keeps_earlier = by_volume && volumes[earlier as usize] > volumes[later as usize].max(0.0);
             *kept = if keeps_earlier { earlier } else { later };
             skipped.push(if keeps_earlier { later } else { earlier } as usize);
         }
