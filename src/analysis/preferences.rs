@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::experts::Grades;
 use crate::news::lexicon::TermList;
@@ -69,6 +70,13 @@ impl Preferences {
 
     pub fn starting_weights(&self, symbol: &str) -> Option<&SavedWeights> {
         self.own_weights(symbol).or(self.saved_weights.as_ref())
+    }
+
+    /// Tells one term list and set of sources' weights from another. None for the built-in ones.
+    pub fn votes_digest(&self) -> Option<u64> {
+        let terms = self.terms.iter().map(|list| format!("{}|{}|{}", list.positive, list.negative, list.neutral));
+        let weights = self.source_weights.iter().map(|(source, weight)| format!("{source}={weight}"));
+        terms.chain(weights).map(|text| xxh3_64(text.as_bytes())).reduce(u64::wrapping_add)
     }
 
     /// Those that are about news and ratings.

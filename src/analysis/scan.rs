@@ -74,10 +74,19 @@ impl Analysis {
     /// The last bar that is not still forming, and whether the bars are stale.
     pub(super) fn last_finished(&self, now: Now) -> (usize, bool) {
         let (last, spacing) = (self.series.len() - 1, self.series.spacing());
-        let now = self.series.offsets().at(last).map_or(now.local, |offset| now.utc + f64::from(offset) * MINUTE);
-        let age = now - self.series.time[last];
+        let local = self.series.offsets().at(last).map_or(now.local, |offset| now.utc + f64::from(offset) * MINUTE);
+        let age = local - self.series.time[last];
+        let is_forming =
+            self.last_days_close().map_or((0.0..spacing).contains(&age), |close| now.utc < close && age > -DAY);
         // A long weekend is not staleness.
-        (last - usize::from((0.0..spacing).contains(&age) && last > 0), age > 2.0 * spacing + 3.0 * DAY)
+        (last - usize::from(is_forming && last > 0), age > 2.0 * spacing + 3.0 * DAY)
+    }
+
+    /// When the last bar closes, if the bars are a file's own days and their market is known.
+    fn last_days_close(&self) -> Option<f64> {
+        let placer = Some(&self.placer).filter(|placer| placer.clock.market.is_some() && placer.periods.is_empty())?;
+        let timeline = placer.timeline();
+        (timeline.closes_by_date() && timeline.length < 2.0 * DAY).then(|| timeline.close(placer.bars.end - 1))
     }
 
     pub async fn scan(&self, now: Now, params: &ScanParams, progress: &Progress) -> Scan {

@@ -37,10 +37,22 @@ pub struct Idea {
     pub judgement: Judgement,
 }
 
+/// In the order of the list.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum IdeaKind {
+    Setup,
+    Classic,
+    Mined,
+}
+
 impl Idea {
-    /// Setups, then classic patterns, then mined ones.
-    pub fn kind(&self) -> usize {
-        self.pattern.as_ref().map_or(0, |pattern| 1 + usize::from(pattern.record().is_some()))
+    pub fn kind(&self) -> IdeaKind {
+        match self.pattern {
+            None => IdeaKind::Setup,
+            Some(Selection::Classic { .. }) => IdeaKind::Classic,
+            Some(Selection::Letters { .. }) => IdeaKind::Mined,
+        }
     }
 }
 

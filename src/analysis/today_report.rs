@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::today::{Followed, Sighting, Today};
+use super::today::{Followed, IdeaKind, Sighting, Today};
 use crate::series::time;
 use crate::settings::Side;
 use crate::setups::verdict::Verdict;
@@ -10,7 +10,7 @@ use crate::setups::verdict::Verdict;
 #[derive(Serialize)]
 pub struct ReportedSighting {
     pub name: String,
-    kind: &'static str,
+    kind: IdeaKind,
     time: String,
     is_new: bool,
     side: Side,
@@ -30,7 +30,7 @@ impl ReportedSighting {
         let level = |level: Option<f64>| level.filter(|level| level.is_finite());
         Self {
             name: idea.name.clone(),
-            kind: ["setup", "classic", "mined"][idea.kind()],
+            kind: idea.kind(),
             time: time::iso(sighting.time, None),
             is_new: sighting.is_new,
             side: idea.rules.side,

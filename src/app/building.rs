@@ -92,6 +92,14 @@ impl State {
         (outcome.result.setup == self.draft().unnamed()).then_some(outcome.shown)
     }
 
+    /// With the variant that is shown.
+    pub fn is_draft_saved(&self) -> bool {
+        let (draft, variant) = (self.named_draft(), self.shown_variant());
+        self.saved_setups()
+            .iter()
+            .any(|saved| saved.setup == draft && variant.is_none_or(|shown| shown == saved.variant))
+    }
+
     /// The saved setup that saving would only give a new name, so that it keeps its record.
     pub fn setup_to_rename(&self) -> Option<SavedSetup> {
         let (draft, variant) = (self.named_draft(), self.shown_variant());
@@ -110,8 +118,7 @@ impl State {
     /// Saves the draft under its name, in place of any other of that name.
     pub(super) fn save_setup(&mut self) {
         let setup = self.named_draft();
-        let is_saved = self.saved_setups().iter().any(|saved| saved.setup == setup);
-        if is_saved || setup.name.is_empty() || self.parsed(&setup).is_err() {
+        if self.is_draft_saved() || setup.name.is_empty() || self.parsed(&setup).is_err() {
             return;
         }
         // The idea may have been tuned on any stored bars, and not only on the open ones.

@@ -14,6 +14,7 @@ use super::{OpenSymbol, State};
 use crate::analysis::Analysis;
 use crate::dated::{Place, Stamp, names_symbol};
 use crate::import::{ColumnAddress, Input, ParseOptions, TableInfo, limits, read_column};
+use crate::setups::variants::QUOTES;
 use crate::task::yield_now;
 
 /// Where one file has a column.
@@ -58,7 +59,6 @@ impl State {
 
     /// The columns that these texts of the setup language name, each with where these symbols have it.
     pub(super) fn columns_named_in(&self, texts: &[&str], symbols: &[OpenSymbol]) -> Vec<(String, Vec<ColumnSource>)> {
-        const QUOTES: [char; 3] = ['"', '\'', '“'];
         let names = if texts.iter().any(|text| text.contains(QUOTES)) {
             self.column_names(&self.open.symbols)
         } else {

@@ -24,6 +24,9 @@ impl State {
         let contents = self.workspace.contents.make_mut();
         change(contents, &self.open.reads);
         contents.drop_unused_files(&self.open.reads);
+        if text.is_some() {
+            contents.note_symbols_left_out(&before);
+        }
         // The timeframe and the dates were about those bars, and the next files would inherit them.
         if contents.symbols.is_empty() && !before.symbols.is_empty() {
             self.workspace.arrangement.settings = arrangement.settings.with_bars_of(&Default::default());

@@ -85,7 +85,9 @@ impl State {
     pub(super) fn follow(&mut self, fragment: &str) {
         let Link { settings, addresses, place, errors } = Link::parse(fragment);
         let came_with_files = !addresses.is_empty();
-        if settings.is_some_and(|given| !given.analysis.to_setup().is_blank()) && !came_with_files {
+        let setup = settings.map(|given| given.analysis.to_setup());
+        if let Some(setup) = setup.filter(|setup| !setup.is_blank() && !came_with_files) {
+            self.set_draft_aside(&setup);
             (self.place_mut().draft, self.place_mut().variant) = (None, None);
         }
         self.following = Following {

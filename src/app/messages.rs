@@ -98,7 +98,7 @@ impl State {
     pub(super) fn tell_of_unreadable(&mut self) {
         let mut names: Vec<String> = self.profile.unparsed_entries().into_iter().map(|entry| entry.0.into()).collect();
         let workspaces = self.library.unreadable.len();
-        names.extend((workspaces > 0).then(|| counted(workspaces, "list") + " of files"));
+        names.extend((workspaces > 0).then(|| counted(workspaces, "workspace")));
         if !names.is_empty() {
             self.messages.notice = Some(Notice::Unreadable(names));
         }

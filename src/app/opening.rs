@@ -296,6 +296,12 @@ impl State {
         (opening.progress.review, opening.is_reading) = (None, true);
     }
 
+    pub(super) fn recall_answers(&mut self) {
+        if let Some(opening) = &mut self.opening {
+            opening.remembered.get_or_insert_with(|| self.profile.get());
+        }
+    }
+
     /// Deals with the files that were looked for in storage and are not there.
     pub(super) fn give_up_missing_files(&mut self) {
         let files = self.workspace.contents.files.iter();
@@ -303,8 +309,7 @@ impl State {
         let missing: Vec<ReadFile> = missing.map(ReadFile::missing).collect();
         missing.into_iter().for_each(|file| self.open.insert(file));
 
-        let Some(opening) = &mut self.opening else { return };
-        opening.remembered.get_or_insert_with(|| self.profile.get());
+        let Some(opening) = &self.opening else { return };
         let is_gone = |file: &&FileEntry| {
             self.library.is_missing(file) || (!file.is_worth_storing() && self.library.blob(file).is_none())
         };

@@ -29,6 +29,16 @@ impl Phase {
 }
 
 impl State {
+    /// Whether there are symbols, and none is on its way.
+    pub(super) fn is_settled(&self) -> bool {
+        !self.open.symbols.is_empty() && !self.is_loading() && self.opening.is_none()
+    }
+
+    /// Whether nothing is open or on its way.
+    pub(super) fn is_vacant(&self) -> bool {
+        self.open.symbols.is_empty() && !self.is_loading() && self.opening.is_none()
+    }
+
     pub fn phase(&self) -> Phase {
         let awaits_paint = || self.awaits(Mark::ChartDrawn) || self.awaits(Mark::PatternsRanked);
         match () {

@@ -116,7 +116,7 @@ impl State {
 
     /// Shows what a link asked for, once there are bars to show it on.
     pub(super) fn take_linked_place(&mut self) {
-        let can_show = !self.open.symbols.is_empty() && !self.is_loading() && self.opening.is_none();
+        let can_show = self.is_settled();
         let Some(linked) = self.following.place.take_if(|_| can_show) else { return };
         let LinkedPlace { symbol, selection, current_match, bars, forecaster } = linked;
         if let Some(name) = symbol {

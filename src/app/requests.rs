@@ -62,7 +62,7 @@ impl State {
     }
 
     pub(super) fn drop_stale_requests(&mut self) {
-        if self.open.symbols.is_empty() && !self.is_loading() && self.opening.is_none() {
+        if self.is_vacant() {
             self.requests.exports.clear();
             self.requests.prints = false;
             self.requests.made_up = None;

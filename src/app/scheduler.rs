@@ -125,7 +125,7 @@ impl State {
     /// Starts the jobs whose parameters have changed, and cancels those that are no longer wanted.
     pub(super) fn schedule(&mut self) {
         let platform = self.platform.clone();
-        if self.open.symbols.is_empty() && !self.is_loading() && self.opening.is_none() {
+        if self.is_vacant() {
             self.jobs.workers.end_if_used(&*platform);
         }
         let mut refused = Vec::new();

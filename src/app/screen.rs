@@ -159,7 +159,7 @@ impl State {
     }
 
     pub(super) fn show_lesson(&mut self, is_wanted: bool) {
-        if is_wanted && self.open.symbols.is_empty() && !self.is_loading() && self.opening.is_none() {
+        if is_wanted && self.is_vacant() {
             self.open_hosted(vec![SAMPLES[0].address.into()], false);
         }
         self.screen.has_lesson = is_wanted;

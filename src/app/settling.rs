@@ -16,6 +16,7 @@ impl State {
     pub(super) fn settle(&mut self) {
         self.do_what_awaits_library();
         self.give_up_missing_files();
+        self.recall_answers();
         let settings = self.settings_in_force();
         (self.settings, self.view) = (settings.analysis, settings.view);
         self.refresh_open_files();

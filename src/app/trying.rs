@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use super::market::{MarketInputs, SetupInputs};
-use super::workspace::{SymbolId, Try};
+use super::workspace::{SymbolId, Try, Workspace};
 use super::{OpenSymbol, State};
 use crate::analysis::setup::SetupRequest;
 use crate::export::Sheet;
 use crate::settings::{Settings, Setup, Tab};
+use crate::setups::language::Input;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Scope {
@@ -25,17 +26,23 @@ impl State {
         if self.is_of_all(scope) { &self.open.symbols } else { self.shown_symbols() }
     }
 
-    /// Says which bars a try is made on. It stays the same when newer bars arrive.
-    fn bars_in(&self, scope: Scope) -> String {
+    /// Says what a try is made on: which bars, and which news if it reads any. It stays the same when newer bars arrive.
+    fn bars_in(&self, setup: &Setup, scope: Scope) -> String {
         let Settings { train, tolerance, adjust, timeframe, from, to, trend_filter, .. } = self.settings;
-        let settings = Settings { train, tolerance, adjust, timeframe, from, to, trend_filter, ..Settings::default() };
-        let symbol =
-            self.symbol().filter(|_| !self.is_of_all(scope)).map(|symbol| format!("symbol={}", symbol.subject.name));
-        settings.changes().into_iter().chain(symbol).collect::<Vec<_>>().join("&")
-    }
-
-    fn is_settled(&self) -> bool {
-        !self.open.symbols.is_empty() && !self.is_loading() && self.opening.is_none()
+        let mut settings =
+            Settings { train, tolerance, adjust, timeframe, from, to, trend_filter, ..Settings::default() };
+        let (contents, mut others) = (&self.workspace.contents, Vec::new());
+        match self.symbol().filter(|_| !self.is_of_all(scope)) {
+            Some(symbol) => others.push(format!("symbol={}", symbol.subject.name)),
+            None => others
+                .extend((contents.symbols_left_out != 0).then(|| format!("without={:x}", contents.symbols_left_out))),
+        }
+        if self.parsed(setup).is_ok_and(|variants| variants.inputs().contains(&Input::News)) {
+            let Settings { news_lookback, rating_horizon, .. } = self.settings;
+            settings = Settings { news_lookback, rating_horizon, ..settings };
+            others.extend(contents.preferences.votes_digest().map(|digest| format!("votes={digest:x}")));
+        }
+        settings.changes().into_iter().chain(others).collect::<Vec<_>>().join("&")
     }
 
     /// The setup of the settings, if it can be tested now.
@@ -61,7 +68,8 @@ impl State {
     /// Notes a try unless it is known. One that is uncovered stays so.
     pub(super) fn count_try(&mut self, setup: Setup, scope: Scope, is_uncovered: bool) {
         let Ok(variants) = self.parsed(&setup) else { return };
-        let new = Try { setup: setup.unnamed(), bars: self.bars_in(scope), variants: variants.count(), is_uncovered };
+        let new =
+            Try { setup: setup.unnamed(), bars: self.bars_in(&setup, scope), variants: variants.count(), is_uncovered };
         if !self.workspace.contents.has_try(&new) {
             self.gather_tries();
             self.workspace.contents.make_mut().add_tries(&[new]);
@@ -70,11 +78,14 @@ impl State {
 
     /// Takes in what the user has tried on the same prices in another workspace, such as a second tab's copy of this one.
     pub(super) fn gather_tries(&mut self) {
-        let own = &self.workspace.contents;
-        let others = self.library.stored().map(|record| &record.workspace.contents);
-        let others = others.filter(|other| !own.is_received && !other.is_received && !other.tries.is_empty());
-        let tries: Vec<Try> =
-            others.filter(|other| own.shares_prices_with(other)).flat_map(|other| other.tries.clone()).collect();
+        let Workspace { contents: own, arrangement } = &self.workspace;
+        let counts = |other: &&Workspace| {
+            let are_users = !own.is_received && !other.contents.is_received;
+            other.arrangement.lineage == arrangement.lineage || (are_users && own.shares_prices_with(&other.contents))
+        };
+        let others =
+            self.library.stored().map(|record| &record.workspace).filter(|other| !other.contents.tries.is_empty());
+        let tries: Vec<Try> = others.filter(counts).flat_map(|other| other.contents.tries.clone()).collect();
         self.workspace.contents.make_mut().add_tries(&tries);
     }
 
@@ -83,7 +94,7 @@ impl State {
     }
 
     /// Whatever shows a setup's results is a try: pressing Test, a link, another symbol or other settings. An export
-    /// shows the test part too.
+    /// shows the tested setup's test part too.
     pub(super) fn count_shown_tries(&mut self) {
         let exports_today = self
             .requests
@@ -131,7 +142,7 @@ impl State {
             uses_test_part: false,
             cost: self.settings.cost,
         };
-        let bars = self.bars_in(scope);
+        let bars = self.bars_in(&setup, scope);
         for tried in &self.workspace.contents.tries {
             match (tried.bars == bars, tried.setup == request.setup) {
                 (true, true) => request.uses_test_part = tried.is_uncovered,

@@ -118,7 +118,11 @@ impl State {
                     contents.make_mut().preferences = self.workspace.contents.preferences.clone();
                 }
                 contents.make_mut().add_tries(&self.workspace.contents.tries);
-                (self.workspace.contents, self.workspace.arrangement.place) = (contents, arrangement.place);
+                // What has been typed or tried since is no part of the step.
+                let (mut place, now) = (arrangement.place, self.place());
+                place.draft = now.draft;
+                place.tuning.extend(now.tuning.clone());
+                (self.workspace.contents, self.workspace.arrangement.place) = (contents, place);
                 absorbed.into_iter().for_each(|workspace| drop(self.store(workspace, Vec::new())));
             }
             Reversal::Preference { workspace, own } => {

@@ -47,7 +47,7 @@ pub struct Assessment {
     verdicts: [Verdict; 2],
     train: Figures,
     test: Option<Figures>,
-    detectable_lead: Option<f64>,
+    detectable_leads: [Option<f64>; 2],
     /// The t that passing takes.
     threshold: f64,
 }
@@ -137,7 +137,7 @@ impl Family {
                 threshold,
                 train: figures(0, train_p),
                 test: uses_test_part.then(|| figures(1, test_p)),
-                detectable_lead: members.iter().flatten().map(|member| member.error * errors_needed).reduce(f64::min),
+                detectable_leads: members.map(|member| Some(member?.error * errors_needed)),
             }
         };
         self.entries.iter().map(assess).collect()
@@ -148,11 +148,11 @@ impl Assessment {
     /// With the better verdict of the two comparisons. `pays` is asked only of one that is confirmed and whose own
     /// figures clear the costs, which are those of entering and leaving.
     pub async fn judge(&self, costs: f64, mut pays: impl AsyncFnMut(Hurdle) -> bool) -> Judgement {
-        let &Self { train, test, detectable_lead, threshold, .. } = self;
+        let &Self { train, test, detectable_leads, threshold, .. } = self;
         let mut judgements = Comparison::ALL.map(|comparison| Judgement {
             verdict: self.verdicts[comparison as usize],
             comparison,
-            detectable_lead,
+            detectable_lead: detectable_leads[comparison as usize],
             train,
             test,
         });

@@ -24,6 +24,9 @@ pub struct Wording {
     pub conditions: Vec<Condition>,
 }
 
+/// The marks that can open a column's name.
+pub const QUOTES: [char; 3] = ['"', '\'', '“'];
+
 /// Every wording under all rules. They are numbered as the axes count, the last one fastest.
 pub struct Variants {
     pub wordings: Vec<Wording>,
@@ -73,7 +76,9 @@ impl Variants {
                 let (plain, width) = (values[list].to_string(), places[list].len() - 1);
                 format!(" {:width$}", if plain.len() > width { format!("{:e}", values[list]) } else { plain })
             };
-            parse(&filled(text, &places, padded))
+            // No spelling of `{15e9}` fits.
+            let padded = Some(filled(text, &places, padded)).filter(|padded| padded.len() == text.len());
+            parse(&padded.ok_or(Problem::Braces.at(0..0))?)
         };
         let (mut wordings, mut written) = (Vec::new(), Vec::new());
         for values in choices(&lists) {
@@ -123,9 +128,8 @@ impl Variants {
         self.inputs().into_iter().try_for_each(|input| match input {
             Input::News if !has_news => Err(Problem::NoNews.at(place("news"))),
             Input::Column(name) if !columns.contains(&name) => {
-                let quoted = ['"', '\'', '“']
-                    .into_iter()
-                    .find_map(|mark| Some(text.find(&format!("{mark}{name}"))? + mark.len_utf8()));
+                let quoted =
+                    QUOTES.into_iter().find_map(|mark| Some(text.find(&format!("{mark}{name}"))? + mark.len_utf8()));
                 let at = quoted.map_or(0..0, |start| start..start + name.len());
                 Err(Problem::UnknownColumn(name.clone()).at(at).suggesting_nearest(&name, columns.iter().cloned()))
             }

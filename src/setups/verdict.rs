@@ -71,7 +71,7 @@ pub struct Judgement {
     pub verdict: Verdict,
     /// The one that gave the verdict.
     pub comparison: Comparison,
-    /// The smallest lead that the test would find four times in five.
+    /// The smallest lead that this comparison would find four times in five.
     pub detectable_lead: Option<f64>,
     pub train: Figures,
     /// None while it is covered.

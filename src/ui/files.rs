@@ -4,7 +4,7 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::parts::dialog::Dialog;
-use super::parts::{pager, remark, section, select, symbol_chooser, table, turn_page, undo};
+use super::parts::{first_row, pager, remark, section, select, symbol_chooser, table, turn_page, undo};
 use super::store::Store;
 use super::{library, messages, offers, splits};
 use crate::app::workspace::{Contents, FileEntry, Item, JoinKind, Symbol, SymbolId};
@@ -107,7 +107,7 @@ fn holds(file: &FileEntry, contents: &Contents) -> String {
 
 fn files(state: &State, store: &Store) -> Html {
     let files = &state.workspace.contents.files;
-    let first = Some(state.table(FILES).first_row).filter(|&first| first < files.len()).unwrap_or(0);
+    let first = first_row(FILES, files.len(), state);
     let row = |file: &FileEntry| {
         let remove = store.once(Event::RemoveFile(file.id));
         vec![

@@ -152,7 +152,7 @@ pub fn listen(store: &Store) -> Vec<EventListener> {
         on("paste", |store, event| {
             if !event
                 .target_dyn_into::<Element>()
-                .is_some_and(|target| target.matches("input[type=text], input[type=search], textarea").unwrap_or(false))
+                .is_some_and(|target| target.matches("input:read-write, input[readonly], textarea").unwrap_or(false))
             {
                 event.unchecked_ref::<ClipboardEvent>().clipboard_data().inspect(|transfer| take(store, transfer));
             }

@@ -40,12 +40,12 @@ pub fn QuestionPanel(Props { question, is_busy, store }: &Props) -> Html {
         parse_options.layouts.get(*set).map_or(0, |layout| layout.prices[0]),
         question.headers.len(),
     );
-    let is_unchanged = question.choices.len() > 1;
+    let has_choices = question.choices.len() > 1;
     html! {
         <Dialog title={question.path.clone()} on_close={store.on(Event::CancelOpening)}>
             <p id="question">{&question.text}</p>
             <div class="choices" aria-busy={is_busy.to_string()}>{ for question.choices.iter().enumerate().map(card) }</div>
-            <details open={!is_unchanged}>
+            <details open={!has_choices}>
                 <summary>{"Set the columns yourself"}</summary>
                 {table("The file's first rows", &question.headers[shown.clone()], question.rows.iter().map(|row| row[shown.clone()].iter().map(Html::from).collect()))}
                 {column_editor::view(&question.headers, &choice.parse_options, (*set, on_set), store)}

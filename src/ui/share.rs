@@ -15,11 +15,8 @@ pub fn dialog(state: &State, store: &Store) -> Html {
     let address = platform::address(&link.fragment());
     let copied = address.clone();
     let copy = move |event: MouseEvent| {
-        // Only pages served securely have a clipboard.
-        if window().is_secure_context() {
-            _ = window().navigator().clipboard().write_text(&copied);
-            event.target_unchecked_into::<web_sys::Element>().set_text_content(Some("Copied"));
-        }
+        _ = window().navigator().clipboard().write_text(&copied);
+        event.target_unchecked_into::<web_sys::Element>().set_text_content(Some("Copied"));
     };
     html! {
         <Dialog title="Share" on_close={store.on(Event::ShowDialog(None))}>
@@ -32,7 +29,8 @@ pub fn dialog(state: &State, store: &Store) -> Html {
                     })}
                     <div class="field slider">
                         <input id="link" type="text" readonly=true aria-label="Link" value={address} onfocus={|event: FocusEvent| event.target_unchecked_into::<HtmlInputElement>().select()} />
-                        <button onclick={copy}>{"Copy"}</button>
+                        // Only pages served securely have a clipboard.
+                        <button hidden={!window().is_secure_context()} onclick={copy}>{"Copy"}</button>
                     </div>
                 </>
             })}

@@ -71,7 +71,7 @@ test("what does not parse is kept, with a message", async ({ app, page }) => {
   await storeFormat1(app, { local, records: [["odd", 1, "{not a list", ["text"]]] });
   await app.visit("#tab=news");
   await expect(page.locator(".banners")).toContainText(
-    "cannot be read: your term list, weights and setups and 1 list of files",
+    "cannot be read: your term list, weights and setups and 1 workspace",
   );
   await app.open(SAMPLE);
   await app.button("Try made-up headlines").click();

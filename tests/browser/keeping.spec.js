@@ -182,6 +182,16 @@ test("pasted text that is refused is still there", async ({ app, page }) => {
   await expect(page.locator("#pasted")).toHaveValue("Date,Close\n2024-01-02,5\n");
 });
 
+test("lines that are pasted into a box are not opened as a file", async ({ app, page }) => {
+  await app.start("#tab=setups", history("A.csv", 0, 50));
+  await page.getByLabel("Name of the setup").evaluate((box) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", "Date,Open,High,Low,Close\n2024-01-02,2,3,1,2\n2024-01-03,2,4,1,3\n");
+    box.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+  });
+  expect((await app.report()).symbols.map(({ symbol }) => symbol)).toEqual(["A"]);
+});
+
 test("the page says whether the browser will keep its storage, and saves all of it as one file", async ({
   app,
   page,

@@ -8,13 +8,16 @@ use wickwise::analysis::pools::Pools;
 use wickwise::analysis::scan::{Now, Scan, q_values_across_symbols};
 use wickwise::analysis::study::{Study, study};
 use wickwise::analysis::together::Together;
+use wickwise::clock::{Clock, Market};
 use wickwise::forecast::ForecasterId;
 use wickwise::series::synthetic::generate;
 use wickwise::series::time::{DAY, HOUR};
 use wickwise::settings::Settings;
 use wickwise::task::{Progress, block_on};
 
-use crate::support::{analyse, coarse_walk, daily, params, settings};
+use crate::support::{
+    analyse, analyse_on_clock, analyse_source, clean_rows, coarse_walk, daily, params, settings, source, table,
+};
 
 fn study_of(seeds: impl Iterator<Item = u64>, settings: &Settings) -> Study {
     let mut pools = Pools::default();
@@ -54,6 +57,17 @@ fn the_better_of_two_is_given_only_under_the_papers_protocol() {
 fn scan(analysis: &Analysis, after_last: f64) -> Scan {
     let now = analysis.series.time[analysis.series.len() - 1] + after_last;
     block_on(analysis.scan(Now { utc: now, local: now }, &params(&Settings::default()), &Progress::default()))
+}
+
+#[test]
+fn a_daily_bar_is_finished_when_its_market_has_closed() {
+    let prices = || source(table(&clean_rows(1, 100)));
+    let in_new_york = analyse_on_clock(prices(), &Settings::default(), Clock::of(Market::NewYork));
+    let anywhere = analyse_source(prices(), &Settings::default());
+    let is_finished =
+        |analysis: &Analysis, hours: f64| scan(analysis, hours * HOUR).time == scan(analysis, 2.0 * DAY).time;
+    assert_eq!([19.0, 22.0].map(|hours| is_finished(&in_new_york, hours)), [false, true]);
+    assert_eq!([22.0, 25.0].map(|hours| is_finished(&anywhere, hours)), [false, true]);
 }
 
 #[test]

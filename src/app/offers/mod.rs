@@ -68,6 +68,11 @@ pub struct Offers {
     source: Option<(Shared<Contents>, u32)>,
 }
 
+/// Empty for pasted text, whose name says nothing of its bars.
+fn telling_name(symbol: &Symbol) -> &str {
+    Some(plain_name(&symbol.name)).filter(|name| *name != PASTED).unwrap_or_default()
+}
+
 impl Offers {
     /// Whether an offer is being looked for, or waits for its answer.
     pub fn is_open(&self) -> bool {
@@ -117,7 +122,7 @@ impl JoinSearch {
 
     fn add(&mut self, symbol: &Symbol, stored: Option<&str>, format_1_span: Option<(f64, f64)>) {
         let Some(span) = symbol.span().or(format_1_span) else { return };
-        let name = Some(plain_name(&symbol.name)).filter(|name| *name != PASTED).unwrap_or_default();
+        let name = telling_name(symbol);
         let outlines =
             symbol.parts.iter().map(|part| Some(part.outline.scaled(part.scale))).chain(format_1_span.map(|_| None));
         for outline in outlines {
@@ -224,7 +229,7 @@ impl State {
                 if let Some(read) =
                     newest.filter(|_| symbol.is_new && stored.is_none()).and_then(|part| part.read(&self.open.reads))
                 {
-                    let name = Some(plain_name(&symbol.name)).filter(|name| *name != PASTED).unwrap_or_default().into();
+                    let name = telling_name(symbol).into();
                     search.new.push(NewSymbol { name, prices: read.prices.reference(), member: search.members.len() });
                 }
                 search.add(symbol, stored, spans.get(&symbol.id).copied());

@@ -81,6 +81,8 @@ pub struct Contents {
     pub preferences: Preferences,
     /// The oldest first.
     pub tries: Vec<Try>,
+    /// A digest of the symbols that were removed after the first try, or 0. Dropping the losers is a try too.
+    pub symbols_left_out: u32,
     /// Whether it came as a workspace file. Nothing in it then becomes the user's default.
     pub is_received: bool,
     /// Whether its files have just been chosen, and nothing has been decided about them.
@@ -125,7 +127,7 @@ impl Contents {
         listed(&names)
     }
 
-    /// Adds a file unless it is here already. Returns its id here.
+    /// Adds the files that are not here yet. Returns each one's id here.
     pub fn adopt_files<'a>(&mut self, files: impl IntoIterator<Item = &'a FileEntry>) -> FxHashMap<FileId, FileId> {
         let owned = |file: &FileEntry| (file.identity().0.to_owned(), file.name.clone());
         let mut places: FxHashMap<_, usize> = self.files.iter().map(owned).zip(0..).collect();

@@ -1,5 +1,5 @@
-//! What one tab has open: the user's files and decisions, its settings and its place. It holds nothing that was read
-//! from the files, so every later release opens it with its own importer.
+//! What one tab has open: the user's files and decisions, its settings and its place. It holds no bars or rows,
+//! so every later release opens it with its own importer.
 
 mod adding;
 mod contents;

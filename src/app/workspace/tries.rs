@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::Contents;
 use crate::settings::Setup;
@@ -10,7 +11,7 @@ use crate::settings::Setup;
 pub struct Try {
     /// Without its name.
     pub setup: Setup,
-    /// The symbol and the settings that chose its bars. Empty for all symbols under the defaults.
+    /// The symbols and the settings that chose its bars and news. Empty for all symbols under the defaults.
     pub bars: String,
     pub variants: usize,
     /// Whether its results in the test part have been shown.
@@ -27,6 +28,17 @@ impl Contents {
     /// Whether adding it would change nothing.
     pub fn has_try(&self, new: &Try) -> bool {
         self.tries.iter().any(|known| known.is_same(new) && known.is_uncovered >= new.is_uncovered)
+    }
+
+    /// Call when the user has changed these contents from `before`.
+    pub fn note_symbols_left_out(&mut self, before: &Self) {
+        if self.tries.is_empty() || self.symbols.len() >= before.symbols.len() {
+            return;
+        }
+        let kept: FxHashSet<_> = self.symbols.iter().map(|symbol| symbol.id).collect();
+        for removed in before.symbols.iter().filter(|symbol| !kept.contains(&symbol.id)) {
+            self.symbols_left_out = self.symbols_left_out.wrapping_add(xxh3_64(removed.name.as_bytes()) as u32);
+        }
     }
 
     /// Whether a symbol of each has bars from the same file.

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::{Overlay, Strip, mark_row_y, sampled_mean};
 use crate::chart::frame::{Frame, MARK_ROW_HEIGHT};
 use crate::chart::painter::{Align, Painter, faded};
-use crate::chart::scene::Scene;
+use crate::chart::scene::{Scene, within};
 use crate::patterns::matches::Match;
 use crate::patterns::placement::matched_positions;
 
@@ -85,6 +85,5 @@ impl Overlay for Matches {
 }
 
 fn ending_within(matches: &[Match], bars: Range<usize>) -> &[Match] {
-    let before = |bar: usize| matches.partition_point(|found| (found.last as usize) < bar);
-    &matches[before(bars.start)..before(bars.end)]
+    within(matches, bars, |found| found.last)
 }

@@ -19,7 +19,7 @@ use density::{Strip, cells, sampled_mean};
 
 use super::frame::{Frame, MARK_ROW_HEIGHT};
 use super::painter::{Colour, Painter, Point, faded};
-use super::scene::Scene;
+use super::scene::{Scene, within};
 use super::viewport::Viewport;
 use crate::series::Direction;
 
@@ -121,8 +121,7 @@ fn mark_row_y(frame: &Frame, row: u8) -> i32 {
 
 /// `marks` are in the order of their bars.
 fn marks_within(marks: &[(u32, Direction)], bars: std::ops::Range<usize>) -> &[(u32, Direction)] {
-    let before = |bar: usize| marks.partition_point(|mark| (mark.0 as usize) < bar);
-    &marks[before(bars.start)..before(bars.end)]
+    within(marks, bars, |mark| mark.0)
 }
 
 /// The marks that point up less those that point down.

@@ -1,9 +1,9 @@
-//! A setup's trades: an arrow at each signal, a line from the entry to the exit, and the stop and the target.
+//! A setup's trades: an arrow at each entry, a line from there to the exit, and the stop and the target.
 
 use super::{Overlay, Strip};
 use crate::chart::frame::{Frame, MARK_ROW_HEIGHT};
 use crate::chart::painter::{Align, Painter, faded};
-use crate::chart::scene::{Scene, ShownTrades};
+use crate::chart::scene::{Scene, ShownTrades, within};
 use crate::chart::viewport::Viewport;
 use crate::series::Direction;
 use crate::setups::trade::{Ending, Trade};
@@ -16,8 +16,7 @@ const CLEAR_OF_SIGNAL: f64 = 110.0;
 pub struct Trades;
 
 fn signalled_within(trades: &[Trade], bars: std::ops::Range<usize>) -> &[Trade] {
-    let before = |bar: usize| trades.partition_point(|trade| (trade.signal as usize) < bar);
-    &trades[before(bars.start)..before(bars.end)]
+    within(trades, bars, |trade| trade.signal)
 }
 
 fn in_view<'a>(shown: &ShownTrades<'a>, frame: &Frame) -> &'a [Trade] {

@@ -110,7 +110,7 @@ fn rules(draft: &Setup, store: &Store) -> Html {
 }
 
 fn saving(draft: &Setup, is_valid: bool, state: &State, store: &Store) -> Html {
-    let is_saved = state.saved_setups().iter().any(|saved| saved.setup == *draft);
+    let is_saved = state.is_draft_saved();
     let label = match state.setup_to_rename() {
         _ if is_saved => "Saved",
         Some(_) => "Rename",

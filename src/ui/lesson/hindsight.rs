@@ -45,7 +45,7 @@ pub fn step<'a>(
         .and_then(|table| table.rows.iter().find(|row| (&*row.pattern, row.trend) == (&**pattern, *trend)));
     let overall = row.filter(|row| row.live_seen > 0).map(|row| {
         format!(
-            " In the whole training part its PACC is {}, yet of the {} times that it had just formed, the next close went {word} in {}. That is its live rate.",
+            " In the whole training part its PACC is {}, yet of the {} times that it had just formed, the price then went {word} in {}. That is its live rate.",
             fixed(row.pacc, 2), count(row.live_seen), percent(row.live().share(), 0),
         )
     });

@@ -44,7 +44,8 @@ pub fn finding_clause(verdict: Option<Verdict>) -> &'static str {
 pub fn findings_lead(found: usize, are_mined: bool, state: &State) -> String {
     let lead = crate::words::counted(found, "finding");
     let Some(traded) = state.jobs.output::<jobs::Traded>() else {
-        return format!("{lead}, now being tested as trades…");
+        let has_stopped = state.jobs.status::<jobs::Traded>().error().is_some();
+        return lead + if has_stopped { ", not tested as trades." } else { ", now being tested as trades…" };
     };
     let own = traded
         .iter()

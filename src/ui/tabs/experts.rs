@@ -17,7 +17,7 @@ use crate::sorting::sort_by;
 use crate::ui::clock;
 use crate::ui::parts::figures::{count, live_rate, rate_text};
 use crate::ui::parts::plot::PlotView;
-use crate::ui::parts::{glyph, outcome, pager, remark, section, table, turn_page};
+use crate::ui::parts::{first_row, glyph, outcome, pager, remark, section, table, turn_page};
 use crate::ui::store::Store;
 use crate::words::{counted, left_out, signed};
 
@@ -175,7 +175,7 @@ fn records(ranked: &[(usize, &Expert)], weighing: &Weighing, state: &State, stor
     } else {
         String::new()
     };
-    let first = Some(state.table(EXPERTS).first_row).filter(|&first| first < ranked.len()).unwrap_or(0);
+    let first = first_row(EXPERTS, ranked.len(), state);
     html! {
         <div id="experts">
             {table("Experts", &["Expert", "Calls judged", "Right", "Stars", "Doublings", "Standing call"], ranked.iter().skip(first).take(EXPERTS_AT_ONCE).map(row))}

@@ -73,7 +73,11 @@ pub fn view(board: &Leaderboard, standings: Vec<&Standing>, state: &State, store
                 Standing { beats_baseline: true, .. } => html! {
                     <span title={format!("It beats the baseline{}.", survival_clause(standing.survival))}>
                         <span class="badge">{"beats the baseline"}</span>
-                        <small>{if standing.survival == Some(Survival::Survives) { "and can be traded" } else { "but cannot be traded" }}</small>
+                        <small>{match standing.survival {
+                            Some(Survival::Survives) => "and can be traded",
+                            Some(Survival::Untestable) => "but trading it cannot be tested",
+                            _ => "but cannot be traded",
+                        }}</small>
                     </span>
                 },
                 Standing { id: BASELINE, .. } => Html::default(),

@@ -92,7 +92,7 @@ fn findings(table: &PatternTable, state: &State, store: &Store) -> Html {
                         <Fold summary={format!("{} more", grouped(found - FINDINGS_UNFOLDED))}>
                             <div class="chips">
                                 { for table.findings.iter().take(FINDINGS_SHOWN).skip(FINDINGS_UNFOLDED).map(chip) }
-                                if found > FINDINGS_SHOWN { {"The report has the rest."} }
+                                if found > FINDINGS_SHOWN { {"The JSON report has the rest."} }
                             </div>
                         </Fold>
                     }

@@ -13,7 +13,7 @@ use crate::setups::returns::Comparison;
 use crate::setups::verdict::Verdict;
 use crate::ui::parts::figures::count;
 use crate::ui::parts::traded::{badge, return_text};
-use crate::ui::parts::{glyph, outcome, pager, remark, selectable_table, term, turn_page};
+use crate::ui::parts::{first_row, glyph, outcome, pager, remark, selectable_table, term, turn_page};
 use crate::ui::store::Store;
 use crate::words::{counted, grouped, probability};
 
@@ -26,7 +26,7 @@ pub fn view(are_mined: bool, state: &State, store: &Store) -> Html {
     let content = state.jobs.output::<jobs::Pooled>().as_deref().map(|PooledPatterns { cut, patterns }| {
         let own: Vec<&TradedPattern> = patterns.iter().filter(|traded| traded.pattern.record().is_some() == are_mined).collect();
         let name = if are_mined { "pooled" } else { "pooled-classic" };
-        let first = Some(state.table(name).first_row).filter(|&first| first < own.len()).unwrap_or(0);
+        let first = first_row(name, own.len(), state);
         let selection = state.place().selection.as_ref();
         let row = |traded: &&TradedPattern| {
             (cells(traded, state), Some((selection == Some(&traded.pattern), store.on(Event::Select(Some(traded.pattern.clone()))))))

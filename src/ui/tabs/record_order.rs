@@ -3,6 +3,7 @@
 use crate::analysis::table::Row;
 use crate::app::workspace::TableState;
 use crate::patterns::letters::{self, LETTERS};
+use crate::patterns::live::LEAST_TESTED;
 use crate::ui::parts::figures;
 use crate::ui::parts::glyph::MOST_CANDLES;
 
@@ -57,7 +58,7 @@ pub const FILTERS: [Filter; 4] = [
     ("All records", |_| true),
     ("Up", |row| row.trend.is_up()),
     ("Down", |row| row.trend.is_down()),
-    ("Seen live 20+ times", |row| row.live_q.is_some()),
+    ("Seen live 20+ times", |row| row.live_seen >= LEAST_TESTED),
 ];
 
 #[derive(Clone, PartialEq)]

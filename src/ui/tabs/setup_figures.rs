@@ -12,7 +12,7 @@ use crate::setups::summary::{CurvePoint, Record, Summary};
 use crate::setups::verdict::Figures;
 use crate::ui::parts::figures::{count, facts, gain, meter, rate_text};
 use crate::ui::parts::traded::return_text;
-use crate::ui::parts::{pager, remark, section, table, turn_page};
+use crate::ui::parts::{first_row, pager, remark, section, table, turn_page};
 use crate::ui::store::Store;
 use crate::words::{percent, probability};
 
@@ -142,7 +142,7 @@ fn equity(curve: &[CurvePoint], state: &State) -> Html {
 }
 
 fn records(heading: &str, name: &'static str, records: &[(String, Record)], state: &State, store: &Store) -> Html {
-    let first = Some(state.table(name).first_row).filter(|&first| first < records.len()).unwrap_or(0);
+    let first = first_row(name, records.len(), state);
     let row = |(label, record): &(String, Record)| {
         let label = html! { <span class="name" title={label.clone()}>{label}</span> };
         vec![

@@ -7,7 +7,7 @@ use crate::analysis::news::NewsSource;
 use crate::app::workspace::PreferenceChange;
 use crate::app::{Event, State};
 use crate::ui::parts::figures::{count, rate_text};
-use crate::ui::parts::{pager, table, turn_page};
+use crate::ui::parts::{first_row, pager, table, turn_page};
 use crate::ui::store::Store;
 use crate::words::fixed;
 
@@ -26,7 +26,7 @@ pub fn view(sources: &[NewsSource], state: &State, store: &Store) -> Html {
             input,
         ]
     };
-    let first = Some(state.table(SOURCES).first_row).filter(|&first| first < sources.len()).unwrap_or(0);
+    let first = first_row(SOURCES, sources.len(), state);
     let headers = ["Source", "Headlines", "Large moves that went its way", "Learned weight", "Your weight"];
     html! {
         <div id="sources">
@@ -50,16 +50,17 @@ struct Props {
 /// A component, so that redrawing the page does not overwrite what is being typed.
 #[component]
 fn Weight(Props { source, weight, store }: &Props) -> Html {
-    let (name, refused) = (source.name.to_string(), use_state_eq(|| None));
+    let (name, refused) = (source.name.to_string(), use_state_eq(|| None::<(String, String)>));
     let refuse = refused.setter();
     let onchange = store.with(move |event: web_sys::Event| {
         let input = event.target_unchecked_into::<HtmlInputElement>();
         let weight = Some(input.value_as_number()).filter(|weight| weight.is_finite());
         let is_allowed = weight.is_none_or(|weight| (0.0..=100.0).contains(&weight));
-        refuse.set((!is_allowed).then(|| input.value()));
+        refuse.set((!is_allowed).then(|| (name.clone(), input.value())));
         is_allowed.then(|| Event::ChangePreference(PreferenceChange::SourceWeight(name.clone(), weight)))
     });
-    let problem = refused.as_ref().map(|text| html! { <p class="caution" role="alert">{format!("{text} was not taken: a weight lies from 0 to 100.")}</p> });
+    // On another page of the table, this component stands for another source.
+    let problem = refused.as_ref().filter(|(name, _)| *name == *source.name).map(|(_, text)| html! { <p class="caution" role="alert">{format!("{text} was not taken: a weight lies from 0 to 100.")}</p> });
     html! {
         <>
         <input type="number" min="0" max="100" step="0.1" aria-label={format!("Weight of {}", label(source))} {onchange}

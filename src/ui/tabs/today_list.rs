@@ -3,7 +3,7 @@
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use crate::analysis::today::{Idea, Sighting, Today};
+use crate::analysis::today::{Idea, IdeaKind, Sighting, Today};
 use crate::app::jobs::today::TodaysList;
 use crate::app::workspace::{SymbolId, TableState};
 use crate::app::{Event, Shared, State};
@@ -22,9 +22,9 @@ const FILTERS: [Filter; 6] = [
     ("Everything", |_, _| true),
     ("More than noise", |_, idea| idea.judgement.verdict > Verdict::Chance),
     ("New since last time", |sighting, _| sighting.is_new),
-    ("Your setups", |_, idea| idea.kind() == 0),
-    ("Classic patterns", |_, idea| idea.kind() == 1),
-    ("Mined patterns", |_, idea| idea.kind() == 2),
+    ("Your setups", |_, idea| idea.kind() == IdeaKind::Setup),
+    ("Classic patterns", |_, idea| idea.kind() == IdeaKind::Classic),
+    ("Mined patterns", |_, idea| idea.kind() == IdeaKind::Mined),
 ];
 const ORDERS: [&str; 5] = ["Best supported first", "By symbol", "By name", "By mean return", "Newest first"];
 const RECORD: &str = "The mean return of a trade before costs, in the training part of all open symbols, against that of any bar or of all symbols on the same day.";

@@ -3,6 +3,7 @@
 use yew::prelude::*;
 
 use crate::evaluate::leaderboard::{Leaderboard, Standing, Verdict};
+use crate::evaluate::survival::Survival;
 use crate::evaluate::verdict::LEAST_MOVES;
 
 use crate::app::State;
@@ -121,10 +122,13 @@ fn earnings(best: &Standing, board: &Leaderboard, cost: f64) -> String {
         return "Its earnings cannot be tested, since that needs positive prices.".into();
     };
     let limit = traded.break_even_cost.map_or("it loses even with no costs".into(), |limit| {
-        format!("it breaks even at a cost of {}", fixed(limit, 1))
+        format!("it breaks even at a cost of {} basis points", fixed(limit, 1))
     });
+    let disagrees = (best.survival == Some(Survival::Survives)) != (traded.total_return > 0.0);
+    let drift = " That return includes luck and the price's own drift, which the verdict above leaves out.";
+    let drift = if disagrees { drift } else { "" };
     format!(
-        "After costs of {cost} basis points, trading its calls returned {}, against {} for buying and holding; {limit}.",
+        "After costs of {cost} basis points, trading its calls returned {}, against {} for buying and holding; {limit}.{drift}",
         gain(traded.total_return, 1),
         gain(held.total_return, 1)
     )

@@ -12,7 +12,7 @@ use wickwise::settings::{Setting, Setup, Spelled};
 use wickwise::setups::verdict::Verdict;
 
 use super::files::{Market, date, file};
-use super::user::{User, bytes_of, device, new_tab, other_device, reload, set};
+use super::user::{User, bytes_of, device, new_tab, other_device, reload, set, set_terms, wait_for};
 use crate::support::{clean_rows, table};
 
 fn prices(name: &str, seed: u64) -> ChosenFile {
@@ -218,4 +218,79 @@ fn a_pass_that_does_worse_is_no_support_for_trading() {
         let judgement = tab.state.jobs.output::<jobs::SetupTest>().unwrap().variant().judgement;
         assert_eq!((judgement.words(), judgement.support() > 0), (words, is_support));
     }
+}
+
+#[test]
+fn dropping_a_symbol_and_changing_what_the_news_says_are_tries() {
+    let mut tab = new_tab(&device());
+    tab.choose([prices("A.csv", 1), prices("B.csv", 2), prices("C.csv", 3)]);
+    tab.act(set("all_symbols", &true.spell()));
+    tab.act(test("setup=doji"));
+    for (name, tries) in [("B", 2), ("C", 3), ("B", 3)] {
+        tab.act(Event::RemoveSymbol(tab.id(name)));
+        assert_eq!(counts(&tab).0, tries, "without {name}");
+        tab.act(Event::Undo);
+    }
+    tab.add([file("news.csv", format!("Date,Headline\n{} 23:00:00Z,Profit surges\n", date(100)))]);
+    tab.act(set("tab", "setups"));
+    tab.act(set("news_lookback", "7"));
+    assert_eq!(counts(&tab).0, 3, "this setup reads no news");
+    tab.act(test("setup=news > 0"));
+    tab.act(Event::Uncover);
+    tab.act(set("news_lookback", "9"));
+    tab.act(set_terms("profit"));
+    assert_eq!(counts(&tab), (6, 1));
+    assert!(!tab.state.jobs.output::<jobs::SetupTest>().unwrap().result.uses_test_part);
+}
+
+#[test]
+fn a_second_tabs_tries_count_also_in_a_workspace_that_was_sent() {
+    let (mut sender, device) = (new_tab(&other_device()), device());
+    sender.choose([prices("A.csv", 1)]);
+    let mut tab = new_tab(&device);
+    tab.act(Event::OpenWorkspaceFile(sender.download(Event::SaveWorkspace)));
+    let mut other = new_tab(&device);
+    tab.act(test("setup=doji"));
+    wait_for([&mut tab, &mut other]);
+    other.act(test("setup=hammer"));
+    assert_eq!(counts(&other).0, 2);
+}
+
+#[test]
+fn neither_an_undo_of_something_else_nor_a_link_loses_the_draft() {
+    let mut tab = new_tab(&device());
+    tab.choose([prices("A.csv", 1)]);
+    tab.act(Event::Rename(tab.id("A"), "B".into()));
+    tab.act(Event::EditSetup(Setting::Setup, "hammer".into()));
+    tab.act(Event::Undo);
+    assert_eq!((tab.names(), &*tab.state.draft().text), (vec!["A".into()], "hammer"));
+    tab.act(Event::FollowLink("setup=doji".into()));
+    assert_eq!(&*tab.state.draft().text, "doji");
+    tab.act(Event::Undo);
+    assert_eq!(&*tab.state.draft().text, "hammer");
+}
+
+#[test]
+fn another_variant_of_a_saved_setup_can_be_saved() {
+    let mut tab = new_tab(&device());
+    tab.choose([prices("A.csv", 1)]);
+    tab.act(test("setup=rsi(close, 14) < {40, 45}&setup_name=Dip"));
+    for variant in [0, 1] {
+        tab.act(Event::ChooseVariant(variant));
+        assert!(!tab.state.is_draft_saved());
+        tab.act(Event::SaveSetup);
+        assert_eq!(tab.state.saved_setups().iter().map(|saved| saved.variant).collect::<Vec<_>>(), [variant]);
+    }
+}
+
+#[test]
+fn the_lead_that_would_be_found_is_that_of_the_comparison_shown() {
+    let mut tab = new_tab(&device());
+    tab.choose((0..10).map(|seed| prices(&format!("S{seed}.csv"), seed)).collect::<Vec<_>>());
+    tab.act(set("all_symbols", &true.spell()));
+    // All symbols fire on the same days, so against each other they differ by nothing.
+    tab.act(test("setup=weekday == 1"));
+    let judgement = tab.state.jobs.output::<jobs::SetupTest>().unwrap().variant().judgement;
+    assert_eq!(judgement.verdict, Verdict::Chance);
+    assert!(judgement.detectable_lead.unwrap() > judgement.lead().unwrap().value().abs());
 }
