@@ -84,7 +84,7 @@ const commands = {
     // The tests that need the corpus are marked as ignored, so that without it they show as skipped.
     run("cargo", ["test", "--locked", "--", ...(process.env.WICKWISE_CORPUS ? ["--include-ignored"] : [])]);
     await build();
-    run("node", ["scripts/download.js"]);
+    run("node", ["scripts/size-budget.js"]);
     installChromium();
     installFirefox();
     installWebKit();

@@ -36,7 +36,7 @@ async function fetchBytes(address, patienceMs) {
 /**
  * The prefix appears whole or not at all.
  * @param {Buffer} bytes
- * @param {import("./releases.js").Release} release
+ * @param {import("./tool-archives.js").Release} release
  * @param {string} prefix
  * @returns {void}
  */
@@ -54,7 +54,7 @@ function unpack(bytes, { archive, depth, into }, prefix) {
 
 /**
  * @param {string} host
- * @param {import("./releases.js").Release} release
+ * @param {import("./tool-archives.js").Release} release
  * @param {string} prefix
  * @param {number} [patienceMs]
  * @returns {Promise<boolean>} Whether it is installed. If not, the user has been told why.

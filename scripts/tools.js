@@ -5,8 +5,8 @@ import { homedir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { findChromium, findFirefox, findWebKit } from "./browsers.js";
 import { installPrebuilt } from "./prebuilt.js";
-import { releaseOf } from "./releases.js";
 import { attempt, IS_WINDOWS, output, run } from "./run.js";
+import { releaseOf } from "./tool-archives.js";
 
 /** Trunk 0.22 minifies the page's glue, which `pack-page.js` must read, and names it apart from its wasm. */
 const TRUNK = "0.21.14";

@@ -7,7 +7,7 @@ import { finish, version } from "./harness.js";
 import { lookAlikes } from "./look-alikes.js";
 import { setups } from "./setups.js";
 
-const download = () => import("../../scripts/download.js");
+const download = () => import("../../scripts/size-budget.js");
 const parts = {
   open: opening,
   frames: panning,
