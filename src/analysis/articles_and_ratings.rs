@@ -16,7 +16,7 @@ use crate::news::Article;
 use crate::news::lexicon::Lexicon;
 use crate::news::stories::{Stories, place};
 
-use crate::words::name_key;
+use crate::names::name_key;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ArticlesAndRatings {

@@ -13,12 +13,12 @@ use crate::experts::analysts::Analysts;
 use crate::experts::panel::VOTING_RULES;
 use crate::experts::stars::Yardstick;
 use crate::forecast::{Call, Description, ForecasterId};
+use crate::names::name_key;
 use crate::patterns::letters;
 use crate::patterns::live::rises;
 use crate::series::Direction;
 use crate::stats::Rate;
 use crate::task::{Progress, yield_now};
-use crate::words::name_key;
 
 const WAITING_SHOWN: usize = 20;
 const TIMELINE_POINTS: usize = 200;

@@ -42,12 +42,14 @@ impl Analysis {
         let first_bar = needs.first_price(self.train_bars(train), closes.len());
         let mut source = HistorySource { analysis: self, first_bar, ema: None, recent: None, placed: None };
         if let Needs::Ema(EmaParams { ema_period }) | Needs::Features(FeatureParams { ema_period, .. }) = needs {
-            let ema = self.ema.get_or(ema_period, async { Rc::new(indicators::ema(closes, ema_period)) }).await;
+            let make =
+                async { Rc::new(self.breaks.indicator(closes, 0, true, |closes| indicators::ema(closes, ema_period))) };
+            let ema = self.ema.get_or(ema_period, make).await;
             source.ema = Some((ema, ema_period));
         }
         if let Needs::Features(FeatureParams { model_rows, .. }) = needs {
             let first = self.train_bars(train).min(self.moves.len()).saturating_sub(model_rows as usize);
-            let make = async { Rc::new(RecentIndicators::of(closes, first)) };
+            let make = async { Rc::new(RecentIndicators::of(closes, &self.breaks, first)) };
             source.recent = Some(self.recent_indicators.get_or(first, make).await);
         }
         if let Needs::News { rating_horizon } = needs {

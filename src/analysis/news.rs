@@ -8,13 +8,14 @@ use serde::{Deserialize, Serialize};
 use super::Analysis;
 use super::params::CallParams;
 use crate::dated::Stamp;
+use crate::names::name_key;
 use crate::news::learned::Learned;
 use crate::news::lexicon::{Found, Word};
 use crate::news::stories::Story;
 use crate::news::{EffectRule, effect};
 use crate::series::Direction;
 use crate::stats::Rate;
-use crate::words::{name_key, shortened};
+use crate::words::shortened;
 
 pub const PAGE: usize = 20;
 const BODY_SHOWN: usize = 400;

@@ -13,7 +13,7 @@ use crate::settings::Setup;
 pub struct SavedWeights {
     /// When they were saved. They apply only to later bars, since using them earlier would be look-ahead.
     pub as_of: f64,
-    /// By [`name_key`](crate::words::name_key) of the firm. Its weight is 2 to this power.
+    /// By [`name_key`](crate::names::name_key) of the firm. Its weight is 2 to this power.
     pub exponents: FxHashMap<String, i32>,
 }
 

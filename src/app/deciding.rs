@@ -25,7 +25,7 @@ impl State {
         change(contents, &self.open.reads);
         contents.drop_unused_files(&self.open.reads);
         if text.is_some() {
-            contents.note_symbols_left_out(&before);
+            contents.note_dropped_symbols(&before);
         }
         // The timeframe and the dates were about those bars, and the next files would inherit them.
         if contents.symbols.is_empty() && !before.symbols.is_empty() {

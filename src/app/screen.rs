@@ -69,6 +69,7 @@ pub struct Shown {
     pub noted: Vec<(u32, u32)>,
     /// Whether any jump is left out of the returns.
     pub has_breaks: bool,
+    pub is_resampled: bool,
     /// The jumps that only the user can tell from a crash, and the open after each.
     pub jumps: Vec<Split>,
     pub opens_after_jumps: Vec<f64>,
@@ -187,7 +188,7 @@ impl State {
 
     pub(super) fn show(&mut self, result: Result<ChartData, JobError>) -> Result<(), JobError> {
         let before = self.screen.shown.take();
-        let ChartData { bars, pyramid, letters, moves, facts, notes, noted, has_breaks, jumps } = result?;
+        let ChartData { bars, pyramid, letters, moves, facts, notes, noted, has_breaks, is_resampled, jumps } = result?;
         let Some(symbol) = self.symbol() else { return Ok(()) };
         let levels = std::iter::once(bars.as_ref().unwrap_or(&symbol.parts[0].columns)).chain(&pyramid);
         let columns = |level: &Columns<Floats>| level.map(|column| column.0.clone());
@@ -205,6 +206,7 @@ impl State {
             notes,
             noted,
             has_breaks,
+            is_resampled,
             jumps,
             opens_after_jumps,
         };

@@ -6,6 +6,7 @@ use super::reading::ReadFile;
 use super::undo::Reversal;
 use super::workspace::{Arrangement, Contents, FileEntry, PreferenceChange, Workspace};
 use super::{Notice, OpenMode, Shared, State};
+use crate::analysis::made_up::MadeUp;
 use crate::import::Answer;
 use crate::news::lexicon::TermList;
 use crate::settings::Tab;
@@ -90,6 +91,7 @@ impl State {
             (!self.workspace.contents.symbols.is_empty(), !self.workspace.contents.files.is_empty());
         let starts_anew =
             has_prices && (!had_files || (had_symbols && matches!(mode, OpenMode::Replace | OpenMode::Linked)));
+        let are_real = !files.iter().any(|(file, _)| MadeUp::is_file_name(&file.name));
         let had_rows = !self.open.articles.is_empty() || !self.open.ratings.is_empty();
         let mut terms: Vec<_> =
             files.iter().map(|(file, read)| (read.has_items().then(|| file.clone()), read.terms.clone())).collect();
@@ -109,6 +111,11 @@ impl State {
         } else {
             self.add_files(files)
         };
+        for (kind, has_rows) in [(MadeUp::Headlines, has_articles), (MadeUp::Ratings, has_ratings)] {
+            if has_rows && are_real {
+                self.remove_made_up(kind);
+            }
+        }
         self.store_open(record.into_iter().collect());
         if has_prices {
             self.screen.expect_new_bars();
@@ -133,6 +140,12 @@ impl State {
         if let Some(list) = TermList::from_terms(&terms) {
             self.import_terms(list, terms.len(), mode);
         }
+    }
+
+    /// Among real rows, the sample that has seen the future would lend them an edge.
+    fn remove_made_up(&mut self, kind: MadeUp) {
+        let sample = self.workspace.contents.files.iter().find(|file| file.name == kind.name());
+        sample.map(|file| file.id).into_iter().for_each(|id| self.remove_file(id));
     }
 
     fn import_terms(&mut self, list: TermList, count: usize, mode: OpenMode) {

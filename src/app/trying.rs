@@ -34,12 +34,13 @@ impl State {
         let (contents, mut others) = (&self.workspace.contents, Vec::new());
         match self.symbol().filter(|_| !self.is_of_all(scope)) {
             Some(symbol) => others.push(format!("symbol={}", symbol.subject.name)),
-            None => others
-                .extend((contents.symbols_left_out != 0).then(|| format!("without={:x}", contents.symbols_left_out))),
+            None => others.extend(contents.dropped_digest().map(|digest| format!("without={digest:x}"))),
         }
         if self.parsed(setup).is_ok_and(|variants| variants.inputs().contains(&Input::News)) {
-            let Settings { news_lookback, rating_horizon, .. } = self.settings;
-            settings = Settings { news_lookback, rating_horizon, ..settings };
+            settings.news_lookback = self.settings.news_lookback;
+            if !self.open.ratings.is_empty() {
+                settings.rating_horizon = self.settings.rating_horizon;
+            }
             others.extend(contents.preferences.votes_digest().map(|digest| format!("votes={digest:x}")));
         }
         settings.changes().into_iter().chain(others).collect::<Vec<_>>().join("&")
@@ -71,22 +72,21 @@ impl State {
         let new =
             Try { setup: setup.unnamed(), bars: self.bars_in(&setup, scope), variants: variants.count(), is_uncovered };
         if !self.workspace.contents.has_try(&new) {
-            self.gather_tries();
-            self.workspace.contents.make_mut().add_tries(&[new]);
+            let mut tries = self.tries_like(&self.workspace);
+            tries.push(new);
+            self.workspace.contents.make_mut().add_tries(&tries);
         }
     }
 
-    /// Takes in what the user has tried on the same prices in another workspace, such as a second tab's copy of this one.
-    pub(super) fn gather_tries(&mut self) {
-        let Workspace { contents: own, arrangement } = &self.workspace;
+    /// What the user has tried on a workspace's market in any stored one, such as a second tab's copy of it.
+    pub(super) fn tries_like(&self, Workspace { contents: own, arrangement }: &Workspace) -> Vec<Try> {
         let counts = |other: &&Workspace| {
             let are_users = !own.is_received && !other.contents.is_received;
-            other.arrangement.lineage == arrangement.lineage || (are_users && own.shares_prices_with(&other.contents))
+            other.arrangement.lineage == arrangement.lineage || (are_users && own.has_market_of(&other.contents))
         };
         let others =
             self.library.stored().map(|record| &record.workspace).filter(|other| !other.contents.tries.is_empty());
-        let tries: Vec<Try> = others.filter(counts).flat_map(|other| other.contents.tries.clone()).collect();
-        self.workspace.contents.make_mut().add_tries(&tries);
+        others.filter(counts).flat_map(|other| other.contents.tries.clone()).collect()
     }
 
     pub(super) fn uncover(&mut self) {

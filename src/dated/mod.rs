@@ -6,9 +6,9 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::clock::Zone;
+use crate::names::name_key;
 use crate::note::Note;
 use crate::series::time::{DAY, to_utc};
-use crate::words::name_key;
 
 mod placer;
 

@@ -6,9 +6,9 @@ use super::panel::Opinion;
 use super::stars::Yardstick;
 use super::{Grades, Rating};
 use crate::dated::{Place, Placer};
+use crate::names::name_key;
 use crate::series::{Breaks, Direction, direction};
 use crate::stats::Rate;
-use crate::words::name_key;
 
 /// A rating, as a firm's call from one bar on.
 #[derive(Clone, Copy)]

@@ -4,8 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use serde::{Deserialize, Serialize};
 
+use crate::names::{folded, name_key};
 use crate::series::Direction;
-use crate::words::{folded, name_key};
 
 const USUAL: [(Direction, &str); 3] = [
     (

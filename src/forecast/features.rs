@@ -1,7 +1,7 @@
 //! What the learned models see of a bar. Every figure is known at its close.
 
 use super::{Call, Fitting, History, Refusal};
-use crate::series::{Direction, indicators};
+use crate::series::{Breaks, Direction, indicators};
 
 pub const FEATURES: usize = 10;
 /// Each feature's column name, and its name in words.
@@ -33,10 +33,11 @@ pub struct RecentIndicators {
 }
 
 impl RecentIndicators {
-    pub fn of(closes: &[f64], first: usize) -> Self {
+    pub fn of(closes: &[f64], breaks: &Breaks, first: usize) -> Self {
         let skipped = first.saturating_sub(RUN_UP_BARS);
-        let sma = indicators::sma(&closes[skipped..], SMA_BARS)[first - skipped..].to_vec();
-        let rsi = indicators::rsi(&closes[skipped..], RSI_BARS)[first - skipped..].to_vec();
+        let mut sma = breaks.indicator(&closes[skipped..], skipped, true, |closes| indicators::sma(closes, SMA_BARS));
+        let mut rsi = breaks.indicator(&closes[skipped..], skipped, false, |closes| indicators::rsi(closes, RSI_BARS));
+        let (sma, rsi) = (sma.split_off(first - skipped), rsi.split_off(first - skipped));
         Self { sma, rsi, first }
     }
 }

@@ -19,7 +19,7 @@ impl Forecaster for DecisionStump {
         Description {
             id: ForecasterId::Stump,
             name: "Decision stump",
-            rule: "One threshold on one recent return, chosen by least squares to predict the next EMA.",
+            rule: "One threshold on a recent return or on the distance from the EMA, chosen by least squares to predict the next EMA.",
         }
     }
 
@@ -55,7 +55,7 @@ impl Model for Stump {
         if self.threshold == f64::MAX {
             return "No threshold helped, so its call is always the same.".into();
         }
-        let side = if f64::from(row[self.feature] as f32) > self.threshold { "above" } else { "at or below" };
+        let side = if self.is_above(&to_f32(row)) { "above" } else { "at or below" };
         let [value, threshold] = [row[self.feature], self.threshold].map(|share| percent(share, 3));
         format!("Here {} is {value}, {side} its threshold of {threshold}.", FEATURE_NAMES[self.feature].1)
     }

@@ -25,7 +25,7 @@ pub enum Cause {
     HeaderOnly,
     #[error(
         "no prices were found; it holds only words, like a list of names or tickers. {WHAT_WORKS} Download each symbol's price history. \
-         Headlines and ratings need a date in each row too."
+         Headlines and ratings need a date in each row too, and a term list needs the columns term and sign."
     )]
     NoPrices,
     #[error("no column holds dates; the first row begins “{0}”. {WHAT_WORKS} Dates such as 2024-12-31 work.")]

@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 use super::Article;
 use super::lexicon::Lexicon;
 use crate::dated::{Place, Placer};
+use crate::names::name_key;
 use crate::series::time::WEEK;
 use crate::task::yield_now;
-use crate::words::name_key;
 
 /// The same headline after longer than this is a new story.
 pub const COPIES_WITHIN: f64 = WEEK;

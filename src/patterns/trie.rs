@@ -92,7 +92,10 @@ impl<F: FnMut(u32, Slack)> WindowSearch<'_, F> {
             let next = ends.trailing_zeros() + 1;
             self.steps += 1;
             if pattern != NONE {
-                (self.found)(pattern, Slack { gaps: u32::from(ends & unbroken == 0), tail: self.length - 1 - ends.ilog2() });
+                (self.found)(
+                    pattern,
+                    Slack { gaps: u32::from(ends & unbroken == 0), tail: self.length - 1 - ends.ilog2() },
+                );
             }
             if children & self.remaining[next as usize] != 0 && next + to_come <= self.length {
                 self.visit(child, next, (ends & unbroken) << 1);

@@ -143,7 +143,11 @@ pub fn spacing_name(spacing: f64) -> String {
         (MINUTE, "minute", "1-minute"),
         (SECOND, "second", "1-second"),
     ];
-    let Some((length, unit, single)) = units.into_iter().find(|unit| spacing >= 0.9 * unit.0) else {
+    // Months differ in length, so a whole number of a unit is met only roughly.
+    let fits = |length: f64| spacing >= 0.9 * length && (spacing / length - (spacing / length).round()).abs() <= 0.1;
+    let Some((length, unit, single)) =
+        units.into_iter().find(|unit| fits(unit.0) || (unit.0 == SECOND && spacing >= SECOND))
+    else {
         return "sub-second".into();
     };
     let count = (spacing / length).round();
@@ -153,6 +157,12 @@ pub fn spacing_name(spacing: f64) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_spacing_is_named_in_a_unit_that_it_fits() {
+        let names = [90.0 * MINUTE, 4.0 * HOUR, 10.0 * DAY, 31.0 * DAY, 91.0 * DAY].map(spacing_name);
+        assert_eq!(names, ["90-minute", "4-hour", "10-day", "monthly", "3-month"]);
+    }
 
     #[test]
     fn times_keep_their_own_clock() {

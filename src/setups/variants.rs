@@ -73,12 +73,13 @@ impl Variants {
         // Each number is padded to the width of its list, so that places mean the same as in the user's text.
         let in_place = |values: &[f64]| {
             let padded = |list: usize| {
-                let (plain, width) = (values[list].to_string(), places[list].len() - 1);
-                format!(" {:width$}", if plain.len() > width { format!("{:e}", values[list]) } else { plain })
+                let (Range { start, end }, value) = (&places[list], values[list]);
+                let (width, spellings) = (end - start - 1, [value.to_string(), format!("{value:e}")]);
+                // Only a list of one number, such as `{15e9}`, can be shorter than both.
+                let fitting = spellings.iter().find(|spelling| spelling.len() <= width);
+                format!(" {:width$}", fitting.map_or(&text[start + 1..end - 1], String::as_str))
             };
-            // No spelling of `{15e9}` fits.
-            let padded = Some(filled(text, &places, padded)).filter(|padded| padded.len() == text.len());
-            parse(&padded.ok_or(Problem::Braces.at(0..0))?)
+            parse(&filled(text, &places, padded))
         };
         let (mut wordings, mut written) = (Vec::new(), Vec::new());
         for values in choices(&lists) {

@@ -6,6 +6,7 @@ use super::opening::{open_sample, pick};
 use super::parts::{menu, option, symbol_chooser};
 use super::store::Store;
 use super::{library, messages, notes, theme};
+use crate::analysis::made_up::MadeUp;
 use crate::app::jobs::export::ExportRequest;
 use crate::app::{Dialog, Event, SAMPLES, Shown, State};
 use crate::export::Sheet;
@@ -87,17 +88,22 @@ pub fn summary(Shown { bars, .. }: &Shown) -> [String; 2] {
     }
 }
 
-/// A sign that the bars or their letters are not simply the file's own, which takes that back when clicked.
+/// A sign that the bars, their letters or their news are not simply the user's own, which takes that back when clicked.
 fn choice_of_bars(state: &State, store: &Store) -> Html {
     let settings = &state.settings;
     let sign = |text: String, title: &'static str, undo: Event| {
         html! { <button class="sign" {title} onclick={store.on(undo)}>{text}<span aria-hidden="true">{" ×"}</span></button> }
     };
+    let made_up = state.workspace.contents.files.iter().filter(|file| MadeUp::is_file_name(&file.name));
+    // A timeframe that is shorter than the file's bars leaves them as they are.
+    let is_unchanged = state.is_chart_current() && state.shown().is_some_and(|shown| !shown.is_resampled);
     html! {
         <>
-            if settings.timeframe != Timeframe::File {
+            if settings.timeframe != Timeframe::File && !is_unchanged {
                 {sign(format!("Resampled to {}", settings.timeframe.label()), "Use the file's own bars", Event::set(Setting::Timeframe, Timeframe::File.spell()))}
             }
+            // They have seen the future, so every view must say that they are open.
+            { for made_up.map(|file| sign(file.name.clone(), "Remove this sample", Event::RemoveFile(file.id))) }
             if settings.tolerance > 0.0 {
                 {sign(format!("Tolerance {}", settings.tolerance), "Count every wick and body again, as the paper does", Event::set(Setting::Tolerance, "0"))}
             }

@@ -7,8 +7,8 @@ use wasm_bindgen::closure::Closure;
 use wasm_bindgen::{JsCast, JsValue, throw_val};
 use web_sys::{MessageChannel, MessageEvent};
 
-use super::{files, scope};
 use super::wire::{self, Inbox};
+use super::{files, scope};
 use crate::app::runner::Runner;
 use crate::app::transport::{Message, Reply, WorkerFault};
 

@@ -170,3 +170,14 @@ test("real headlines and ratings open with their prices in one drop", async ({ a
   await expect(page.locator("#experts td").first()).not.toHaveText(heaviest);
   expect((await app.download("#export-experts")).toString()).toContain("Morgan Stanley");
 });
+
+test("a made-up sample is named beside every verdict, and a real file takes its place", async ({ app, page }) => {
+  await app.start("#tab=news");
+  await app.after(() => app.button("Try made-up headlines").click());
+  await page.locator("#views").getByRole("button", { name: "All forecasters" }).click();
+  await expect(page.locator("#verdict")).toContainText("Made-up headlines are open.");
+  await expect(page.locator(".sign")).toContainText("Made-up headlines");
+  await app.open(file("real.csv", "Date,Headline\n2020-03-13,Profit surges\n"));
+  await expect(page.locator("#files")).toContainText("From real.csv: 1 headline");
+  await expect(page.locator(".sign")).toHaveCount(0);
+});

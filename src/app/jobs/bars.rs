@@ -28,6 +28,7 @@ pub struct ChartData {
     /// The bars that a note is about, in order, each with the note's number.
     pub noted: Vec<(u32, u32)>,
     pub has_breaks: bool,
+    pub is_resampled: bool,
     /// The jumps that only the user can tell from a crash, each with the open after it.
     pub jumps: Vec<(Split, f64)>,
 }
@@ -59,6 +60,7 @@ impl ChartData {
             notes: analysis.notes.clone(),
             noted,
             has_breaks: !analysis.breaks.0.is_empty(),
+            is_resampled: !analysis.placer.periods.is_empty(),
             jumps: analysis.jumps.iter().map(|(split, _)| (*split, source.series.open[split.bar as usize])).collect(),
         }
     }

@@ -46,7 +46,6 @@ impl State {
         if groups.is_empty() {
             return self.undo.forget_contents();
         }
-        self.gather_tries();
         let mut names: Vec<String> =
             groups.iter().take(NAMES_IN_UNDO).map(|group| group.members[0].name.clone()).collect();
         names.extend((groups.len() > NAMES_IN_UNDO).then(|| counted(groups.len() - NAMES_IN_UNDO, "more symbol")));
@@ -109,6 +108,7 @@ impl State {
             // Which files a workspace of format 1 needs is not known before they have all been read.
             let is_whole = is_absorbed || !other.format_1.is_empty();
             let moved = contents.absorb(other, (!is_whole).then_some(&source.symbols));
+            contents.add_tries(&self.tries_like(&source.record.workspace));
             ids.extend(moved.into_iter().map(|(there, here)| ((arrangement.lineage.clone(), there), here)));
             if is_absorbed {
                 if other.is_received {

@@ -137,7 +137,7 @@ impl Contents {
             }
         };
         self.add_tries(&other.tries);
-        self.symbols_left_out = self.symbols_left_out.max(other.symbols_left_out);
+        self.dropped_symbols.extend_from_slice(&other.dropped_symbols);
         let own_files = self.files.len();
         let ids = self.adopt_files(&files);
         self.files.rotate_left(own_files);

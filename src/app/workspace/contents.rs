@@ -81,8 +81,8 @@ pub struct Contents {
     pub preferences: Preferences,
     /// The oldest first.
     pub tries: Vec<Try>,
-    /// A digest of the symbols that were removed after the first try, or 0. Dropping the losers is a try too.
-    pub symbols_left_out: u32,
+    /// The names of the symbols that were removed after the first try. Dropping the losers is a try too.
+    pub dropped_symbols: Vec<String>,
     /// Whether it came as a workspace file. Nothing in it then becomes the user's default.
     pub is_received: bool,
     /// Whether its files have just been chosen, and nothing has been decided about them.

@@ -31,20 +31,28 @@ impl Contents {
     }
 
     /// Call when the user has changed these contents from `before`.
-    pub fn note_symbols_left_out(&mut self, before: &Self) {
-        if self.tries.is_empty() || self.symbols.len() >= before.symbols.len() {
-            return;
-        }
-        let kept: FxHashSet<_> = self.symbols.iter().map(|symbol| symbol.id).collect();
-        for removed in before.symbols.iter().filter(|symbol| !kept.contains(&symbol.id)) {
-            self.symbols_left_out = self.symbols_left_out.wrapping_add(xxh3_64(removed.name.as_bytes()) as u32);
+    pub fn note_dropped_symbols(&mut self, before: &Self) {
+        if !self.tries.is_empty() && self.symbols.len() < before.symbols.len() {
+            let dropped: Vec<String> = before.names().difference(&self.names()).map(|&name| name.into()).collect();
+            self.dropped_symbols.extend(dropped);
         }
     }
 
-    /// Whether a symbol of each has bars from the same file.
-    pub fn shares_prices_with(&self, other: &Self) -> bool {
+    /// Tells apart the sets of dropped symbols that have not been brought back. None if there is none.
+    pub fn dropped_digest(&self) -> Option<u64> {
+        let dropped: FxHashSet<&str> = self.dropped_symbols.iter().map(String::as_str).collect();
+        let names = if dropped.is_empty() { FxHashSet::default() } else { self.names() };
+        dropped.difference(&names).map(|name| xxh3_64(name.as_bytes())).reduce(u64::wrapping_add)
+    }
+
+    /// Whether both have the same symbols, and bars from at least one file in common.
+    pub fn has_market_of(&self, other: &Self) -> bool {
         let own: FxHashSet<_> = self.price_files().collect();
-        other.price_files().any(|file| own.contains(&file))
+        self.names() == other.names() && other.price_files().any(|file| own.contains(&file))
+    }
+
+    fn names(&self) -> FxHashSet<&str> {
+        self.symbols.iter().map(|symbol| &*symbol.name).collect()
     }
 
     /// What identifies the content of each.

@@ -72,7 +72,9 @@ impl DateParts {
                     DateWord::Month(month) if !parts.has_date() => parts.month = Some((month, parts.number_count)),
                     DateWord::Utc => is_utc = true,
                     // Before the time, "à" and "a" are "at", and "am" is German for "on".
-                    DateWord::Morning if parts.clock.is_some() || word.len() > 2 || word == b"AM" => {
+                    DateWord::Morning
+                        if parts.clock.is_some() || word.len() > 2 || word == b"AM" || text.0.starts_with(b".m") =>
+                    {
                         half_day = Some(0.0)
                     }
                     DateWord::Afternoon => half_day = Some(12.0 * HOUR),

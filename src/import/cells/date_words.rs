@@ -1,6 +1,6 @@
 //! The words that occur in dates, in the common languages.
 
-use crate::words::folded;
+use crate::names::folded;
 
 /// The beginnings of each month's names, without accents. The longest that fits wins: `marras` before `mar`.
 const MONTHS: [&str; 12] = [

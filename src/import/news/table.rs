@@ -9,8 +9,9 @@ use crate::import::tables::rows::Row;
 use crate::import::tables::sample::Sample;
 use crate::import::tables::{dated_rows, time_columns};
 use crate::import::{Table, TableContent, limits};
+use crate::names::name_key;
 use crate::news::{Article, web_link};
-use crate::words::{name_key, shortened};
+use crate::words::shortened;
 
 const HEADLINE: [&str; 9] =
     ["headline", "headlines", "title", "articletitle", "newstitle", "news", "titel", "titre", "标题"];

@@ -1,6 +1,6 @@
 //! What a column's heading says that it holds.
 
-use crate::words::{folded, is_accent};
+use crate::names::{folded, is_accent};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
@@ -86,8 +86,11 @@ const WORDS: [(Word, &str); 17] = [
 ];
 
 /// Words that stand beside all four prices, and are never a ticker.
-const KINDS_OF_PRICE: [&str; 4] = ["ADJ", "ADJUSTED", "PREV", "PRE"];
-/// These are one only among other tickers.
+const NO_TICKERS: [&str; 15] = [
+    "ADJ", "ADJUSTED", "PREV", "PRE", "PRICE", "INDEX", "DAILY", "VALUE", "TRADE", "TIME", "GMT", "UTC", "PCT", "CHG",
+    "CHANGE",
+];
+/// These are one only among several other tickers.
 const UNLIKELY_TICKERS: [&str; 8] = ["PX", "DAY", "USD", "EUR", "GBP", "JPY", "INR", "CNY"];
 
 /// Words that are also written joined to the next one: `bidopen`, `adjclose`.
@@ -179,18 +182,22 @@ impl Heading {
 /// A header's headings. Some tickers are also words of headings, as in `MA.Open` or `Close_DE`, and only that they stand
 /// beside all four prices tells them apart.
 pub fn of_header(cells: &[String]) -> Vec<Heading> {
+    let plain: Vec<Heading> = cells.iter().map(|cell| Heading::of(cell)).collect();
+    if plain.iter().any(|heading| heading.role == Some(Role::Symbol) && heading.qualifier.is_empty()) {
+        return plain;
+    }
     let with_tickers: Vec<Option<Heading>> = cells.iter().map(|cell| with_ticker(cell)).collect();
     let mut prices = rustc_hash::FxHashMap::<&str, [bool; 4]>::default();
     for heading in with_tickers.iter().flatten() {
         heading.price().into_iter().for_each(|price| prices.entry(&heading.qualifier).or_default()[price] = true);
     }
-    prices.retain(|word, named| *named == [true; 4] && !KINDS_OF_PRICE.contains(word));
-    let has_tickers = prices.keys().any(|word| !UNLIKELY_TICKERS.contains(word));
-    let is_ticker = |word: &str| has_tickers && prices.contains_key(word);
-    let heading = |(cell, with_ticker): (&String, &Option<Heading>)| {
-        with_ticker.clone().filter(|heading| is_ticker(&heading.qualifier)).unwrap_or_else(|| Heading::of(cell))
+    prices.retain(|word, named| *named == [true; 4] && !NO_TICKERS.contains(word));
+    let likely = prices.keys().filter(|word| !UNLIKELY_TICKERS.contains(word)).count();
+    let is_ticker = |word: &str| prices.contains_key(word) && (likely >= 2 || !UNLIKELY_TICKERS.contains(&word));
+    let chosen = |(plain, other): (Heading, &Option<Heading>)| {
+        other.clone().filter(|other| is_ticker(&other.qualifier)).unwrap_or(plain)
     };
-    cells.iter().zip(&with_tickers).map(heading).collect()
+    plain.into_iter().zip(&with_tickers).map(chosen).collect()
 }
 
 /// The heading if its first or last word, which alone is in capitals, is a ticker.
@@ -297,6 +304,7 @@ mod tests {
             assert_eq!(opens(form, &tickers), tickers);
             assert_eq!(opens(form, &["MA"]), ["MA"]);
             assert_eq!(opens(form, &["USD", "CNY", "PREV"]), ["", ""]);
+            assert_eq!(opens(form, &["USD", "BTC", "PRICE", "PCT"]), ["", "BTC", ""]);
         }
     }
 

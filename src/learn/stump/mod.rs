@@ -22,7 +22,12 @@ pub struct Stump {
 impl Stump {
     #[inline]
     pub fn predict(&self, row: &[f32]) -> f64 {
-        self.means[usize::from(f64::from(row[self.feature]) > self.threshold)]
+        self.means[usize::from(self.is_above(row))]
+    }
+
+    #[inline]
+    pub fn is_above(&self, row: &[f32]) -> bool {
+        f64::from(row[self.feature]) > self.threshold
     }
 }
 

@@ -11,7 +11,7 @@ use crate::ui::opening::open_sample;
 use crate::ui::parts::figures::count;
 use crate::ui::parts::large_candles::{LargeCandles, Outline};
 use crate::ui::store::Store;
-use crate::words::{fixed, percent};
+use crate::words::{counted, fixed, percent};
 
 /// `revealed` counts from the candle at which the pattern first forms.
 pub fn step<'a>(
@@ -45,8 +45,8 @@ pub fn step<'a>(
         .and_then(|table| table.rows.iter().find(|row| (&*row.pattern, row.trend) == (&**pattern, *trend)));
     let overall = row.filter(|row| row.live_seen > 0).map(|row| {
         format!(
-            " In the whole training part its PACC is {}, yet of the {} times that it had just formed, the price then went {word} in {}. That is its live rate.",
-            fixed(row.pacc, 2), count(row.live_seen), percent(row.live().share(), 0),
+            " In the whole training part its PACC is {}, yet of the {} times that it had just formed, the price was {word} {} later in {}. That is its live rate.",
+            fixed(row.pacc, 2), count(row.live_seen), counted(material.horizon as usize, "bar"), percent(row.live().share(), 0),
         )
     });
     let is_over = last + 1 == material.candles.len();

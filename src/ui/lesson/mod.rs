@@ -26,6 +26,7 @@ struct Material<'a> {
     excerpt: &'a Excerpt,
     candles: Vec<[f64; 4]>,
     weighting: Weighting,
+    horizon: u32,
     table: Option<&'a PatternTable>,
 }
 
@@ -45,7 +46,7 @@ pub fn view(state: &State, store: &Store) -> Html {
     let weighting = Weighting::new(state.settings.gap, state.settings.tail, state.settings.prior);
     html! {
         <Dialog title="How patterns are found and scored" on_close={store.on(Event::ShowLesson(false))}>
-            <Lesson {shown} {weighting} table={state.jobs.output::<jobs::Table>()} store={store.clone()} />
+            <Lesson {shown} {weighting} horizon={state.settings.horizon} table={state.jobs.output::<jobs::Table>()} store={store.clone()} />
         </Dialog>
     }
 }
@@ -54,12 +55,13 @@ pub fn view(state: &State, store: &Store) -> Html {
 struct Props {
     shown: Shared<Shown>,
     weighting: Weighting,
+    horizon: u32,
     table: Option<Shared<PatternTable>>,
     store: Store,
 }
 
 #[component]
-fn Lesson(Props { shown, weighting, table, store }: &Props) -> Html {
+fn Lesson(Props { shown, weighting, horizon, table, store }: &Props) -> Html {
     let excerpt = use_memo(shown.clone(), |shown| Excerpt::choose(shown.bars.encoded()));
     // The step, and how many candles the last step has revealed.
     let place = use_state(|| (0, 0));
@@ -79,8 +81,14 @@ fn Lesson(Props { shown, weighting, table, store }: &Props) -> Html {
     };
     let candles =
         excerpt.bars.clone().map(|bar| shown.bars.bar(bar)).map(|bar| [bar.open, bar.high, bar.low, bar.close]);
-    let material =
-        Material { shown, excerpt, candles: candles.collect(), weighting: *weighting, table: table.as_deref() };
+    let material = Material {
+        shown,
+        excerpt,
+        candles: candles.collect(),
+        weighting: *weighting,
+        horizon: *horizon,
+        table: table.as_deref(),
+    };
     let (drawing, text) = match steps::STEPS.get(step) {
         Some(step) => step(&material),
         None => hindsight::step(&material, revealed, |revealed| go((step, revealed)), store),

@@ -77,7 +77,8 @@ fn origin(weighing: &Weighing, state: &State, store: &Store) -> Html {
             }
             if weighing.waiting.0 > 0 {
                 <p id="waiting">{format!("Newer than the last close, and waiting for more bars: {}.", counted(weighing.waiting.0 as usize, "rating"))}
-                    { for weighing.waiting.1.iter().map(|(firm, call)| html! { <>{format!(" {firm} ")}{glyph::trend(*call)}</> }) }</p>
+                    {if weighing.waiting.0 as usize > weighing.waiting.1.len() { " Among them:" } else { "" }}
+                    { for weighing.waiting.1.iter().map(|(firm, call)| html! { <>{format!(" {firm}: ")}{glyph::trend(*call)}{"."}</> }) }</p>
             }
             if weighing.ratings == 0 {
                 <p>{"With no ratings, the experts are Wickwise's own forecasters, judged on every test bar. To weigh the firms that rate a symbol instead, drop a CSV \

@@ -62,7 +62,7 @@ fn verdict(look_alikes: &LookAlikes) -> (String, String) {
     let Some(spread) = look_alikes.spread else {
         return (
             "Too few earlier bars to tell what follows.".into(),
-            format!("There are {subject}, and no likely range to set them against."),
+            format!("The search found {subject}, but there is no likely range to compare with."),
         );
     };
     let headline = match spread.p_value <= SIGNIFICANCE {

@@ -75,7 +75,7 @@ fn findings(table: &PatternTable, state: &State, store: &Store) -> Html {
         ),
         (_, 0) => (
             "No findings.".into(),
-            format!("None of the {tested} seen often enough to test beats chance, whatever its score."),
+            format!("Of {tested} seen often enough to test, none beats chance, whatever its score."),
         ),
         _ => (
             traded::findings_lead(found, true, state),

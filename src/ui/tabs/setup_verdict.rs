@@ -2,13 +2,16 @@
 
 use yew::prelude::*;
 
+use super::row_files::disclosure;
 use super::setup_lists::rules_text;
+use crate::analysis::made_up::MadeUp;
 use crate::analysis::setup::{SetupResult, VariantResult};
 use crate::app::jobs::setup_test::SetupOutcome;
 use crate::app::{Event, State};
 use crate::series::time;
 use crate::settings::{Spelled, ViewSetting, round_trip};
 use crate::setups::family::{LEAST_BLOCKS, LEAST_TRADES};
+use crate::setups::language::Input;
 use crate::setups::returns::LEAST_SYMBOLS;
 use crate::setups::verdict::{Judgement, Verdict};
 use crate::ui::parts::figures::count;
@@ -37,6 +40,9 @@ pub fn view(outcome: &SetupOutcome, state: &State, store: &Store) -> Html {
             <p class="muted">{name.unwrap_or_default()}<code>{text}</code>{format!(" · {rules} · on {symbols}{variant}")}</p>
             <p>{reasons(outcome.variant(), result, round_trip(state.settings.cost))}</p>
             { for cautions(result).map(|text| html! { <p class="caution">{text}</p> }) }
+            if state.parsed(&result.setup).is_ok_and(|variants| variants.inputs().contains(&Input::News)) {
+                {disclosure(&state.open.articles, MadeUp::Headlines)}
+            }
             <div class="controls">
                 <p class="muted" id="tries">{tries(result, state)}</p>
                 <button id="uncover" hidden={result.uses_test_part || result.cut.is_none()} onclick={store.on(Event::Uncover)}>{"Uncover the test part"}</button>

@@ -6,6 +6,8 @@ use crate::evaluate::leaderboard::{Leaderboard, Standing, Verdict};
 use crate::evaluate::survival::Survival;
 use crate::evaluate::verdict::LEAST_MOVES;
 
+use super::row_files::disclosure;
+use crate::analysis::made_up::MadeUp;
 use crate::app::State;
 use crate::series::time;
 use crate::ui::parts::figures::{count, gain, rate_text};
@@ -70,6 +72,16 @@ pub fn view(board: &Leaderboard, state: &State) -> Html {
 pub fn caution(state: &State) -> Html {
     html! {
         <>
+            {disclosure(&state.open.articles, MadeUp::Headlines)}
+            {disclosure(&state.open.ratings, MadeUp::Ratings)}
+            {caution_on_bars_and_tuning(state)}
+        </>
+    }
+}
+
+fn caution_on_bars_and_tuning(state: &State) -> Html {
+    html! {
+        <>
             if state.shown().is_some_and(|shown| shown.has_breaks) {
                 <p class="caution">{"The prices hold a jump that may be a split. No trade or return here spans it; the notes have its date."}</p>
             }
@@ -102,7 +114,7 @@ pub fn of_some(standings: Vec<&Standing>, board: &Leaderboard, subject: &str, st
             format!("A verdict needs {LEAST_MOVES} calls in the test part that a move follows."),
         ),
     };
-    html! { <div class="verdict"><p><strong>{headline}</strong>{" "}{body}</p>{caution(state)}</div> }
+    html! { <div class="verdict"><p><strong>{headline}</strong>{" "}{body}</p>{caution_on_bars_and_tuning(state)}</div> }
 }
 
 /// Ends a sentence about a forecaster.

@@ -231,6 +231,11 @@ fn dropping_a_symbol_and_changing_what_the_news_says_are_tries() {
         assert_eq!(counts(&tab).0, tries, "without {name}");
         tab.act(Event::Undo);
     }
+    tab.act(Event::Uncover);
+    tab.act(Event::RemoveSymbol(tab.id("B")));
+    tab.add([prices("B.csv", 2)]);
+    assert_eq!(counts(&tab), (3, 1), "with B back, it is the first try again");
+    assert!(tab.state.jobs.output::<jobs::SetupTest>().unwrap().result.uses_test_part);
     tab.add([file("news.csv", format!("Date,Headline\n{} 23:00:00Z,Profit surges\n", date(100)))]);
     tab.act(set("tab", "setups"));
     tab.act(set("news_lookback", "7"));
@@ -239,7 +244,7 @@ fn dropping_a_symbol_and_changing_what_the_news_says_are_tries() {
     tab.act(Event::Uncover);
     tab.act(set("news_lookback", "9"));
     tab.act(set_terms("profit"));
-    assert_eq!(counts(&tab), (6, 1));
+    assert_eq!(counts(&tab), (6, 2));
     assert!(!tab.state.jobs.output::<jobs::SetupTest>().unwrap().result.uses_test_part);
 }
 
@@ -254,6 +259,18 @@ fn a_second_tabs_tries_count_also_in_a_workspace_that_was_sent() {
     wait_for([&mut tab, &mut other]);
     other.act(test("setup=hammer"));
     assert_eq!(counts(&other).0, 2);
+}
+
+#[test]
+fn a_look_at_one_symbols_test_part_does_not_uncover_that_of_a_larger_market() {
+    let mut tab = new_tab(&device());
+    tab.choose([prices("A.csv", 1)]);
+    tab.act(test("setup=doji"));
+    tab.act(Event::Uncover);
+    tab.choose([prices("A.csv", 1), prices("B.csv", 2)]);
+    tab.act(set("all_symbols", &true.spell()));
+    tab.act(test("setup=doji"));
+    assert!(!tab.state.jobs.output::<jobs::SetupTest>().unwrap().result.uses_test_part);
 }
 
 #[test]

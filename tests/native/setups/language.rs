@@ -72,7 +72,6 @@ fn an_error_points_at_its_place_and_suggests_the_word() {
         ("rsi(close, {14, 1}) < 30", "1", "from 2 to"),
         ("letters(\"xyz\")", "\"xyz\"", "letters a to l"),
         ("close > {1; 2}", "{1; 2}", "numbers in braces"),
-        ("volume > {15e9}", "", "numbers in braces"),
         ("close > 1,5", ",", "cannot stand here"),
         ("größe > 1", "größe", "not a word"),
         (&format!("{}1{}", "(".repeat(21), ")".repeat(21)), "(", "nested 20 deep"),
@@ -86,6 +85,7 @@ fn an_error_points_at_its_place_and_suggests_the_word() {
         );
     }
     assert!(Text::<500>::read(&"1".repeat(501)).is_none());
+    assert_eq!(variants("volume > {15e9}").unwrap().wordings[0].text, "volume > 15000000000");
 }
 
 #[test]
