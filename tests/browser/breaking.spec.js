@@ -82,6 +82,7 @@ for (const [what, files, counts] of [
 test("a question, an export and a chance level can each be cancelled", async ({ app, page }) => {
   await app.start("", priceFile(1_000_000));
   await app.open(file("ambiguous.csv", "01/02/2024,1,2,1,2\n01/03/2024,2,3,2,3\n"), "question");
+  await page.getByRole("dialog").waitFor();
   await page.keyboard.press("Escape");
   await app.is("ready");
 
