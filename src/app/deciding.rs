@@ -10,6 +10,7 @@ use super::workspace::{
     Contents, FileEntry, FileId, Item, JoinKind, JoinRequest, PreferenceChange, Reads, SymbolId, Workspace,
 };
 use super::{Notice, RowsKind, State};
+use crate::analysis::made_up::MadeUp;
 use crate::analysis::preferences::Preferences;
 use crate::clock::Clock;
 use crate::import::Answer;
@@ -183,7 +184,8 @@ impl State {
     /// With all that came from it. A symbol that was joined from others too keeps their bars.
     pub(super) fn remove_file(&mut self, id: FileId) {
         let Some(name) = self.workspace.contents.file(id).map(|file| file.name.clone()) else { return };
-        self.decide(Some(format!("{name} was removed.")), |contents, _| {
+        let verb = if MadeUp::is_file_name(&name) { "were" } else { "was" };
+        self.decide(Some(format!("{name} {verb} removed.")), |contents, _| {
             let is_only_source = |symbol: &&super::workspace::Symbol| {
                 !symbol.parts.is_empty() && symbol.parts.iter().all(|part| part.item.file == id)
             };

@@ -45,6 +45,10 @@ pub enum Notice {
     NoSegment,
     #[error("The headlines and ratings were closed with the prices that they were opened for.")]
     RowsClosed,
+    #[error(
+        "The new {0} count together with the earlier ones. If they are about something else, remove their file under Edit."
+    )]
+    RowsAdded(&'static str),
     #[error("The term list is now the file's, with {}.", counted(*.0, "term"))]
     TermsImported(usize),
     #[error("{0} is open already.")]
@@ -107,6 +111,8 @@ impl State {
     pub(super) fn drop_outdated_notice(&mut self) {
         let has_rows = !self.open.articles.is_empty() || !self.open.ratings.is_empty();
         self.messages.notice.take_if(|notice| *notice == Notice::RowsClosed && has_rows);
+        let has_several = self.open.articles.len() > 1 || self.open.ratings.len() > 1;
+        self.messages.notice.take_if(|notice| matches!(notice, Notice::RowsAdded(_)) && !has_several);
     }
 
     /// Closed headlines are not mentioned while extending the earlier workspace would bring them back.

@@ -93,6 +93,7 @@ impl State {
             has_prices && (!had_files || (had_symbols && matches!(mode, OpenMode::Replace | OpenMode::Linked)));
         let are_real = !files.iter().any(|(file, _)| MadeUp::is_file_name(&file.name));
         let had_rows = !self.open.articles.is_empty() || !self.open.ratings.is_empty();
+        let joined_rows = self.rows_joined_by(&files).filter(|_| !has_prices);
         let mut terms: Vec<_> =
             files.iter().map(|(file, read)| (read.has_items().then(|| file.clone()), read.terms.clone())).collect();
 
@@ -123,6 +124,9 @@ impl State {
         if let Some(name) = column {
             (self.messages.notice, self.place_mut().column) = (Some(Notice::ColumnsAdded(name.clone())), Some(name));
         }
+        if let Some(rows) = joined_rows {
+            self.messages.notice = Some(Notice::RowsAdded(rows));
+        }
         if starts_anew && had_rows && !has_articles && !has_ratings {
             self.messages.notice = Some(Notice::RowsClosed);
         }
@@ -140,6 +144,19 @@ impl State {
         if let Some(list) = TermList::from_terms(&terms) {
             self.import_terms(list, terms.len(), mode);
         }
+    }
+
+    /// The kind of rows, if any, that new files among these bring more of. Another firm's would pass unnoticed.
+    fn rows_joined_by(&self, files: &[(FileEntry, ReadFile)]) -> Option<&'static str> {
+        let is_open =
+            |file: &FileEntry| self.workspace.contents.files.iter().any(|own| own.identity() == file.identity());
+        let is_real = |path: &String| !MadeUp::is_file_name(path);
+        let has_articles = self.open.articles.iter().any(|rows| is_real(&rows.path));
+        let has_ratings = self.open.ratings.iter().any(|rows| is_real(&rows.path));
+        files.iter().find_map(|(file, read)| {
+            let headlines = (has_articles && !read.articles.is_empty()).then_some("headlines");
+            headlines.or((has_ratings && !read.ratings.is_empty()).then_some("ratings")).filter(|_| !is_open(file))
+        })
     }
 
     /// Among real rows, the sample that has seen the future would lend them an edge.

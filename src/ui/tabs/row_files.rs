@@ -40,7 +40,7 @@ fn listing(names: &[String], summary: String, (notes, reviews): (Html, Html), re
 pub fn disclosure<T>(files: &[ReadRows<T>], kind: MadeUp) -> Html {
     let author = if kind == MadeUp::Headlines { "source" } else { "firm" };
     let text = format!(
-        "{} are open. The others guess, but {author} {SKILLED} was shown the future, so that you can see the weights find it. No edge that rests on them is real.",
+        "{} are open. Their {author} {SKILLED} was shown the future, so that you can see the weights find it. No edge that rests on them is real.",
         kind.name()
     );
     files

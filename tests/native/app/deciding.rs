@@ -160,3 +160,15 @@ fn a_way_of_reading_that_fails_is_refused_and_changes_nothing() {
     tab.choose([prices("A.csv")]);
     assert_eq!(tab.state.phase(), Phase::Ready, "the answer is not remembered");
 }
+
+#[test]
+fn a_second_file_of_headlines_is_said_to_count_with_the_first() {
+    let mut tab = new_tab(&device());
+    tab.choose([prices("A.csv")]);
+    tab.choose([file("first.csv", headlines(&["An otter swims"]))]);
+    assert_eq!(tab.state.messages.notice, None);
+    tab.choose([file("second.csv", headlines(&["A heron flies"]))]);
+    assert_eq!(tab.state.messages.notice, Some(Notice::RowsAdded("headlines")));
+    tab.act(Event::RemoveFile(tab.file_id("second.csv")));
+    assert_eq!((&tab.state.messages.notice, tab.headline_count()), (&None, 1));
+}
