@@ -52,6 +52,8 @@ const fetched = (page, address) =>
 
 for (const [what, fault] of Object.entries({ ...FAILURES, ...HANGS })) {
   test(`a host that ${what} gives the stored app, and a new release once it is well`, async ({ host, page }) => {
+    // The first visit may still ask for its icon, which is no part of this load.
+    await page.goto("about:blank");
     host.fault = fault;
     await openSample(host.app);
     await expect(page.locator("#summary")).toContainText("5,105 daily bars");
