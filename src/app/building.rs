@@ -36,6 +36,10 @@ impl State {
         })
     }
 
+    pub fn reads_news(&self, setup: &Setup) -> bool {
+        self.parsed(setup).is_ok_and(|variants| variants.inputs().contains(&Input::News))
+    }
+
     /// As [`Self::parsed`], if all that it reads is open.
     pub fn checked(&self, setup: &Setup) -> Result<Rc<Variants>, SetupError> {
         let variants = self.parsed(setup)?;
@@ -92,21 +96,24 @@ impl State {
         (outcome.result.setup == self.draft().unnamed()).then_some(outcome.shown)
     }
 
-    /// With the variant that is shown.
+    /// The saved setups with the draft's rules and its shown variant, under any name.
+    fn saved_like_draft(&self) -> impl Iterator<Item = &SavedSetup> {
+        let (rules, variant) = (self.draft().unnamed(), self.shown_variant());
+        let is_like = move |saved: &&SavedSetup| {
+            saved.setup.unnamed() == rules && variant.is_none_or(|shown| shown == saved.variant)
+        };
+        self.saved_setups().iter().filter(is_like)
+    }
+
     pub fn is_draft_saved(&self) -> bool {
-        let (draft, variant) = (self.named_draft(), self.shown_variant());
-        self.saved_setups()
-            .iter()
-            .any(|saved| saved.setup == draft && variant.is_none_or(|shown| shown == saved.variant))
+        let draft = self.named_draft();
+        self.saved_like_draft().any(|saved| saved.setup == draft)
     }
 
     /// The saved setup that saving would only give a new name, so that it keeps its record.
     pub fn setup_to_rename(&self) -> Option<SavedSetup> {
-        let (draft, variant) = (self.named_draft(), self.shown_variant());
-        let is_same = |saved: &&SavedSetup| {
-            saved.setup.unnamed() == draft.unnamed() && variant.is_none_or(|variant| variant == saved.variant)
-        };
-        let earlier = *self.saved_setups().iter().find(is_same).filter(|saved| saved.setup != draft)?;
+        let draft = self.named_draft();
+        let earlier = *self.saved_like_draft().next().filter(|saved| saved.setup != draft)?;
         // Another tab may have saved something else under either name.
         let is_in_way =
             |other: &SavedSetup| [earlier.setup.name, draft.name].contains(&other.setup.name) && *other != earlier;

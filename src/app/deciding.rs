@@ -245,7 +245,7 @@ impl State {
 
     pub(super) fn change_preference(&mut self, change: PreferenceChange) {
         // Another tab may have put something among the defaults that this workspace lacks.
-        let own_loss = || change.loss(&self.profile.get()).filter(|_| !self.workspace.contents.is_received);
+        let own_loss = || if self.workspace.contents.is_received { None } else { change.loss(&self.profile.get()) };
         if let Some(text) = change.loss(&self.workspace.contents.preferences).or_else(own_loss) {
             return self.change_preference_with_undo(change, text);
         }

@@ -8,7 +8,6 @@ use super::{OpenSymbol, State};
 use crate::analysis::setup::SetupRequest;
 use crate::export::Sheet;
 use crate::settings::{Settings, Setup, Tab};
-use crate::setups::language::Input;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Scope {
@@ -36,7 +35,7 @@ impl State {
             Some(symbol) => others.push(format!("symbol={}", symbol.subject.name)),
             None => others.extend(contents.dropped_digest().map(|digest| format!("without={digest:x}"))),
         }
-        if self.parsed(setup).is_ok_and(|variants| variants.inputs().contains(&Input::News)) {
+        if self.reads_news(setup) {
             settings.news_lookback = self.settings.news_lookback;
             if !self.open.ratings.is_empty() {
                 settings.rating_horizon = self.settings.rating_horizon;

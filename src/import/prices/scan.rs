@@ -282,12 +282,15 @@ impl<'a> Scanner<'a> {
 
     fn is_other_header(&self, row: &Row<'_>, layout: &Layout) -> bool {
         let line = Line { number: row.line, cells: row.strings() };
+        if line.prices_named() < 4 {
+            return false;
+        }
         let headings = of_header(&line.cells);
         let has_moved = |&column: &usize| {
             let known = self.sample.headings.get(column).and_then(Heading::price);
             known.is_some() && headings.get(column).and_then(Heading::price) != known
         };
-        line.prices_named() == 4 && layout.prices.iter().any(has_moved)
+        layout.prices.iter().any(has_moved)
     }
 
     #[cold]

@@ -3,7 +3,7 @@
 use super::ticks::Spans;
 use crate::import::notes::NoteCollector;
 use crate::note::Repair;
-use crate::series::time::Offsets;
+use crate::series::time::{Offsets, to_utc};
 use crate::series::{Bar, Columns};
 
 #[derive(Default)]
@@ -32,6 +32,11 @@ impl SymbolRows {
         self.offsets.push(self.lines.len(), offset);
         self.lines.push(line);
         self.columns.push(bar);
+    }
+
+    /// A row's time in UTC, or as it is written if it has no offset.
+    pub fn instant(&self, row: usize) -> f64 {
+        to_utc(self.columns.time[row], self.offsets.at(row).unwrap_or(0))
     }
 
     /// Keeps only these rows, in this order.

@@ -5,7 +5,7 @@
 use super::symbol_rows::SymbolRows;
 use crate::dated::Stamp;
 use crate::series::Bar;
-use crate::series::time::{MINUTE, SECOND, to_utc};
+use crate::series::time::{MINUTE, SECOND};
 
 /// Trades over a shorter time than this give candles of a second, and all others candles of a minute.
 const LEAST_SPAN_OF_MINUTES: f64 = 30.0 * MINUTE;
@@ -60,8 +60,7 @@ pub fn merge_candles(rows: &mut SymbolRows) {
         return;
     }
     rows.columns.time.iter_mut().for_each(|time| *time = rows.spans.period(*time));
-    let instant = |row: usize| to_utc(rows.columns.time[row], rows.offsets.at(row).unwrap_or(0));
-    let instants: Vec<i64> = (0..rows.lines.len()).map(|row| instant(row) as i64).collect();
+    let instants: Vec<i64> = (0..rows.lines.len()).map(|row| rows.instant(row) as i64).collect();
     let mut order: Vec<u32> = (0..instants.len() as u32).collect();
     radsort::sort_by_key(&mut order, |&row| instants[row as usize]);
     order.dedup_by(|&mut next, &mut kept| {

@@ -11,7 +11,6 @@ use crate::app::{Event, State};
 use crate::series::time;
 use crate::settings::{Spelled, ViewSetting, round_trip};
 use crate::setups::family::{LEAST_BLOCKS, LEAST_TRADES};
-use crate::setups::language::Input;
 use crate::setups::returns::LEAST_SYMBOLS;
 use crate::setups::verdict::{Judgement, Verdict};
 use crate::ui::parts::figures::count;
@@ -40,7 +39,7 @@ pub fn view(outcome: &SetupOutcome, state: &State, store: &Store) -> Html {
             <p class="muted">{name.unwrap_or_default()}<code>{text}</code>{format!(" · {rules} · on {symbols}{variant}")}</p>
             <p>{reasons(outcome.variant(), result, round_trip(state.settings.cost))}</p>
             { for cautions(result).map(|text| html! { <p class="caution">{text}</p> }) }
-            if state.parsed(&result.setup).is_ok_and(|variants| variants.inputs().contains(&Input::News)) {
+            if state.reads_news(&result.setup) {
                 {disclosure(&state.open.articles, MadeUp::Headlines)}
             }
             <div class="controls">

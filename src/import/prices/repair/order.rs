@@ -3,7 +3,7 @@
 use crate::import::notes::NoteKind;
 use crate::import::prices::symbol_rows::SymbolRows;
 use crate::note::Repair;
-use crate::series::time::{self, DAY, HOUR, MINUTE, Weekday, to_utc};
+use crate::series::time::{self, DAY, HOUR, MINUTE, Weekday};
 
 pub fn sort(symbol_rows: &mut SymbolRows) {
     if !symbol_rows.columns.time.is_sorted_by(|a, b| a < b) || !symbol_rows.offsets.is_constant() {
@@ -21,8 +21,7 @@ fn time_order(symbol_rows: &mut SymbolRows) -> Vec<u32> {
     {
         order.reverse();
     }
-    let instant = |row: usize| to_utc(times[row], symbol_rows.offsets.at(row).unwrap_or(0));
-    let mut instants: Vec<f64> = (0..times.len()).map(instant).collect();
+    let mut instants: Vec<f64> = (0..times.len()).map(|row| symbol_rows.instant(row)).collect();
     if symbol_rows.offsets.at(0).is_none() {
         for row in unfold_repeated_hours(symbol_rows, &order, &mut instants) {
             symbol_rows.notes.add(NoteKind::RepeatedHour, symbol_rows.lines[row]);

@@ -79,7 +79,7 @@ fn run(seed: u64) {
         wait_for([&mut tab, &mut other]);
         let now = kept(&tab);
         assert!(now == saved || ["save", "forget", "undo"].contains(&action), "{saved:?} became {now:?}");
-        own.extend(now.iter().filter(|new| !saved.contains(new) || new.setup == *setup).copied());
+        own.extend(now.iter().filter(|new| !saved.contains(new) || (action == "save" && new.setup == *setup)).copied());
         let is_taken_from_other = |old: &SavedSetup| !now.contains(old) && !own.contains(old);
         assert!(action != "undo" || !saved.iter().any(is_taken_from_other), "{saved:?} became {now:?}");
         // A record counts from the bar at which its rules were saved, so the same rules must not start it anew.
