@@ -5,7 +5,7 @@ use std::pin::Pin;
 use std::rc::Rc;
 
 use super::walk::{Run, RunResult, Tested};
-use crate::forecast::{Call, Configured, FirstSvm, Fitting, History, Model, Needs, Refusal};
+use crate::forecast::{Call, Carried, Configured, FirstSvm, Fitting, History, Model, Needs, Refusal};
 use crate::patterns::mine::{Mined, TooMuchWork};
 use crate::series::Direction;
 use crate::task::{Progress, yield_now};
@@ -34,15 +34,15 @@ impl Walker<'_> {
         Shared { bars, patterns, first_svm: FirstSvm::default() }
     }
 
-    async fn fit(&self, place: usize, shared: &Shared) -> Result<Box<dyn Model>, Refusal> {
+    async fn fit(&self, place: usize, shared: &Shared, carried: &Carried) -> Result<Box<dyn Model>, Refusal> {
         let (forecaster, all) = &self.forecasters[place];
         let mined = shared.patterns.clone().filter(|_| forecaster.needs == Needs::Patterns).transpose()?;
-        forecaster.fit(&Fitting { history: all.until(shared.bars), mined, first_svm: &shared.first_svm }).await
+        forecaster.fit(&Fitting { history: all.until(shared.bars), mined, first_svm: &shared.first_svm, carried }).await
     }
 
     /// One forecaster, fitted on the first `bars` bars.
     pub async fn model(&self, place: usize, bars: usize) -> Result<Box<dyn Model>, Refusal> {
-        self.fit(place, &self.shared(bars).await).await
+        self.fit(place, &self.shared(bars).await, &Carried::default()).await
     }
 
     /// Its calls on the very bars that it was fitted on. They stop early if it refuses.
@@ -59,21 +59,24 @@ impl Walker<'_> {
     /// after the last; without, there is none.
     pub async fn walk(&self, folds: &[Range<usize>], calls_next: bool, progress: &Progress) -> Vec<RunResult> {
         let mut runs = vec![Ok(Run::default()); self.forecasters.len()];
+        let carried: Vec<Carried> = runs.iter().map(|_| Carried::default()).collect();
         for (number, fold) in folds.iter().enumerate() {
             let (shared, progress) =
                 (self.shared(fold.start).await, progress.part(number, folds.len() + usize::from(calls_next)));
             for (place, result) in runs.iter_mut().enumerate() {
                 let Ok(run) = result else { continue };
                 let (all, progress) = (&self.forecasters[place].1, progress.part(place, self.forecasters.len()));
-                let extend =
-                    async { run.extend(&mut *self.fit(place, &shared).await?, all, fold.clone(), &progress).await };
+                let extend = async {
+                    run.extend(&mut *self.fit(place, &shared, &carried[place]).await?, all, fold.clone(), &progress)
+                        .await
+                };
                 if let Err(refusal) = extend.await {
                     *result = Err(refusal);
                 }
             }
         }
         match self.forecasters.first().filter(|_| calls_next) {
-            Some((_, all)) => self.finish(runs, &self.shared(all.bar_count()).await).await,
+            Some((_, all)) => self.finish(runs, &self.shared(all.bar_count()).await, &carried).await,
             None => runs
                 .into_iter()
                 .map(|run| Ok(Rc::new(Tested::plain(run?, Call::plain(Direction::Flat), String::new()))))
@@ -81,11 +84,11 @@ impl Walker<'_> {
         }
     }
 
-    async fn finish(&self, runs: Vec<Result<Run, Refusal>>, shared: &Shared) -> Vec<RunResult> {
+    async fn finish(&self, runs: Vec<Result<Run, Refusal>>, shared: &Shared, carried: &[Carried]) -> Vec<RunResult> {
         let mut results = Vec::new();
         for (place, ((_, all), run)) in self.forecasters.iter().zip(runs).enumerate() {
             let finish = async {
-                let (run, mut model) = (run?, self.fit(place, shared).await?);
+                let (run, mut model) = (run?, self.fit(place, shared, &carried[place]).await?);
                 let (next_call, candidates) = (model.call(all)?, model.candidates(all));
                 let (reason, model_summary) = (model.reason(all), model.summary());
                 Ok(Rc::new(Tested { run, next_call, reason, candidates, model_summary }))

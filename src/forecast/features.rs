@@ -88,11 +88,21 @@ impl History<'_> {
         }
     }
 
-    /// The first four features, which are all that the decision stump reads. NaN where the bars before are too few.
+    /// One of the first four features, which are all that the decision stump reads. NaN where the bars before are too
+    /// few.
+    #[inline(always)]
+    pub fn leading_feature(&self, bar: usize, feature: usize) -> f64 {
+        if feature < 3 { self.change(bar, feature + 1) } else { self.bars.close[bar] / self.indicators.ema[bar] - 1.0 }
+    }
+
     #[inline(always)]
     pub fn leading_features(&self, bar: usize) -> [f64; 4] {
-        let ema_distance = self.bars.close[bar] / self.indicators.ema[bar] - 1.0;
-        [self.change(bar, 1), self.change(bar, 2), self.change(bar, 3), ema_distance]
+        [
+            self.leading_feature(bar, 0),
+            self.leading_feature(bar, 1),
+            self.leading_feature(bar, 2),
+            self.leading_feature(bar, 3),
+        ]
     }
 
     /// NaN where the bars before are too few.

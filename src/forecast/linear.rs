@@ -1,11 +1,13 @@
 //! Linear regression of the next EMA on the latest three closes and the latest EMA.
 
+use std::ops::Range;
+
 use super::features::LEAST_ROWS;
 use super::{
     Call, Description, EmaParams, Fit, Fitting, Forecaster, ForecasterId, History, Model, ModelSummary, Needs, Refusal,
     fitted,
 };
-use crate::learn::least_squares::least_squares;
+use crate::learn::least_squares::LeastSquares;
 use crate::series::direction;
 use crate::words::signed;
 
@@ -17,6 +19,13 @@ pub struct Linear;
 fn inputs(history: &History<'_>, bar: usize) -> [f64; 5] {
     let closes = history.bars.close;
     [1.0, closes[bar], closes[bar - 1], closes[bar - 2], history.indicators.ema[bar]]
+}
+
+fn add_rows(rows: &mut LeastSquares<6>, history: &History<'_>, bars: Range<usize>) {
+    for bar in bars.filter(|&bar| !history.breaks.between(bar - 2, bar + 1)) {
+        let [one, close, before, earlier, ema] = inputs(history, bar);
+        rows.add([one, close, before, earlier, ema, history.indicators.ema[bar + 1]]);
+    }
 }
 
 impl Forecaster for Linear {
@@ -42,10 +51,11 @@ impl Forecaster for Linear {
             if bars.len() < LEAST_ROWS {
                 return fitting.unfitted();
             }
-            fitted(Weights(least_squares(bars.filter(|&bar| !history.breaks.between(bar - 2, bar + 1)).map(|bar| {
-                let [one, close, before, earlier, ema] = inputs(history, bar);
-                [one, close, before, earlier, ema, history.indicators.ema[bar + 1]]
-            }))))
+            let (mut rows, new) = fitting.carried.take(bars.clone(), LeastSquares::default);
+            add_rows(&mut rows, history, new);
+            let weights = rows.weights();
+            fitting.carried.leave(rows, bars.end);
+            fitted(Weights(weights))
         })
     }
 }

@@ -38,9 +38,12 @@ impl Forecaster for LiveRates {
                 Contexts::count(encoded.letters, &encoded.moves[..moves.end], moves.start, length)
             };
             let across = split.saturating_sub(1)..split;
-            let (early, late) = (count(0..across.start), count(split..encoded.moves.len()));
-            let strength = best_strength(&early, &late);
-            fitted(Smoothed { contexts: early.merged(&count(across).merged(&late)), strength, length })
+            let (earliest, new) = fitting.carried.take(0..across.start, || count(0..0));
+            let (early, late) = (earliest.merged(&count(new)), count(split..encoded.moves.len()));
+            let (strength, contexts) =
+                (best_strength(&early, &late), early.merged(&count(across.clone()).merged(&late)));
+            fitting.carried.leave(early, across.start);
+            fitted(Smoothed { contexts, strength, length })
         })
     }
 }

@@ -6,7 +6,7 @@ use super::{
     Call, Description, EmaParams, Fit, Fitting, Forecaster, ForecasterId, History, Model, ModelSummary, Needs, Refusal,
     fitted,
 };
-use crate::learn::stump::{self, Stump};
+use crate::learn::stump::{Buckets, Rows, Stump};
 use crate::learn::to_f32;
 use crate::words::percent;
 
@@ -36,9 +36,24 @@ impl Forecaster for DecisionStump {
             if bars.len() < LEAST_ROWS {
                 return fitting.unfitted();
             }
-            let values = |row: usize| to_f32(history.leading_features(bars.start + row));
-            fitted(stump::fit(bars.len(), values, |row| history.stump_target(bars.start + row)).await)
+            let (mut buckets, new) = fitting.carried.take(bars.clone(), || Buckets::new(history, bars.clone()));
+            buckets.count(history, new).await;
+            let stump = buckets.fit(history, bars).await;
+            fitting.carried.leave(buckets, end);
+            fitted(stump)
         })
+    }
+}
+
+impl Rows for History<'_> {
+    #[inline(always)]
+    fn value(&self, bar: usize, feature: usize) -> f32 {
+        self.leading_feature(bar, feature) as f32
+    }
+
+    #[inline(always)]
+    fn target(&self, bar: usize) -> f64 {
+        self.stump_target(bar)
     }
 }
 

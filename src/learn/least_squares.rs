@@ -5,7 +5,7 @@ use nalgebra::DMatrix;
 
 use super::dot;
 
-const BLOCK_ROWS: usize = 512;
+const BLOCK_ROWS: usize = 128;
 
 /// The R of these columns' QR decomposition, a column at a time, by modified Gram-Schmidt. Its R is as exact as that of
 /// nalgebra's reflections, which take twice as long.
@@ -27,33 +27,43 @@ fn triangle<const N: usize>(columns: &mut [Vec<f64>; N]) -> [[f64; N]; N] {
     triangle
 }
 
-/// The weights that best predict each row's last number from its others; the smallest such if several fit equally.
-pub fn least_squares<const N: usize>(mut rows: impl Iterator<Item = [f64; N]>) -> Vec<f64> {
-    // The triangle on top of each block stands for all rows before it.
-    let (mut top, mut block) = ([[0.0; N]; N], Vec::with_capacity(BLOCK_ROWS));
-    let mut columns: [Vec<f64>; N] = std::array::from_fn(|_| Vec::new());
-    loop {
-        block.clear();
-        block.extend(rows.by_ref().take(BLOCK_ROWS));
-        if block.is_empty() {
-            break;
-        }
-        for (place, column) in columns.iter_mut().enumerate() {
-            column.clear();
-            column.extend(top[place]);
-            column.extend(block.iter().map(|row| row[place]));
-        }
-        top = triangle(&mut columns);
+/// The rows so far, in each of which the last number is to be predicted from the others.
+pub struct LeastSquares<const N: usize> {
+    /// A triangle that stands for all rows of the full blocks, and under it the rows since.
+    columns: [Vec<f64>; N],
+}
+
+impl<const N: usize> Default for LeastSquares<N> {
+    fn default() -> Self {
+        Self { columns: std::array::from_fn(|_| vec![0.0; N]) }
     }
-    let block = DMatrix::from_column_slice(N, N, top.as_flattened());
-    let mut features = block.view((0, 0), (N - 1, N - 1)).into_owned();
-    // Columns of equal length, so that the cut-off below does not depend on the size of the prices.
-    let lengths: Vec<f64> =
-        features.column_iter_mut().map(|mut column| column.try_normalize_mut(0.0).unwrap_or(1.0)).collect();
-    let solved = features
-        .try_svd(true, true, f64::EPSILON, 1000)
-        .and_then(|parts| parts.solve(&block.view((0, N - 1), (N - 1, 1)), 1e-12).ok());
-    solved.map_or(vec![0.0; N - 1], |weights| {
-        weights.iter().zip(lengths).map(|(weight, length)| weight / length).collect()
-    })
+}
+
+impl<const N: usize> LeastSquares<N> {
+    #[inline]
+    pub fn add(&mut self, row: [f64; N]) {
+        self.columns.iter_mut().zip(row).for_each(|(column, value)| column.push(value));
+        if self.columns[0].len() == N + BLOCK_ROWS {
+            for (top, column) in triangle(&mut self.columns).into_iter().zip(&mut self.columns) {
+                column.clear();
+                column.extend(top);
+            }
+        }
+    }
+
+    /// The best weights; the smallest such if several fit equally.
+    pub fn weights(&self) -> Vec<f64> {
+        let top = triangle(&mut self.columns.clone());
+        let block = DMatrix::from_column_slice(N, N, top.as_flattened());
+        let mut features = block.view((0, 0), (N - 1, N - 1)).into_owned();
+        // Columns of equal length, so that the cut-off below does not depend on the size of the prices.
+        let lengths: Vec<f64> =
+            features.column_iter_mut().map(|mut column| column.try_normalize_mut(0.0).unwrap_or(1.0)).collect();
+        let solved = features
+            .try_svd(true, true, f64::EPSILON, 1000)
+            .and_then(|parts| parts.solve(&block.view((0, N - 1), (N - 1, 1)), 1e-12).ok());
+        solved.map_or(vec![0.0; N - 1], |weights| {
+            weights.iter().zip(lengths).map(|(weight, length)| weight / length).collect()
+        })
+    }
 }

@@ -1,5 +1,8 @@
 //! How often the price rose after each run of latest letters.
 
+use std::cell::OnceCell;
+use std::ops::Range;
+
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -49,6 +52,12 @@ impl Window {
         Self { latest: self.latest & mask.latest, earlier: self.earlier & mask.earlier }
     }
 
+    /// Those of a few latest letters, as a number.
+    #[inline(always)]
+    fn bits(self, count: usize) -> usize {
+        (self.latest >> (64 - Self::BITS * count)) as usize
+    }
+
     /// That of the letter which lies so many before the latest.
     #[inline(always)]
     fn code(self, back: usize) -> u8 {
@@ -62,6 +71,39 @@ pub struct Contexts {
     windows: Vec<Window>,
     /// Prefix sums of the windows' rates of rises, so that the rate over any range of windows is one subtraction.
     running: Vec<Rate>,
+    /// Made at the first look-up.
+    index: OnceCell<Index>,
+}
+
+/// Where the windows with each run of a few latest letters start, which saves searching for them.
+struct Index {
+    letters: usize,
+    /// By the bits of those letters, and then the number of windows.
+    starts: Vec<u32>,
+}
+
+impl Index {
+    const MOST_LETTERS: usize = 4;
+
+    /// With about as many entries as there are windows.
+    fn of(windows: &[Window]) -> Self {
+        let letters = ((4 * windows.len() + 1).ilog2() as usize / Window::BITS).clamp(1, Self::MOST_LETTERS);
+        let mut starts = vec![0; (1 << (Window::BITS * letters)) + 1];
+        windows.iter().for_each(|window| starts[window.bits(letters) + 1] += 1);
+        let mut total = 0;
+        for start in &mut starts {
+            total += *start;
+            *start = total;
+        }
+        Self { letters, starts }
+    }
+
+    /// The places of the windows that share so many latest letters with this one. None if fewer are indexed.
+    #[inline]
+    fn alike(&self, window: Window, count: usize) -> Option<Range<usize>> {
+        let (others, bits) = (Window::BITS * self.letters.checked_sub(count)?, window.bits(count));
+        Some(self.starts[bits << others] as usize..self.starts[(bits + 1) << others] as usize)
+    }
 }
 
 impl Contexts {
@@ -95,7 +137,7 @@ impl Contexts {
             windows.push(window);
             running.push(running[running.len() - 1] + rate);
         }
-        Self { length, windows, running }
+        Self { length, windows, running, index: OnceCell::new() }
     }
 
     /// Each distinct window with its rate of rises.
@@ -109,13 +151,13 @@ impl Contexts {
 
     /// The rate of rises after the window's latest letter, its latest two, and so on.
     pub fn rates(&self, window: Window) -> impl Iterator<Item = Rate> {
-        let (mut start, mut end) = (0, self.windows.len());
+        let (index, mut alike) = (self.index.get_or_init(|| Index::of(&self.windows)), 0..self.windows.len());
         (0..self.length).map_while(move |back| {
             let code = Some(window.code(back)).filter(|&code| code != 0)?;
-            let alike = &self.windows[start..end];
-            end = start + alike.partition_point(|other| other.code(back) <= code);
-            start += alike.partition_point(|other| other.code(back) < code);
-            Some(self.running[end] - self.running[start])
+            let first_from =
+                |code: u8| alike.start + self.windows[alike.clone()].partition_point(|other| other.code(back) < code);
+            alike = index.alike(window, back + 1).unwrap_or_else(|| first_from(code)..first_from(code + 1));
+            Some(self.running[alike.end] - self.running[alike.start])
         })
     }
 

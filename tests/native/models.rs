@@ -56,9 +56,14 @@ fn the_models_agree_with_scikit_learn() {
         );
     }
 
-    let examples = Fitting { history: all.until(tested.start), mined: None, first_svm: &Default::default() }
-        .examples(settings.model_rows)
-        .unwrap();
+    let examples = Fitting {
+        history: all.until(tested.start),
+        mined: None,
+        first_svm: &Default::default(),
+        carried: &Default::default(),
+    }
+    .examples(settings.model_rows)
+    .unwrap();
     let rounds = block_on(boost_stumps(&examples));
     assert_eq!(rounds.len(), 50);
     for ((stump, round), theirs) in rounds.iter().zip(recorded["rounds"].as_array().unwrap()) {

@@ -6,7 +6,7 @@ mod presorted;
 
 use serde::{Deserialize, Serialize};
 
-pub use bucketed::fit;
+pub use bucketed::{Buckets, Rows};
 pub use presorted::Presorted;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -83,6 +83,12 @@ impl Best {
         if spread > self.all.weight * self.all.weight * 1e-6 { excess * excess / spread * (1.0 - 1e-6) } else { 0.0 }
     }
 
+    #[inline]
+    fn may_beat(&self, below: Sums, ratio: f64) -> bool {
+        let (excess, spread) = self.excess_and_spread(below);
+        excess * excess > ratio * spread
+    }
+
     /// The split between two neighbouring values, with `below` up to the first.
     fn offer(&mut self, feature: usize, values: [f32; 2], below: Sums) {
         let (weight_above, sum_above) = (self.all.weight - below.weight, self.all.sum - below.sum);
@@ -99,6 +105,19 @@ impl Best {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::task::block_on;
+
+    struct Table<'a>(&'a [[f32; 4]], &'a [f64]);
+
+    impl Rows for Table<'_> {
+        fn value(&self, row: usize, feature: usize) -> f32 {
+            self.0[row][feature]
+        }
+
+        fn target(&self, row: usize) -> f64 {
+            self.1[row]
+        }
+    }
 
     /// Tries every threshold of every feature, by the squared error that is left.
     fn by_the_book(rows: &[[f32; 4]], targets: &[f64], weights: &[f64]) -> (usize, f64) {
@@ -139,7 +158,12 @@ mod tests {
             let rows: Vec<[f32; 4]> = (0..count).map(|_| row()).collect();
             let targets: Vec<f64> =
                 rows.iter().map(|row| random.f64() - 0.3 + 0.1 * f64::from(row[2].signum())).collect();
-            let stump = crate::task::block_on(fit(count, |row| rows[row], |row| targets[row]));
+            let (table, first_part) = (Table(&rows, &targets), random.usize(10..=count));
+            let mut buckets = Buckets::new(&table, 0..first_part);
+            for part in [0..first_part, first_part..count] {
+                block_on(buckets.count(&table, part));
+            }
+            let stump = block_on(buckets.fit(&table, 0..count));
             assert_eq!((stump.feature, stump.threshold), by_the_book(&rows, &targets, &vec![1.0; count]), "{case}");
 
             let labels: Vec<f64> = targets.iter().map(|target| target.signum()).collect();

@@ -19,7 +19,7 @@ pub struct Presorted<'a, const N: usize> {
     labels: &'a [f64],
     /// For each pair of features. The last block is filled up with a row that has no weight.
     orders: Vec<Vec<Block>>,
-    /// Each row's weight times its label. With a power of two of them, a mask does the work of a bounds check.
+    /// Each row's weight times its label.
     signed_weights: Vec<f64>,
 }
 
@@ -38,10 +38,12 @@ impl<'a, const N: usize> Presorted<'a, N> {
             }
             blocks
         };
-        let signed_weights = vec![0.0; (rows.len() + 1).next_power_of_two()];
+        let signed_weights = vec![0.0; rows.len() + 1];
         Self { rows, labels, orders: (0..N).step_by(2).map(order).collect(), signed_weights }
     }
 
+    // A function of its own, since an async one keeps its variables in memory.
+    #[inline(never)]
     pub fn fit(&mut self, weights: &[f64]) -> Stump {
         for (signed, (weight, label)) in self.signed_weights.iter_mut().zip(weights.iter().zip(self.labels)) {
             *signed = weight * label;
@@ -49,13 +51,12 @@ impl<'a, const N: usize> Presorted<'a, N> {
         let all = Sums { weight: dot(&self.signed_weights, self.labels), sum: dot(weights, self.labels) };
         let (mut best, mut to_beat) = (Best::among(all), 0.0);
         let (mean, total, signed) = (f64x2::splat(best.mean), f64x2::splat(all.weight), &self.signed_weights[..]);
-        let mask = signed.len().checked_sub(1).expect("there is always the row that has no weight");
         for (first, order) in (0..).step_by(2).zip(&self.orders) {
             let (mut weight, mut sum) = (f64x2::ZERO, f64x2::ZERO);
             for (number, block) in order.iter().enumerate() {
                 let (weight_before, sum_before, mut most_excess) = (weight, sum, f64x2::ZERO);
                 for &[row, other] in block {
-                    let own = f64x2::from_array([signed[row as usize & mask], signed[other as usize & mask]]);
+                    let own = f64x2::from_array([signed[row as usize], signed[other as usize]]);
                     (weight, sum) = (weight + own.abs(), sum + own);
                     most_excess = most_excess.fast_max((sum - weight * mean).abs());
                 }
@@ -77,8 +78,7 @@ impl<'a, const N: usize> Presorted<'a, N> {
         for neighbours in order.array_windows::<2>().take(BLOCK) {
             let [row, next] = [neighbours[0][feature % 2] as usize, neighbours[1][feature % 2] as usize];
             below = below + Sums { weight: self.signed_weights[row].abs(), sum: self.signed_weights[row] };
-            let (excess, spread) = best.excess_and_spread(below);
-            if excess * excess > to_beat * spread && self.rows[next][feature] > self.rows[row][feature] {
+            if best.may_beat(below, to_beat) && self.rows[next][feature] > self.rows[row][feature] {
                 best.offer(feature, [self.rows[row][feature], self.rows[next][feature]], below);
                 to_beat = best.ratio_to_beat(below).max(to_beat);
             }
