@@ -155,7 +155,11 @@ export function installWebKit() {
 export function buildForSpeed(what) {
   const options = ["--locked", "--target", TARGET, "--features", "worker", "--profile", "worker"];
   // Inlining only small functions keeps the download within its budget.
-  const flags = ["-Ctarget-feature=+simd128", "-Cllvm-args=-inline-threshold=50", "-Cllvm-args=-unroll-runtime=false"];
+  const small = ["-inline-threshold=50", "-unroll-runtime=false"];
+  // After its checks of the input, TA-Lib's call of a pattern looks rare. Only inlined does it lose the code for other
+  // settings, which is two thirds of it.
+  const noRareCalls = "-cold-callsite-rel-freq=0";
+  const flags = ["-Ctarget-feature=+simd128", ...[...small, noRareCalls].map((flag) => `-Cllvm-args=${flag}`)];
   run("cargo", ["rustc", ...options, ...what], { RUSTFLAGS: flags.join(" ") });
 }
 

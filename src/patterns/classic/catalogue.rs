@@ -14,7 +14,8 @@ pub struct Classic {
     /// Each candle's open, high, low and close as digits. A pattern with two sides is drawn bullish.
     pub drawing: &'static str,
     pub rule: &'static str,
-    pub find: fn(&Core, &Columns, &mut [i32]) -> Result<OutRange, RetCode>,
+    /// Each makes its own `Core`, so that the compiler sees TA-Lib's settings as constants.
+    pub find: fn(&Columns, &mut [i32]) -> Result<OutRange, RetCode>,
 }
 
 /// A number after the function is TA-Lib's default for how far a candle must penetrate another.
@@ -30,7 +31,7 @@ macro_rules! catalogue {
             sides: $sides,
             drawing: $drawing,
             rule: $rule,
-            find: |core, bars, out| core.$function(0, bars.len() - 1, &bars.open, &bars.high, &bars.low, &bars.close, $($penetration,)? out)},)*];
+            find: |bars, out| Core::new().$function(0, bars.len() - 1, &bars.open, &bars.high, &bars.low, &bars.close, $($penetration,)? out)},)*];
     };
 }
 
