@@ -42,6 +42,7 @@ super::registry::register_jobs! {
     study::Study,
     steadiness::Steadiness,
     warm_up::WarmUp,
+    warm_up_analysis::WarmUpAnalysis,
 }
 
 /// What a job's file needs.

@@ -5,7 +5,7 @@ use super::bars::ChartData;
 use super::prelude::*;
 use crate::analysis::table::{Finding, Row};
 use crate::analysis::{Analysis, Preprocessing};
-use crate::app::reading::{ReadFile, read_file};
+use crate::app::reading::{FileToRead, Parsed, ReadFile, read_file};
 use crate::app::{Phase, rehearsal};
 use crate::import::{Allowance, ImportOptions};
 use crate::patterns::letters;
@@ -63,6 +63,14 @@ impl Example {
     }
 }
 
+pub(super) async fn read_sample<'a>(file: &'a FileToRead, bytes: Rc<Vec<u8>>, context: &Context) -> Option<Parsed<'a>> {
+    read_file(file, bytes, &ImportOptions::default(), &mut Allowance::default(), &context.progress).await.ok()
+}
+
+pub(super) fn analysis_of(read: &Parsed<'_>) -> Option<Analysis> {
+    Analysis::new(Rc::new(read.imported.sources.first()?.clone()), &Preprocessing::new(&Settings::default())).ok()
+}
+
 impl Job for WarmUp {
     type Output = Option<OpenedSample>;
 
@@ -76,17 +84,12 @@ impl Job for WarmUp {
 
     async fn run(self, context: &Context) -> Result<Self::Output, JobError> {
         let (file, bytes) = (rehearsal::file(), Rc::new(synthetic::sample_csv()));
-        let (options, settings) = (ImportOptions::default(), Settings::default());
         for round in 1..=ROUNDS {
-            let read = read_file(&file, bytes.clone(), &options, &mut Allowance::default(), &context.progress).await;
-            let Some((source, read)) = read.ok().and_then(|read| Some((read.imported.sources.first()?.clone(), read)))
-            else {
-                break;
-            };
-            let analysis = Analysis::new(Rc::new(source), &Preprocessing::new(&settings))?;
+            let Some(read) = read_sample(&file, bytes.clone(), context).await else { break };
+            let Some(analysis) = analysis_of(&read) else { break };
             let chart = ChartData::of(&analysis, true);
             if round == ROUNDS {
-                let example = Example::of(&analysis, &settings).await;
+                let example = Example::of(&analysis, &Settings::default()).await;
                 return Ok(example.map(|example| OpenedSample { read: read.hand_over(context), chart, example }));
             }
         }
