@@ -1,4 +1,4 @@
-//! Upper bounds on the similarity of sixteen patterns at once, worked out in bytes. They leave only a few patterns of
+//! Upper bounds on the similarity of many patterns at once, worked out in bytes. They leave only a few patterns of
 //! thousands to be paired with a window exactly.
 
 use wide::u8x16;
@@ -7,16 +7,20 @@ use crate::bits::set_bits;
 use crate::patterns::letters;
 
 pub const LANES: usize = 16;
+/// How many patterns are sieved at once.
+pub const GROUP: usize = 4 * LANES;
+/// One letter of each.
+pub type Letters = [u8x16; GROUP / LANES];
 const INDICES: u8x16 = u8x16::from_array([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
 /// Whether looking up sixteen bytes in a table is one instruction. On plain x86-64 it is a loop.
 const CAN_SHUFFLE: bool = cfg!(any(target_feature = "simd128", target_feature = "ssse3", target_feature = "neon"));
 
 /// For each place in these patterns of one length, the [index](letters::index) of their letters.
-pub fn side_by_side<'a>(patterns: impl Iterator<Item = &'a [u8]>, length: usize) -> Vec<u8x16> {
-    let mut places = vec![u8x16::ZERO; length];
+pub fn side_by_side<'a>(patterns: impl Iterator<Item = &'a [u8]>, length: usize) -> Vec<Letters> {
+    let mut places = vec![Letters::default(); length];
     for (lane, pattern) in patterns.enumerate() {
         for (lanes, &letter) in places.iter_mut().zip(pattern) {
-            lanes.as_mut_array()[lane] = letters::index(letter) as u8;
+            lanes[lane / LANES].as_mut_array()[lane % LANES] = letters::index(letter) as u8;
         }
     }
     places
@@ -67,28 +71,37 @@ impl Sieve {
         }));
     }
 
-    /// Each pattern whose pairs may sum to `needed`, by its lane, with a bound on that sum.
+    /// Calls `pass` with the number of each pattern whose pairs may sum to `needed`, and a bound on that sum. It returns
+    /// what is needed from then on.
     #[inline(always)]
-    pub fn passing(&self, patterns: &[u8x16], needed: f64) -> impl Iterator<Item = (usize, f64)> {
-        let needed = u8x16::splat((needed * self.scale) as u8);
+    pub fn sift(&self, patterns: &[Letters], needed: f64, mut pass: impl FnMut(usize, f64) -> f64) {
+        let in_bytes = |needed: f64| u8x16::splat((needed * self.scale) as u8);
+        let mut needed = in_bytes(needed);
         // Ignoring the order of the letters is quicker still, and is often enough.
-        let unordered = self.by_place.iter().zip(patterns).map(|(worths, &letters)| worths.shuffle(letters));
-        let may_pass = !CAN_SHUFFLE || unordered.fold(u8x16::ZERO, u8x16::saturating_add).simd_ge(needed).any();
-        let bounds = match self.window.len() {
-            _ if !may_pass => u8x16::ZERO,
-            width if width == WIDTHS[0] => self.ordered::<{ WIDTHS[0] }>(patterns),
-            width if width == WIDTHS[1] => self.ordered::<{ WIDTHS[1] }>(patterns),
-            width if width == WIDTHS[2] => self.ordered::<{ WIDTHS[2] }>(patterns),
-            _ => self.ordered::<{ WIDTHS[3] }>(patterns),
-        };
-        set_bits(bounds.simd_ge(needed).to_bitmask())
-            .map(move |lane| (lane, f64::from(bounds.as_array()[lane]) / self.scale))
+        let mut unordered = Letters::default();
+        for (worths, letters) in self.by_place.iter().zip(patterns) {
+            for part in 0..GROUP / LANES {
+                unordered[part] = unordered[part].saturating_add(worths.shuffle(letters[part]));
+            }
+        }
+        let [a, b, c, d] = unordered.map(|sums| u32::from(!CAN_SHUFFLE || sums.simd_ge(needed).any()));
+        for part in set_bits(a | b << 1 | c << 2 | d << 3) {
+            let bounds = match self.window.len() {
+                width if width == WIDTHS[0] => self.ordered::<{ WIDTHS[0] }>(patterns, part),
+                width if width == WIDTHS[1] => self.ordered::<{ WIDTHS[1] }>(patterns, part),
+                width if width == WIDTHS[2] => self.ordered::<{ WIDTHS[2] }>(patterns, part),
+                _ => self.ordered::<{ WIDTHS[3] }>(patterns, part),
+            };
+            for lane in set_bits(bounds.simd_ge(needed).to_bitmask()) {
+                needed = in_bytes(pass(part * LANES + lane, f64::from(bounds.as_array()[lane]) / self.scale));
+            }
+        }
     }
 
     #[inline(always)]
-    fn ordered<const WIDTH: usize>(&self, patterns: &[u8x16]) -> u8x16 {
+    fn ordered<const WIDTH: usize>(&self, patterns: &[Letters], part: usize) -> u8x16 {
         let (window, mut sums) = (&self.window[..WIDTH], [u8x16::ZERO; WIDTH]);
-        for (&letters, worths) in patterns.iter().zip(self.worths.as_chunks::<WIDTH>().0) {
+        for (letters, worths) in patterns.iter().map(|letters| letters[part]).zip(self.worths.as_chunks::<WIDTH>().0) {
             let (mut best, mut diagonal) = (u8x16::ZERO, u8x16::ZERO);
             for place in 0..WIDTH {
                 best = best.max(sums[place].max(diagonal + (letters.simd_eq(window[place]) & worths[place])));

@@ -4,10 +4,9 @@ use std::cmp::Reverse;
 use std::rc::Rc;
 
 use arrayvec::ArrayVec;
-use wide::u8x16;
 
 use super::matching::{Leaders, Search};
-use super::sieve::{LANES, Sieve, side_by_side};
+use super::sieve::{GROUP, LANES, Letters, Sieve, side_by_side};
 use crate::patterns::live::rises;
 use crate::patterns::mine::Mined;
 use crate::series::Direction;
@@ -76,12 +75,12 @@ pub fn similarity(window: &[u8], pattern: &[u8]) -> f64 {
 /// the moves.
 type Factors = ArrayVec<(usize, f64), 2>;
 
-/// The patterns of one length, the largest factor first. The sieve takes them in groups of [`LANES`].
+/// The patterns of one length, the largest factor first. The sieve takes them in groups of [`GROUP`].
 struct Shelf {
     length: usize,
     patterns: Vec<Factors>,
     /// `length` entries for each group.
-    letters: Vec<u8x16>,
+    letters: Vec<Letters>,
     /// One over each group's largest factor.
     inverse_factors: Vec<f64>,
     /// An upper bound on their merit: the merit if every letter were paired perfectly.
@@ -112,7 +111,7 @@ impl BySimilarity {
         // Factors are never negative, so their bits are in their order.
         patterns.sort_by_cached_key(|records| (letters(records).len(), Reverse(records[0].1.to_bits())));
         let shelf = |patterns: &[Factors]| {
-            let (length, groups) = (letters(&patterns[0]).len(), patterns.chunks(LANES));
+            let (length, groups) = (letters(&patterns[0]).len(), patterns.chunks(GROUP));
             Shelf {
                 length,
                 patterns: patterns.into(),
@@ -150,15 +149,17 @@ impl Search for BySimilarity {
                 if needed > most_pairs as f64 {
                     break;
                 }
-                steps += length;
-                for (lane, bound) in sieve.passing(letters, needed) {
-                    let Some(records) = patterns.get(group * LANES + lane) else { break };
-                    if bound * records[0].1 > floor * penalty {
+                steps += length * GROUP / LANES;
+                sieve.sift(letters, needed, |number, bound| {
+                    if let Some(records) = patterns.get(group * GROUP + number)
+                        && bound * records[0].1 > floor * penalty
+                    {
                         let similarity = pair_up(window, self.mined.letters(records[0].0), exact, &mut self.sums);
                         records.iter().for_each(|&(record, factor)| leaders.offer(record, similarity * factor));
                         (steps, floor) = (steps + 3 * pairs, leaders.floor());
                     }
-                }
+                    floor * penalty * inverse_factor
+                });
             }
         }
         steps as u64

@@ -90,17 +90,31 @@ struct Tally {
 #[derive(Default)]
 struct Tallies {
     fronts: FxHashMap<Box<[Slack]>, u32>,
+    /// By gaps and tail, the numbers of the fronts that are one small slack. Nearly all are, and this is quicker.
+    small_fronts: [[Option<u32>; 8]; 8],
     places: FxHashMap<(u32, u32), u32>,
     tallies: Vec<Tally>,
 }
 
 impl Tallies {
+    fn number_of(&mut self, front: &[Slack]) -> u32 {
+        let mut look_up = || {
+            self.fronts.get(front).copied().unwrap_or_else(|| {
+                let number = self.fronts.len() as u32;
+                self.fronts.insert(front.into(), number);
+                number
+            })
+        };
+        match *front {
+            [Slack { gaps: gaps @ ..8, tail: tail @ ..8 }] => {
+                *self.small_fronts[gaps as usize][tail as usize].get_or_insert_with(look_up)
+            }
+            _ => look_up(),
+        }
+    }
+
     fn add(&mut self, pattern: u32, front: &[Slack], segments: ByTrend<u32>) {
-        let front = self.fronts.get(front).copied().unwrap_or_else(|| {
-            let number = self.fronts.len() as u32;
-            self.fronts.insert(front.into(), number);
-            number
-        });
+        let front = self.number_of(front);
         let place = *self.places.entry((pattern, front)).or_insert_with(|| {
             self.tallies.push(Tally { pattern, front, segments: ByTrend::default() });
             self.tallies.len() as u32 - 1
