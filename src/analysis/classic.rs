@@ -109,7 +109,13 @@ impl Analysis {
     }
 
     pub(super) async fn classic_hits(&self, id: ClassicId, signal: Signal, trend_filter: bool) -> Vec<Hit> {
-        self.classic_hits_within(id, 0..=usize::MAX, trend_filter).await.filter(|hit| hit.signal() == signal).collect()
+        let mut hits = self.all_hits(id).await.map_or_default(|all| all.to_vec());
+        Hit::retain(&mut hits, |hit| hit.has_signal(signal));
+        if trend_filter {
+            let classic = id.definition();
+            Hit::retain(&mut hits, |hit| classic.has_prior_trend(hit, &self.series.close));
+        }
+        hits
     }
 
     /// The signals that are worth naming, the rarest first, and for each bar the place of the first that ends on it.

@@ -46,7 +46,9 @@ impl Ranking {
             }
             largest(block)
         };
-        Self { largest: filled_up(scores.as_chunks_mut().0.iter_mut().map(clean).collect()), scores }
+        let mut largest = Vec::with_capacity(scores.len() / BLOCK + BLOCK);
+        largest.extend(scores.as_chunks_mut().0.iter_mut().map(clean));
+        Self { largest: filled_up(largest), scores }
     }
 
     /// The place and value of the largest score that is left, and the earliest of equal ones.

@@ -3,6 +3,7 @@
 use aho_corasick::Anchored;
 use aho_corasick::automaton::{Automaton, StateID};
 use aho_corasick::nfa::contiguous::NFA;
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use wide::i8x16;
 
@@ -83,12 +84,21 @@ impl Outcomes {
     /// The rates after each sequence, wherever the letters spell it with no gaps.
     pub async fn after_each(&self, letters: &[u8], finder: &Finder) -> Vec<Live> {
         let mut counters = vec![Counter::default(); finder.0.patterns_len()];
-        let mut search = finder.search();
+        // Outcomes of one bar never overlap, so the sequences that end together can be counted together.
+        let (mut search, mut by_state) = (finder.search(), FxHashMap::<StateID, Counter>::default());
         for (first, some) in (0..).step_by(BARS_BETWEEN_YIELDS).zip(letters.chunks(BARS_BETWEEN_YIELDS)) {
             for (bar, &letter) in (first..).zip(some) {
-                search.read(letter).for_each(|sequence| self.count(&mut counters[sequence], bar));
+                let state = search.step(letter);
+                if self.horizon == 1 {
+                    self.count(by_state.entry(state).or_default(), bar);
+                } else {
+                    finder.ending_in(state).for_each(|sequence| self.count(&mut counters[sequence], bar));
+                }
             }
             yield_now().await;
+        }
+        for (state, Counter { live, .. }) in by_state {
+            finder.ending_in(state).for_each(|sequence| counters[sequence].live = counters[sequence].live + live);
         }
         counters.into_iter().map(|counter| counter.live).collect()
     }
@@ -136,14 +146,20 @@ impl Finder {
     }
 
     pub fn search(&self) -> Search<'_> {
-        Search { automaton: &self.0, state: self.0.start_state(Anchored::No).expect("an NFA can start anywhere") }
+        Search { finder: self, state: self.0.start_state(Anchored::No).expect("an NFA can start anywhere") }
+    }
+
+    #[inline]
+    fn ending_in(&self, state: StateID) -> impl ExactSizeIterator<Item = usize> {
+        let count = if self.0.is_match(state) { self.0.match_len(state) } else { 0 };
+        (0..count).map(move |index| self.0.match_pattern(state, index).as_usize())
     }
 }
 
 /// A search in progress. It steps the automaton itself, since aho-corasick's iterator costs more for each match than
 /// finding the match does.
 pub struct Search<'a> {
-    automaton: &'a NFA,
+    finder: &'a Finder,
     state: StateID,
 }
 
@@ -151,8 +167,13 @@ impl Search<'_> {
     /// The numbers of the sequences that end at the next letter.
     #[inline]
     pub fn read(&mut self, letter: u8) -> impl ExactSizeIterator<Item = usize> {
-        self.state = self.automaton.next_state(Anchored::No, self.state, letter);
-        let count = if self.automaton.is_match(self.state) { self.automaton.match_len(self.state) } else { 0 };
-        (0..count).map(|index| self.automaton.match_pattern(self.state, index).as_usize())
+        let state = self.step(letter);
+        self.finder.ending_in(state)
+    }
+
+    #[inline(always)]
+    fn step(&mut self, letter: u8) -> StateID {
+        self.state = self.finder.0.next_state(Anchored::No, self.state, letter);
+        self.state
     }
 }

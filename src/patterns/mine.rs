@@ -22,6 +22,8 @@ const STEPS_ALLOWED: u64 = 200_000_000;
 const STEPS_ALLOWED_PER_BAR: u64 = 100;
 /// Each new [`Tally`] counts as this many steps, so that the limit bounds memory as well as time.
 const STEPS_PER_TALLY: u64 = 20;
+/// Room for this many is made at once, since growing a map takes longer than filling it.
+const USUAL_TALLIES_PER_PATTERN: usize = 4;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
 #[error(
@@ -191,6 +193,7 @@ pub async fn mine(encoded_series: &[EncodedBars<'_>]) -> Result<Mined, TooMuchWo
     let allowed = STEPS_ALLOWED
         + STEPS_ALLOWED_PER_BAR * encoded_series.iter().map(|encoded| encoded.letters.len() as u64).sum::<u64>();
     let (mut walk, mut tallies) = (Walk::default(), Tallies::default());
+    tallies.places.reserve(USUAL_TALLIES_PER_PATTERN * distinct.len());
     let (mut steps, mut next_yield) = (0, 0);
     for &(segment, count) in &distinct {
         walk.start(&trie, segment);

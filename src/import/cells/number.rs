@@ -3,8 +3,31 @@
 use crate::import::parse_options::Decimal;
 
 /// The cell's value if it is a well-formed number under this decimal mark.
-#[inline]
+#[inline(always)]
 pub fn number(cell: &[u8], decimal: Decimal) -> Option<f64> {
+    short_and_plain(cell, decimal).or_else(|| in_any_spelling(cell, decimal))
+}
+
+/// Up to 15 digits with at most one mark between them, as nearly all prices are written. The digits and the power of ten
+/// are both exact, so one division gives the nearest number.
+#[inline(always)]
+fn short_and_plain(cell: &[u8], decimal: Decimal) -> Option<f64> {
+    const POWERS: [f64; 15] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
+    let last = cell.len().checked_sub(1).filter(|&last| last < POWERS.len())?;
+    let (mark, mut digits, mut decimals) = (if decimal == Decimal::Comma { b',' } else { b'.' }, 0_i64, 0);
+    for (place, &byte) in cell.iter().enumerate() {
+        if byte.is_ascii_digit() {
+            digits = 10 * digits + i64::from(byte - b'0');
+        } else if byte == mark && decimals == 0 && place < last {
+            decimals = last - place;
+        } else {
+            return None;
+        }
+    }
+    Some(digits as f64 / POWERS[decimals])
+}
+
+fn in_any_spelling(cell: &[u8], decimal: Decimal) -> Option<f64> {
     if decimal == Decimal::ThirtySeconds {
         return in_fractions(cell).or_else(|| (!cell.contains(&b'\'')).then(|| number(cell, Decimal::Point))?);
     }
@@ -136,6 +159,20 @@ fn is_currency(text: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_short_plain_number_has_the_value_that_the_general_reading_gives() {
+        let (mut random, mut plain) = (fastrand::Rng::with_seed(1), 0);
+        for _ in 0..100_000 {
+            let cell: Vec<u8> =
+                (0..random.usize(..18)).map(|_| b"01234567890123456789.,"[random.usize(..22)]).collect();
+            for decimal in [Decimal::Point, Decimal::Comma, Decimal::ThirtySeconds] {
+                assert_eq!(number(&cell, decimal), in_any_spelling(&cell, decimal), "{}", cell.escape_ascii());
+                plain += usize::from(short_and_plain(&cell, decimal).is_some());
+            }
+        }
+        assert!(plain > 100_000);
+    }
 
     #[test]
     fn each_spelling_has_its_value_under_each_mark() {

@@ -89,11 +89,9 @@ impl Buckets {
         let to_beat = between.map(|(below, _)| best.ratio_to_beat(below)).fold(0.0, f64::max);
         for column in &self.0 {
             let (suspects, mut kept) = (column.suspects(&best, to_beat), Vec::new());
-            if suspects.contains(&true) {
-                for stretch in stretches(range.clone()) {
-                    column.keep(rows, stretch, &suspects, &mut kept);
-                    yield_now().await;
-                }
+            for stretch in stretches(range.clone()) {
+                column.keep(rows, stretch, &suspects, &mut kept);
+                yield_now().await;
             }
             column.try_splits(kept, to_beat, &mut best);
         }
@@ -121,9 +119,12 @@ impl Column {
     /// Adds the value and the target of each row in a suspect bucket.
     #[inline(never)]
     fn keep(&self, rows: &impl Rows, range: Range<usize>, suspects: &[bool], kept: &mut Vec<(f32, f64)>) {
+        let own = || self.buckets.iter().zip(suspects).filter(|(_, is_suspect)| **is_suspect).map(|(bucket, _)| bucket);
+        let Some((lowest, highest)) = own().next().zip(own().next_back()) else { return };
         for row in range {
             let value = rows.value(row, self.feature);
-            if suspects[self.place(value)] {
+            // The suspects usually lie close together. Each comparison alone would be mispredicted half the time.
+            if (lowest.least <= value) & (value <= highest.greatest) && suspects[self.place(value)] {
                 kept.push((value, rows.target(row)));
             }
         }
