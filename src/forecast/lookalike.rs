@@ -64,7 +64,7 @@ struct Earlier {
 
 impl Earlier {
     /// Of the nearest stretches that a move followed, those that a rise did.
-    fn rises(&self, history: &History<'_>) -> Rate {
+    fn rises(&mut self, history: &History<'_>) -> Rate {
         let own = history.bars.len().saturating_sub(self.length)..history.bars.len();
         let Some(query) = Query::of(&history.bars.slice(own.clone())) else { return Rate::default() };
         let mut correlations = Vec::with_capacity(self.next_moves.len() + BLOCK);

@@ -1,11 +1,12 @@
 //! How much every stretch of bars looks like one of them.
 //!
 //! Once the prices of two stretches have mean 0 and deviation 1, the distance between them follows from their
-//! correlation. That is summed from each bar's step and shape, which are small numbers whatever the price, so single
-//! precision is enough.
+//! correlation. That is summed from the steps between the bars' mean prices and from the bars' shapes, which are small
+//! numbers whatever the price, so single precision is enough.
 
 use std::ops::RangeInclusive;
 
+use itertools::izip;
 use wide::f32x16;
 
 use crate::series::Columns;
@@ -18,8 +19,18 @@ const FLAT: f64 = 1e-9;
 
 type Bars<'a> = Columns<&'a [f64]>;
 
+#[inline(always)]
 fn prices(bars: &Bars<'_>, bar: usize) -> [f64; 4] {
     [bars.close[bar], bars.open[bar], bars.high[bar], bars.low[bar]]
+}
+
+#[inline(always)]
+fn mean_price(bars: &Bars<'_>, bar: usize) -> f64 {
+    prices(bars, bar).iter().sum::<f64>() / 4.0
+}
+
+fn sixteens(values: &[f32]) -> impl Iterator<Item = f32x16> {
+    values.as_chunks().0.iter().map(|&sixteen| f32x16::from_array(sixteen))
 }
 
 #[inline(always)]
@@ -28,39 +39,46 @@ fn halves(values: &[f32]) -> [f32x16; 2] {
     [f32x16::from_array(sixteens[0]), f32x16::from_array(sixteens[1])]
 }
 
+/// A bar's open, high and low less its mean price. Its close follows from them.
+type Shape = [f32; 3];
+
 /// The stretch to look for.
 pub struct Query {
-    /// For each bar, what its step from the close before, and its open, high and low less its close, are multiplied by.
-    weights: Vec<[f32; 4]>,
+    /// For each bar, what its step from the bar before is multiplied by, and its shape.
+    bars: Vec<(f32, Shape)>,
+    /// One over the norm of its centred prices.
+    scale: f32,
 }
 
 impl Query {
     /// None if it is flat.
     pub fn of(bars: &Bars<'_>) -> Option<Self> {
-        let all = || (0..bars.len()).flat_map(|bar| prices(bars, bar));
-        let mean = all().sum::<f64>() / (4 * bars.len()) as f64;
-        let norm = all().map(|price| (price - mean).powi(2)).sum::<f64>().sqrt();
-        let (mut weights, mut later) = (vec![[0.0; 4]; bars.len()], 0.0);
+        let mean = (0..bars.len()).map(|bar| mean_price(bars, bar)).sum::<f64>() / bars.len() as f64;
+        let (mut weights, mut later, mut squares) = (vec![Default::default(); bars.len()], 0.0, 0.0);
         for (bar, weights) in weights.iter_mut().enumerate().rev() {
-            let [close, open, high, low] = prices(bars, bar).map(|price| (price - mean) / norm);
-            // A step lifts its own bar and all later ones. The first lifts the whole stretch, which changes nothing.
-            later += close + open + high + low;
-            *weights = [if bar > 0 { later } else { 0.0 }, open, high, low].map(|weight| weight as f32);
+            let (own @ [_, open, high, low], own_mean) = (prices(bars, bar), mean_price(bars, bar));
+            // A step lifts its own bar and all later ones.
+            later += 4.0 * (own_mean - mean);
+            squares += own.iter().map(|price| (price - mean) * (price - mean)).sum::<f64>();
+            *weights = (later as f32, [open, high, low].map(|price| (price - own_mean) as f32));
         }
-        (norm > FLAT * mean.abs()).then_some(Self { weights })
+        (squares.sqrt() > FLAT * mean.abs()).then(|| Self { bars: weights, scale: squares.sqrt().recip() as f32 })
     }
 
     /// The Euclidean distance to a stretch with this correlation.
     pub fn distance(&self, correlation: f32) -> f64 {
-        (8.0 * self.weights.len() as f64 * f64::from(1.0 - correlation).max(0.0)).sqrt()
+        (8.0 * self.bars.len() as f64 * f64::from(1.0 - correlation).max(0.0)).sqrt()
     }
 }
 
 /// Every stretch of one length in some bars, numbered by its first bar.
 pub struct Stretches {
     count: usize,
-    /// The four columns of a [`Query`], one after another, each with zeros after the last bar.
-    values: Vec<f32>,
+    /// Each bar's step, and its open, high and low less its close. Zeros follow the last bar.
+    columns: [Vec<f32>; 4],
+    /// The shape of each bar of the latest query, and its product with every bar's. A forecaster's next query is one bar
+    /// later, so it needs only one more.
+    products: Vec<(Shape, Vec<f32>)>,
     /// One over the norm of each stretch's centred prices, or NaN for a flat one. They fill whole groups.
     scales: Vec<f32>,
 }
@@ -70,10 +88,12 @@ impl Stretches {
     pub fn of(bars: &Bars<'_>, length: usize) -> Self {
         let less_close =
             |prices: &[f64]| prices.iter().zip(bars.close).map(|(price, close)| (price - close) as f32).collect();
-        let steps = std::iter::once(0.0).chain(bars.close.windows(2).map(|pair| (pair[1] - pair[0]) as f32));
+        let steps = (0..bars.len())
+            .map(|bar| mean_price(bars, bar))
+            .scan(f64::NAN, |before, own| Some((own - std::mem::replace(before, own)) as f32));
         let mut columns: [Vec<f32>; 4] =
             [steps.collect(), less_close(bars.open), less_close(bars.high), less_close(bars.low)];
-        columns.iter_mut().for_each(|column| column.resize(bars.len() + AT_ONCE, 0.0));
+        columns.iter_mut().for_each(|column| column.resize(bars.len().next_multiple_of(AT_ONCE) + AT_ONCE, 0.0));
 
         let origin = bars.close.first().copied().unwrap_or(0.0);
         let (mut total, mut totals) = ([0.0; 2], Vec::with_capacity(bars.len() + 1));
@@ -92,25 +112,40 @@ impl Stretches {
         let mut scales: Vec<f32> = totals.iter().zip(totals.iter().skip(length)).map(scale).collect();
         let count = scales.len();
         scales.resize(count.next_multiple_of(AT_ONCE), 0.0);
-        Self { count, values: columns.concat(), scales }
+        Self { count, columns, products: Vec::new(), scales }
+    }
+
+    fn multiply_shapes(&mut self, query: &Query) {
+        let [_, opens, highs, lows] = &self.columns;
+        self.products.resize_with(query.bars.len(), || ([f32::NAN; 3], vec![0.0; opens.len()]));
+        self.products.rotate_left(1);
+        for ((known, products), &(_, shape @ [a, b, c])) in self.products.iter_mut().zip(&query.bars) {
+            if std::mem::replace(known, shape) != shape {
+                for (product, open, high, low) in
+                    izip!(products.as_chunks_mut().0, sixteens(opens), sixteens(highs), sixteens(lows))
+                {
+                    *product = (open * a + high * b + low * c).to_array();
+                }
+            }
+        }
     }
 
     /// Appends each stretch's correlation with the query.
-    pub fn correlate(&self, query: &Query, correlations: &mut Vec<f32>) {
-        let (start, stride) = (correlations.len(), self.values.len() / 4);
+    pub fn correlate(&mut self, query: &Query, correlations: &mut Vec<f32>) {
+        self.multiply_shapes(query);
+        let start = correlations.len();
         correlations.reserve(self.scales.len());
-        let in_column =
-            |column: usize| (column * stride..).zip(query.weights.iter().map(move |weights| weights[column]));
-        let mut terms = Vec::with_capacity(4 * query.weights.len());
-        terms.extend((0..4).flat_map(in_column).filter(|(_, weight)| *weight != 0.0));
         for (first, scales) in (0..).step_by(AT_ONCE).zip(self.scales.as_chunks::<AT_ONCE>().0) {
-            let mut sums = [f32x16::ZERO; 2];
-            for &(offset, weight) in &terms {
-                let [early, late] = halves(&self.values[first + offset..first + offset + AT_ONCE]);
-                sums = [sums[0] + early * weight, sums[1] + late * weight];
+            // The first bar's step lifts the whole stretch, which changes nothing.
+            let mut sums = halves(&self.products[0].1[first..first + AT_ONCE]);
+            for (bar, (_, products), &(weight, _)) in izip!(first + 1.., &self.products[1..], &query.bars[1..]) {
+                let (steps, shapes) =
+                    (halves(&self.columns[0][bar..bar + AT_ONCE]), halves(&products[bar..bar + AT_ONCE]));
+                sums = [sums[0] + (steps[0] * weight + shapes[0]), sums[1] + (steps[1] * weight + shapes[1])];
             }
             let [early, late] = halves(scales);
-            correlations.extend_from_slice([(sums[0] * early).to_array(), (sums[1] * late).to_array()].as_flattened());
+            let own = [(sums[0] * early * query.scale).to_array(), (sums[1] * late * query.scale).to_array()];
+            correlations.extend_from_slice(own.as_flattened());
         }
         correlations.truncate(start + self.count);
     }
