@@ -51,7 +51,7 @@ pub async fn boost_stumps(Examples { rows, labels }: &Examples) -> Vec<(Stump, R
     let rows: Vec<[f32; FEATURES]> = rows.iter().copied().map(to_f32).collect();
     let (mut sorted, mut booster, mut stumps) = (Presorted::new(&rows, labels), Booster::new(labels), Vec::new());
     while stumps.len() < ROUNDS {
-        let stump = sorted.fit(&booster.weights);
+        let stump = sorted.fit(booster.weights());
         stumps.push(stump);
         if !booster.add(rows.iter().map(|row| stump.predict(row))) {
             break;

@@ -99,11 +99,11 @@ struct Tuned {
     machine: Svm,
 }
 
-async fn fit_weighted(kernel: &Kernel<FEATURES>, booster: &Booster<'_>, labels: &[f64], limit: f64) -> Svm {
-    svm::fit(kernel, labels, |row| limit * booster.weights[row] * labels.len() as f64).await
+async fn fit_weighted(kernel: &Kernel<FEATURES>, booster: &Booster, labels: &[f64], limit: f64) -> Svm {
+    svm::fit(kernel, labels, |row| limit * booster.weights()[row] * labels.len() as f64).await
 }
 
-async fn tune(kernel: &Kernel<FEATURES>, booster: &Booster<'_>, labels: &[f64], range: SvmRange) -> Tuned {
+async fn tune(kernel: &Kernel<FEATURES>, booster: &Booster, labels: &[f64], range: SvmRange) -> Tuned {
     let choices = if range == SvmRange::Shah { [512.0, 4096.0, 16_384.0, 65_536.0] } else { [0.5, 4.0, 32.0, 512.0] };
     let (split, mut accuracies) = (labels.len() * 4 / 5, Vec::new());
     for limit in choices {

@@ -9,7 +9,9 @@ use wickwise::task::{Progress, block_on};
 
 use crate::mining::random_settings;
 use crate::naive;
-use crate::support::{analyse, analyse_source, coarse_walk, daily, params, settings, source, with_news, with_svms};
+use crate::support::{
+    analyse, analyse_source, assert_close, coarse_walk, daily, params, settings, source, with_news, with_svms,
+};
 
 /// 5% of 200, plus two standard errors.
 const MOST_FALSE_ALARMS: usize = 16;
@@ -110,7 +112,10 @@ fn every_forecaster_gives_the_call_that_it_made_with_its_reasons() {
             assert!(explained.candidates.first().is_none_or(|winner| winner.trend == explained.call.direction));
             assert!(explained.reason.ends_with('.') && !explained.reason.contains("NaN"), "{id}: {}", explained.reason);
         }
-        assert_eq!(explain(599).reason, tested.reason);
+        // An explanation is fitted anew, while the run has carried its sums through the folds.
+        let (anew, carried) = (explain(599), tested.next_call);
+        assert_eq!((&anew.reason, anew.call.probability), (&tested.reason, carried.probability));
+        assert_close(anew.call.estimate.unwrap_or(0.0), carried.estimate.unwrap_or(0.0), 1e-13, "estimate");
         println!("{id}: {}", tested.reason);
     }
 }

@@ -9,7 +9,7 @@ use crate::task::yield_now;
 const FEATURES: usize = 4;
 /// With fewer, many rows of a long series lie in buckets that cannot be ruled out. More would not fit in the cache.
 const MOST_BUCKETS: usize = 16_384;
-const ROWS_PER_BUCKET: usize = 8;
+const ROWS_PER_BUCKET: usize = 4;
 /// The buckets reach this many times a feature's mean size to either side of 0. The outermost take all beyond.
 const REACH: f32 = 6.0;
 const ROWS_FOR_SIZES: usize = 500;
@@ -121,10 +121,11 @@ impl Column {
     fn keep(&self, rows: &impl Rows, range: Range<usize>, suspects: &[bool], kept: &mut Vec<(f32, f64)>) {
         let own = || self.buckets.iter().zip(suspects).filter(|(_, is_suspect)| **is_suspect).map(|(bucket, _)| bucket);
         let Some((lowest, highest)) = own().next().zip(own().next_back()) else { return };
+        let (first, last) = (sort_key(lowest.least), sort_key(highest.greatest));
         for row in range {
             let value = rows.value(row, self.feature);
-            // The suspects usually lie close together. Each comparison alone would be mispredicted half the time.
-            if (lowest.least <= value) & (value <= highest.greatest) && suspects[self.place(value)] {
+            // The suspects usually lie close together. A comparison with either end would be mispredicted half the time.
+            if sort_key(value).wrapping_sub(first) <= last - first && suspects[self.place(value)] {
                 kept.push((value, rows.target(row)));
             }
         }

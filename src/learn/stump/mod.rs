@@ -32,7 +32,7 @@ impl Stump {
 }
 
 /// A whole number that is in the same order as the value.
-#[inline]
+#[inline(always)]
 fn sort_key(value: f32) -> u32 {
     // Adding zero makes −0 into 0, which it equals.
     let bits = (value + 0.0).to_bits();
