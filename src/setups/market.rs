@@ -12,12 +12,12 @@ use super::trade::{Ending, Fill, Rules, Trade};
 use crate::outlook::range::ScaledMoves;
 use crate::series::indicators::{self, ATR_BARS};
 use crate::series::price_limits::{self, is_at_limit};
-use crate::series::{Breaks, Series};
+use crate::series::{Breaks, Series, sampled_pairs};
 use crate::settings::train_bars;
 use crate::stats::median;
 
 /// How many of a symbol's steps in time are sampled for their median.
-const SAMPLED_STEPS: usize = 64;
+const SAMPLED_STEPS: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -166,7 +166,7 @@ impl Market {
             symbol.first_cell = cells;
             let (own, bars) = (&slots[symbol.cells()], &symbol.series);
             symbol.train_bars = own.partition_point(|&slot| (slot as usize) < cut);
-            let steps = own.windows(2).step_by(own.len() / SAMPLED_STEPS + 1).map(|pair| f64::from(pair[1] - pair[0]));
+            let steps = sampled_pairs(own, SAMPLED_STEPS).map(|[earlier, later]| f64::from(later - earlier));
             stride = stride.max(median(steps.collect()).unwrap_or(1.0) as usize);
             stale_opens += bars.stale_opens();
             cells += bars.len();

@@ -11,7 +11,7 @@ use wickwise::analysis::open_market::OpenMarket;
 use wickwise::analysis::setup::{SetupRequest, SetupResult};
 use wickwise::analysis::tester::Tester;
 use wickwise::series::made_up_market::MadeUpMarket;
-use wickwise::series::time::Offsets;
+use wickwise::series::time::{HOUR, Offsets};
 use wickwise::series::{Columns, Series};
 use wickwise::settings::Settings;
 use wickwise::task::{Progress, block_on};
@@ -52,4 +52,17 @@ fn request(fragment: &str) -> SetupRequest {
 
 fn test(tester: &Tester, fragment: &str) -> Rc<SetupResult> {
     block_on(tester.test(&request(fragment), &Progress::default())).unwrap()
+}
+
+#[test]
+fn nights_do_not_pass_for_the_usual_step_of_a_symbol_with_few_bars_a_day() {
+    let hourly = |hours: Vec<usize>| {
+        let time = hours.iter().map(|&hour| hour as f64 * HOUR).collect();
+        analysed(Columns { time, ..coin_tosses(1, hours.len()).symbol(0) })
+    };
+    // Every fourth step is a night, from the first on.
+    for days in 20..150 {
+        let short_days = (3..24 * days).filter(|hour| hour % 24 < 4).collect();
+        assert_eq!(market_of([hourly(short_days), hourly((0..24 * days).collect())]).market.stride, 1, "{days}");
+    }
 }
