@@ -7,7 +7,7 @@ import { buildForSpeed, TARGET, WASM_FEATURES } from "./tools.js";
 const OUT = "target/built-worker";
 const WASM = `${OUT}/worker_bg.wasm`;
 /** The allocator grows memory by 64 KB at a time, and each step is slow. What is never touched takes no real memory. */
-const INITIAL_HEAP = 32 << 20;
+const INITIAL_HEAP = 16 << 20;
 
 // The library keeps its speed. This level applies to linking, which would otherwise inline much of it a second time.
 buildForSpeed(["--bin", "worker", "--", "-Copt-level=z", `-Clink-arg=--initial-heap=${INITIAL_HEAP}`]);

@@ -70,7 +70,7 @@ const commands = {
     installLinters();
     rustfmt(["--check"]);
     run("npx", ["biome", "ci"]);
-    for (const project of [".", "static"]) run("npx", ["tsc", "--project", project]);
+    for (const project of [".", "static", "src/worker"]) run("npx", ["tsc", "--project", project]);
     run("node", ["scripts/lint-python.js"]);
     run("node", ["--test", "scripts/*.test.js"]);
     if (installWorkflowLinters()) {
