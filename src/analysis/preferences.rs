@@ -76,11 +76,21 @@ impl Preferences {
     pub fn votes_digest(&self) -> Option<u64> {
         let terms = self.terms.iter().map(|list| format!("{}|{}|{}", list.positive, list.negative, list.neutral));
         let weights = self.source_weights.iter().map(|(source, weight)| format!("{source}={weight}"));
-        terms.chain(weights).map(|text| xxh3_64(text.as_bytes())).reduce(u64::wrapping_add)
+        digest(&mut terms.chain(weights))
+    }
+
+    /// The same for the meanings of grades.
+    pub fn grades_digest(&self) -> Option<u64> {
+        digest(&mut self.grades.answers().map(|(grade, call)| format!("{grade}={}", call.sign())))
     }
 
     /// Those that are about news and ratings.
     pub fn without_setups(&self) -> Self {
         Self { setups: Vec::new(), ..self.clone() }
     }
+}
+
+/// The same in any order.
+fn digest(texts: &mut dyn Iterator<Item = String>) -> Option<u64> {
+    texts.map(|text| xxh3_64(text.as_bytes())).reduce(u64::wrapping_add)
 }

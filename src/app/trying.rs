@@ -39,6 +39,7 @@ impl State {
             settings.news_lookback = self.settings.news_lookback;
             if !self.open.ratings.is_empty() {
                 settings.rating_horizon = self.settings.rating_horizon;
+                others.extend(contents.preferences.grades_digest().map(|digest| format!("grades={digest:x}")));
             }
             others.extend(contents.preferences.votes_digest().map(|digest| format!("votes={digest:x}")));
         }

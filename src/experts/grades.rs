@@ -53,6 +53,10 @@ impl Grades {
         self.0.insert(key.into(), call);
     }
 
+    pub fn answers(&self) -> impl Iterator<Item = (&String, &Direction)> {
+        self.0.iter()
+    }
+
     /// Takes the meanings of the words that have none here.
     pub fn fill_from(&mut self, others: Self) {
         for (key, call) in others.0 {

@@ -8,6 +8,7 @@ use wickwise::app::offers::OfferAnswer;
 use wickwise::app::workspace::PreferenceChange;
 use wickwise::app::{ChosenFile, Event, jobs};
 use wickwise::export::Sheet;
+use wickwise::series::Direction;
 use wickwise::settings::{Setting, Setup, Spelled};
 use wickwise::setups::verdict::Verdict;
 
@@ -246,6 +247,12 @@ fn dropping_a_symbol_and_changing_what_the_news_says_are_tries() {
     tab.act(set_terms("profit"));
     assert_eq!(counts(&tab), (6, 2));
     assert!(!tab.state.jobs.output::<jobs::SetupTest>().unwrap().result.uses_test_part);
+    tab.add([file("ratings.csv", format!("Date,Firm,Grade\n{},Acme,Gem\n", date(100)))]);
+    for meaning in [Direction::Up, Direction::Down] {
+        tab.act(Event::ChangePreference(PreferenceChange::GradeMeanings(vec![("gem".into(), meaning)])));
+        tab.act(set("tab", "setups"));
+    }
+    assert_eq!(counts(&tab).0, 8, "each meaning of the grade is a try");
 }
 
 #[test]
