@@ -8,7 +8,7 @@ use crate::dated::{Place, Stamp};
 use crate::series::{Direction, direction, time};
 
 /// The letter of the source and of the firm that have skill, and how often they are right.
-pub const SKILLED: char = 'C';
+const SKILLED: char = 'C';
 const SKILL: f64 = 0.9;
 /// The good and the bad.
 const HEADLINES: [[&str; 2]; 2] = [
@@ -24,9 +24,18 @@ pub enum MadeUp {
 }
 
 impl MadeUp {
-    /// Whether a file of this name is one of these samples.
-    pub fn is_file_name(name: &str) -> bool {
-        [Self::Headlines, Self::Ratings].into_iter().any(|kind| kind.name() == name)
+    /// The sample that a file of this name is, if any.
+    pub fn of_file(name: &str) -> Option<Self> {
+        [Self::Headlines, Self::Ratings].into_iter().find(|kind| kind.name() == name)
+    }
+
+    /// What must be said beside any verdict while it is open.
+    pub fn disclosure(self) -> String {
+        let author = if self == Self::Headlines { "source" } else { "firm" };
+        format!(
+            "{} are open. Their {author} {SKILLED} was shown the future, so that you can see the weights find it. No edge that rests on them is real.",
+            self.name()
+        )
     }
 
     pub fn name(self) -> &'static str {

@@ -184,7 +184,7 @@ impl State {
     /// With all that came from it. A symbol that was joined from others too keeps their bars.
     pub(super) fn remove_file(&mut self, id: FileId) {
         let Some(name) = self.workspace.contents.file(id).map(|file| file.name.clone()) else { return };
-        let verb = if MadeUp::is_file_name(&name) { "were" } else { "was" };
+        let verb = if MadeUp::of_file(&name).is_some() { "were" } else { "was" };
         self.decide(Some(format!("{name} {verb} removed.")), |contents, _| {
             let is_only_source = |symbol: &&super::workspace::Symbol| {
                 !symbol.parts.is_empty() && symbol.parts.iter().all(|part| part.item.file == id)

@@ -181,7 +181,7 @@ impl State {
     /// The fragment that shows what this tab shows, with its files if they all lie beside the app.
     pub fn link(&self) -> Link {
         // Whoever follows the link can make the made-up files again, and today's hosted file has yesterday's address.
-        let files = self.workspace.contents.files.iter().filter(|file| !MadeUp::is_file_name(&file.name));
+        let files = self.workspace.contents.files.iter().filter(|file| MadeUp::of_file(&file.name).is_none());
         let mut addresses = files.map(|file| file.address.clone()).collect::<Option<Vec<_>>>().unwrap_or_default();
         let mut seen = FxHashSet::default();
         addresses.retain(|address| seen.insert(address.clone()));

@@ -91,7 +91,7 @@ impl State {
             (!self.workspace.contents.symbols.is_empty(), !self.workspace.contents.files.is_empty());
         let starts_anew =
             has_prices && (!had_files || (had_symbols && matches!(mode, OpenMode::Replace | OpenMode::Linked)));
-        let are_real = !files.iter().any(|(file, _)| MadeUp::is_file_name(&file.name));
+        let are_real = !files.iter().any(|(file, _)| MadeUp::of_file(&file.name).is_some());
         let had_rows = !self.open.articles.is_empty() || !self.open.ratings.is_empty();
         let joined_rows = self.rows_joined_by(&files).filter(|_| !has_prices);
         let mut terms: Vec<_> =
@@ -150,7 +150,7 @@ impl State {
     fn rows_joined_by(&self, files: &[(FileEntry, ReadFile)]) -> Option<&'static str> {
         let is_open =
             |file: &FileEntry| self.workspace.contents.files.iter().any(|own| own.identity() == file.identity());
-        let is_real = |path: &String| !MadeUp::is_file_name(path);
+        let is_real = |path: &String| MadeUp::of_file(path).is_none();
         let has_articles = self.open.articles.iter().any(|rows| is_real(&rows.path));
         let has_ratings = self.open.ratings.iter().any(|rows| is_real(&rows.path));
         files.iter().find_map(|(file, read)| {

@@ -7,6 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::files::add_files;
 use super::{Outcome, print, printable, progress_bar, show_progress, summary, warn};
+use crate::analysis::made_up::MadeUp;
 use crate::analysis::scan::Now;
 use crate::app::jobs::export::ExportRequest;
 use crate::app::jobs::{Export, Import};
@@ -180,6 +181,9 @@ pub fn run(arguments: Arguments) -> Result<Outcome, Error> {
         print(printable(&summary::of(&content).map_err(io::Error::from)?).as_bytes())?;
     } else {
         print(&content)?;
+    }
+    for sample in state.workspace.contents.files.iter().filter_map(|file| MadeUp::of_file(&file.name)) {
+        warn(&sample.disclosure());
     }
     if failures.is_empty() {
         return Ok(Outcome::Done);

@@ -94,7 +94,7 @@ fn choice_of_bars(state: &State, store: &Store) -> Html {
     let sign = |text: String, title: &'static str, undo: Event| {
         html! { <button class="sign" {title} onclick={store.on(undo)}>{text}<span aria-hidden="true">{" ×"}</span></button> }
     };
-    let made_up = state.workspace.contents.files.iter().filter(|file| MadeUp::is_file_name(&file.name));
+    let made_up = state.workspace.contents.files.iter().filter(|file| MadeUp::of_file(&file.name).is_some());
     // A timeframe that is shorter than the file's bars leaves them as they are.
     let is_unchanged = state.is_chart_current() && state.shown().is_some_and(|shown| !shown.is_resampled);
     html! {

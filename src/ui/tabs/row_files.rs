@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 
-use crate::analysis::made_up::{MadeUp, SKILLED};
+use crate::analysis::made_up::MadeUp;
 use crate::app::{Event, ReadRows, RowsKind, State};
 use crate::ui::notes::review_button;
 use crate::ui::opening::pick;
@@ -38,16 +38,11 @@ fn listing(names: &[String], summary: String, (notes, reviews): (Html, Html), re
 
 /// Says that a made-up sample has seen the future, before any verdict on it is read.
 pub fn disclosure<T>(files: &[ReadRows<T>], kind: MadeUp) -> Html {
-    let author = if kind == MadeUp::Headlines { "source" } else { "firm" };
-    let text = format!(
-        "{} are open. Their {author} {SKILLED} was shown the future, so that you can see the weights find it. No edge that rests on them is real.",
-        kind.name()
-    );
-    files
-        .iter()
-        .find(|file| file.path == kind.name())
-        .map(|_| html! { <p class="caution">{text}</p> })
-        .unwrap_or_default()
+    html! {
+        if files.iter().any(|file| file.path == kind.name()) {
+            <p class="caution">{kind.disclosure()}</p>
+        }
+    }
 }
 
 /// For rows that name only other symbols than the shown one.

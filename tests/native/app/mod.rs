@@ -18,4 +18,4 @@ mod sharing;
 mod splits;
 mod tabs;
 mod today;
-mod user;
+pub mod user;

@@ -2,8 +2,11 @@
 
 use serde_json::Value;
 use tempfile::TempDir;
+use wickwise::analysis::made_up::MadeUp;
+use wickwise::app::{ChosenFile, Event};
 
 use super::{run, wickwise};
+use crate::app::user::{User, bytes_of, device, new_tab};
 use crate::support::{analyse_source, clean_rows, options, read_with, report, settings, table};
 
 const SAMPLE: &str = "static/samples/sp500.csv";
@@ -81,4 +84,20 @@ fn the_other_side_of_the_worked_example_is_said_to_go_the_wrong_way() {
     let setup = example.split("--settings '").nth(1).unwrap().split('\'').next().unwrap();
     let output = run(wickwise().args(["report", SAMPLE, "--settings", &format!("{setup}&side=short")])).output;
     assert!(output.contains(": wrong way, not confirmed, allowing for"), "{output}");
+}
+
+#[test]
+fn it_says_that_a_workspace_holds_made_up_headlines() {
+    let (mut tab, folder) = (new_tab(&device()), TempDir::new().unwrap());
+    tab.choose([ChosenFile::new("A.csv", std::fs::read(SAMPLE).unwrap())]);
+    let mut errors = |event: Option<Event>| {
+        event.into_iter().for_each(|event| tab.act(event));
+        let path = folder.path().join("work.wickwise");
+        std::fs::write(&path, bytes_of(&tab.download(Event::SaveWorkspace))).unwrap();
+        let result = run(wickwise().arg("report").arg(path));
+        assert_eq!(result.code, 0);
+        result.errors
+    };
+    assert_eq!(errors(None), "");
+    assert!(errors(Some(Event::MakeUp(MadeUp::Headlines))).contains("source C was shown the future"));
 }
