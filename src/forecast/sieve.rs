@@ -77,15 +77,7 @@ impl Sieve {
     pub fn sift(&self, patterns: &[Letters], needed: f64, mut pass: impl FnMut(usize, f64) -> f64) {
         let in_bytes = |needed: f64| u8x16::splat((needed * self.scale) as u8);
         let mut needed = in_bytes(needed);
-        // Ignoring the order of the letters is quicker still, and is often enough.
-        let mut unordered = Letters::default();
-        for (worths, letters) in self.by_place.iter().zip(patterns) {
-            for part in 0..GROUP / LANES {
-                unordered[part] = unordered[part].saturating_add(worths.shuffle(letters[part]));
-            }
-        }
-        let [a, b, c, d] = unordered.map(|sums| u32::from(!CAN_SHUFFLE || sums.simd_ge(needed).any()));
-        for part in set_bits(a | b << 1 | c << 2 | d << 3) {
+        for part in set_bits(self.parts_to_try(patterns, needed)) {
             let bounds = match self.window.len() {
                 width if width == WIDTHS[0] => self.ordered::<{ WIDTHS[0] }>(patterns, part),
                 width if width == WIDTHS[1] => self.ordered::<{ WIDTHS[1] }>(patterns, part),
@@ -96,6 +88,22 @@ impl Sieve {
                 needed = in_bytes(pass(part * LANES + lane, f64::from(bounds.as_array()[lane]) / self.scale));
             }
         }
+    }
+
+    /// A bit for each sixteen patterns. Ignoring the order of the letters is quicker still, and often rules them all out.
+    #[inline(always)]
+    fn parts_to_try(&self, patterns: &[Letters], needed: u8x16) -> u32 {
+        if !CAN_SHUFFLE {
+            return 0b1111;
+        }
+        let mut unordered = Letters::default();
+        for (worths, letters) in self.by_place.iter().zip(patterns) {
+            for part in 0..GROUP / LANES {
+                unordered[part] = unordered[part].saturating_add(worths.shuffle(letters[part]));
+            }
+        }
+        let [a, b, c, d] = unordered.map(|sums| u32::from(sums.simd_ge(needed).any()));
+        a | b << 1 | c << 2 | d << 3
     }
 
     #[inline(always)]
