@@ -1,20 +1,19 @@
 //! AdaBoost over decision stumps.
 
-use super::NO_FEATURES;
-use super::features::strongest_push;
-use crate::words::percent;
+use std::ops::Range;
+use std::rc::Rc;
+
 use itertools::Itertools;
 
-use super::features::{Examples, FEATURE_NAMES, FEATURES, LEAST_ROWS};
+use super::features::{FEATURE_NAMES, FEATURES, LEAST_ROWS, strongest_push};
 use super::{
     Call, Curve, Description, FeatureParams, Fit, Fitting, Forecaster, ForecasterId, History, Model, ModelSummary,
-    Needs, Refusal, fitted,
+    NO_FEATURES, Needs, Refusal, fitted,
 };
-use crate::learn::boost::{Booster, Round, side};
-use crate::learn::stump::{Presorted, Stump};
+use crate::learn::boost::{Round, side, vote_errors};
+use crate::learn::stump::{Presorted, Stump, boost};
 use crate::learn::to_f32;
-use crate::task::yield_now;
-use crate::words::counted;
+use crate::words::{counted, percent};
 
 const ROUNDS: usize = 50;
 
@@ -37,43 +36,65 @@ impl Forecaster for BoostedStumps {
 
     fn fit<'a>(&'a self, fitting: &'a Fitting<'_>, params: FeatureParams) -> Fit<'a> {
         Box::pin(async move {
-            let examples = fitting.examples(params.model_rows)?;
-            if examples.rows.len() < LEAST_ROWS {
-                fitting.unfitted()
-            } else {
-                fitted(StumpEnsemble(boost_stumps(&examples).await))
+            let bars = fitting.learning_bars(params.model_rows)?;
+            let (mut examples, new) = fitting.carried.take(bars.clone(), SortedExamples::default);
+            examples.drop_before(bars.start);
+            examples.extend(&fitting.history, new.start.max(bars.start)..new.end);
+            let sorted = examples.sorted.clone();
+            fitting.carried.leave(examples, bars.end);
+            if sorted.rows().len() < LEAST_ROWS {
+                return fitting.unfitted();
             }
+            let (stumps, rounds) = boost(&sorted, ROUNDS);
+            fitted(StumpEnsemble { stumps, rounds, sorted })
         })
     }
 }
 
-pub async fn boost_stumps(Examples { rows, labels }: &Examples) -> Vec<(Stump, Round)> {
-    let rows: Vec<[f32; FEATURES]> = rows.iter().copied().map(to_f32).collect();
-    let (mut sorted, mut booster, mut stumps) = (Presorted::new(&rows, labels), Booster::new(labels), Vec::new());
-    while stumps.len() < ROUNDS {
-        let stump = sorted.fit(booster.weights());
-        stumps.push(stump);
-        if !booster.add(rows.iter().map(|row| stump.predict(row))) {
-            break;
-        }
-        if stumps.len().is_multiple_of(10) {
-            yield_now().await;
-        }
-    }
-    stumps.into_iter().zip(booster.rounds).collect()
+#[derive(Default)]
+struct SortedExamples {
+    /// The bar of each row.
+    bars: Vec<usize>,
+    sorted: Rc<Presorted<FEATURES>>,
 }
 
-pub(super) fn error_by_round(rounds: impl Iterator<Item = Round>) -> Curve {
-    let points = rounds.zip(1..).map(|(round, number)| (f64::from(number), round.vote_error)).collect();
+impl SortedExamples {
+    fn drop_before(&mut self, first: usize) {
+        let dropped = self.bars.drain(..self.bars.partition_point(|&bar| bar < first)).len();
+        Rc::make_mut(&mut self.sorted).drop_first(dropped);
+    }
+
+    fn extend(&mut self, history: &History<'_>, bars: Range<usize>) {
+        Rc::make_mut(&mut self.sorted).extend(bars.filter_map(|bar| {
+            let (row, is_up) = history.example(bar)?;
+            self.bars.push(bar);
+            Some((to_f32(row), is_up))
+        }));
+    }
+}
+
+pub(super) fn error_by_round(errors: &[f64]) -> Curve {
+    let points = (1..).map(f64::from).zip(errors.iter().copied()).collect();
     Curve { x: "Round".into(), y: "Error on the fitted bars".into(), points, is_x_logarithmic: false }
 }
 
-struct StumpEnsemble(Vec<(Stump, Round)>);
+struct StumpEnsemble {
+    stumps: Vec<Stump>,
+    rounds: Vec<Round>,
+    /// The rows that it was fitted on.
+    sorted: Rc<Presorted<FEATURES>>,
+}
+
+impl StumpEnsemble {
+    fn voters(&self) -> impl Iterator<Item = (&Stump, &Round)> {
+        self.stumps.iter().zip(&self.rounds)
+    }
+}
 
 impl Model for StumpEnsemble {
     fn call(&mut self, history: &History<'_>) -> Result<Call, Refusal> {
         let vote = |row: [f32; FEATURES]| {
-            self.0.iter().map(|(stump, round)| round.vote_weight * side(stump.predict(&row))).sum()
+            self.voters().map(|(stump, round)| round.vote_weight * side(stump.predict(&row))).sum()
         };
         Ok(Call::by_sign(history.latest_features()?.map(to_f32).map_or(0.0, vote)))
     }
@@ -81,8 +102,8 @@ impl Model for StumpEnsemble {
     fn reason(&mut self, history: &History<'_>) -> String {
         let Some(row) = history.features(history.last()).map(to_f32::<FEATURES>) else { return NO_FEATURES.into() };
         let mut pushes = [0.0; FEATURES];
-        self.0.iter().for_each(|(stump, round)| pushes[stump.feature] += round.vote_weight * side(stump.predict(&row)));
-        let lead = pushes.iter().sum::<f64>() / self.0.iter().map(|(_, round)| round.vote_weight).sum::<f64>();
+        self.voters().for_each(|(stump, round)| pushes[stump.feature] += round.vote_weight * side(stump.predict(&row)));
+        let lead = pushes.iter().sum::<f64>() / self.voters().map(|(_, round)| round.vote_weight).sum::<f64>();
         format!(
             "Its stumps put {} of their weight on up. {}",
             percent((1.0 + lead) / 2.0, 0),
@@ -92,15 +113,17 @@ impl Model for StumpEnsemble {
 
     fn summary(&self) -> Option<ModelSummary> {
         let vote_weight = |feature: usize| {
-            self.0.iter().filter(|(stump, _)| stump.feature == feature).map(|(_, round)| round.vote_weight).sum::<f64>()
+            self.voters().filter(|(stump, _)| stump.feature == feature).map(|(_, round)| round.vote_weight).sum::<f64>()
         };
         let figures =
             (0..FEATURES).map(|feature| (format!("Say of {}", FEATURE_NAMES[feature].1), vote_weight(feature)));
         let figures = figures.sorted_by(|a, b| b.1.total_cmp(&a.1)).take(5).collect();
         let text = format!(
             "It has {}. Error on the fitted bars falls with each even on noise; only the test part counts.",
-            counted(self.0.len(), "round")
+            counted(self.rounds.len(), "round")
         );
-        Some(ModelSummary { text, figures, curve: Some(error_by_round(self.0.iter().map(|(_, round)| *round))) })
+        let value = |round: usize, row: usize| self.stumps[round].predict(&self.sorted.rows()[row]);
+        let errors = vote_errors(&self.rounds, self.sorted.are_up(), value);
+        Some(ModelSummary { text, figures, curve: Some(error_by_round(&errors)) })
     }
 }

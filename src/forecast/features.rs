@@ -1,5 +1,7 @@
 //! What the learned models see of a bar. Every figure is known at its close.
 
+use std::ops::Range;
+
 use super::{Call, Fitting, History, Refusal};
 use crate::series::{Breaks, Direction, indicators};
 
@@ -19,8 +21,6 @@ pub const FEATURE_NAMES: [(&str, &str); FEATURES] = [
 ];
 const SMA_BARS: u32 = 20;
 const RSI_BARS: u32 = 14;
-/// What the RSI remembers of bars further back than this is far below its rounding.
-const RUN_UP_BARS: usize = 20_000;
 const ROC_BARS: usize = 10;
 /// With fewer rows than this a model is not fitted, and calls as the baseline does.
 pub const LEAST_ROWS: usize = 20;
@@ -34,7 +34,7 @@ pub struct RecentIndicators {
 
 impl RecentIndicators {
     pub fn of(closes: &[f64], breaks: &Breaks, first: usize) -> Self {
-        let skipped = first.saturating_sub(RUN_UP_BARS);
+        let skipped = first.saturating_sub(indicators::RUN_UP_BARS);
         let mut sma = breaks.indicator(&closes[skipped..], skipped, true, |closes| indicators::sma(closes, SMA_BARS));
         let mut rsi = breaks.indicator(&closes[skipped..], skipped, false, |closes| indicators::rsi(closes, RSI_BARS));
         let (sma, rsi) = (sma.split_off(first - skipped), rsi.split_off(first - skipped));
@@ -129,6 +129,12 @@ impl History<'_> {
         finite(self.all_features(bar))
     }
 
+    /// A bar's features and whether a rise followed, unless its move is flat. `bar` must not be the last.
+    pub(super) fn example(&self, bar: usize) -> Option<([f64; FEATURES], bool)> {
+        let step = Some(self.encoded.moves[bar]).filter(|step| !step.is_flat())?;
+        Some((self.features(bar)?, step.is_up()))
+    }
+
     /// The stump's target: how far the next EMA lies from [`Self::unchanged_ema`], as a share of the close. It reads
     /// the next close, so `bar` must not be the last.
     #[inline(always)]
@@ -161,14 +167,15 @@ pub struct Examples {
 }
 
 impl Fitting<'_> {
+    /// The latest bars whose move is known.
+    pub(super) fn learning_bars(&self, model_rows: u32) -> Result<Range<usize>, Refusal> {
+        self.history.require_positive(0)?;
+        Ok(self.history.bars.len().saturating_sub(model_rows as usize)..self.history.encoded.moves.len())
+    }
+
     pub fn examples(&self, model_rows: u32) -> Result<Examples, Refusal> {
-        let (history, moves) = (&self.history, self.history.encoded.moves);
-        history.require_positive(0)?;
-        let latest = history.bars.len().saturating_sub(model_rows as usize)..moves.len();
-        let (rows, labels) = latest
-            .filter(|&bar| !moves[bar].is_flat())
-            .filter_map(|bar| Some((history.features(bar)?, f64::from(moves[bar]))))
-            .unzip();
+        let examples = self.learning_bars(model_rows)?.filter_map(|bar| self.history.example(bar));
+        let (rows, labels) = examples.map(|(row, is_up)| (row, if is_up { 1.0 } else { -1.0 })).unzip();
         Ok(Examples { rows, labels })
     }
 }

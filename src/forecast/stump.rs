@@ -10,6 +10,10 @@ use crate::learn::stump::{Buckets, Rows, Stump};
 use crate::learn::to_f32;
 use crate::words::percent;
 
+/// Adding this rounds a target to a multiple of 2⁻⁴⁶. Their sums are then exact, so a stump is the same to the last digit
+/// whether or not they were carried through the folds.
+const ROUNDER: f64 = 96.0;
+
 pub struct DecisionStump;
 
 impl Forecaster for DecisionStump {
@@ -38,7 +42,7 @@ impl Forecaster for DecisionStump {
             }
             let (mut buckets, new) = fitting.carried.take(bars.clone(), || Buckets::new(history, bars.clone()));
             buckets.count(history, new).await;
-            let stump = buckets.fit(history, bars).await;
+            let stump = buckets.fit(history, bars.start).await;
             fitting.carried.leave(buckets, end);
             fitted(stump)
         })
@@ -53,7 +57,7 @@ impl Rows for History<'_> {
 
     #[inline(always)]
     fn target(&self, bar: usize) -> f64 {
-        self.stump_target(bar)
+        self.stump_target(bar) + ROUNDER - ROUNDER
     }
 }
 

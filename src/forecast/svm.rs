@@ -10,7 +10,7 @@ use super::{
     Call, Curve, Description, Fit, Fitting, Forecaster, ForecasterId, History, Model, ModelSummary, Needs, Refusal,
     SvmParams, fitted,
 };
-use crate::learn::boost::{Booster, Round, side};
+use crate::learn::boost::{Round, add_round, side, vote_errors};
 use crate::learn::kernel::Kernel;
 use crate::learn::svm::{self, Svm};
 use crate::series::Direction;
@@ -54,31 +54,21 @@ impl Forecaster for SupportVectors {
                 return fitting.unfitted();
             }
             let mut kernel = Kernel::new(&rows);
-            let (mut booster, mut machines) = (Booster::new(&labels), Vec::new());
             if fitting.first_svm.0.get().is_none() {
-                fitting.first_svm.0.set(tune(&kernel, &booster, &labels, params.svm_c).await).ok();
+                fitting.first_svm.0.set(tune(&kernel, &labels, params.svm_c).await).ok();
             }
             let Tuned { accuracies, chosen, machine: first } =
                 fitting.first_svm.0.get().cloned().expect("it was just set");
-            let mut first = Some(first);
-            while machines.len() < if self.is_boosted { ROUNDS } else { 1 } {
-                let machine = match first.take() {
-                    Some(first) => first,
-                    None => fit_weighted(&kernel, &booster, &labels, chosen).await,
-                };
-                let can_go_on = booster.add((0..rows.len()).map(|row| machine.decide(kernel.row(row))));
-                machines.push(machine);
-                if !can_go_on {
-                    break;
-                }
-            }
+            let (voters, errors) =
+                boost(&kernel, &labels, first, chosen, if self.is_boosted { ROUNDS } else { 1 }).await;
             kernel.forget_rows();
             fitted(Machines {
                 kernel,
                 usual: std::array::from_fn(|feature| {
                     rows.iter().map(|row| row[feature]).sum::<f64>() / rows.len() as f64
                 }),
-                voters: machines.into_iter().zip(booster.rounds).collect(),
+                voters,
+                errors,
                 accuracies,
                 chosen,
                 is_boosted: self.is_boosted,
@@ -99,11 +89,31 @@ struct Tuned {
     machine: Svm,
 }
 
-async fn fit_weighted(kernel: &Kernel<FEATURES>, booster: &Booster, labels: &[f64], limit: f64) -> Svm {
-    svm::fit(kernel, labels, |row| limit * booster.weights()[row] * labels.len() as f64).await
+/// The voters, and the share of the rows that their vote gets wrong after each.
+async fn boost(
+    kernel: &Kernel<FEATURES>,
+    labels: &[f64],
+    first: Svm,
+    limit: f64,
+    most: usize,
+) -> (Vec<(Svm, Round)>, Vec<f64>) {
+    let (count, mut machines, mut rounds, mut calls) = (labels.len(), vec![first], Vec::new(), Vec::new());
+    let mut weights = vec![1.0 / count as f64; count];
+    loop {
+        let own: Vec<f64> = (0..count).map(|row| side(machines[rounds.len()].decide(kernel.row(row)))).collect();
+        let are_wrong: Vec<bool> = own.iter().zip(labels).map(|(call, label)| call != label).collect();
+        let error = weights.iter().zip(&are_wrong).filter(|(_, is_wrong)| **is_wrong).map(|(weight, _)| weight).sum();
+        calls.push(own);
+        let Some(factors) = add_round(&mut rounds, error).filter(|_| machines.len() < most) else { break };
+        weights.iter_mut().zip(are_wrong).for_each(|(weight, is_wrong)| *weight *= factors[usize::from(is_wrong)]);
+        machines.push(svm::fit(kernel, labels, |row| limit * weights[row] * count as f64).await);
+    }
+    let are_up: Vec<bool> = labels.iter().map(|&label| label > 0.0).collect();
+    let errors = vote_errors(&rounds, &are_up, |round, row| calls[round][row]);
+    (machines.into_iter().zip(rounds).collect(), errors)
 }
 
-async fn tune(kernel: &Kernel<FEATURES>, booster: &Booster, labels: &[f64], range: SvmRange) -> Tuned {
+async fn tune(kernel: &Kernel<FEATURES>, labels: &[f64], range: SvmRange) -> Tuned {
     let choices = if range == SvmRange::Shah { [512.0, 4096.0, 16_384.0, 65_536.0] } else { [0.5, 4.0, 32.0, 512.0] };
     let (split, mut accuracies) = (labels.len() * 4 / 5, Vec::new());
     for limit in choices {
@@ -113,7 +123,7 @@ async fn tune(kernel: &Kernel<FEATURES>, booster: &Booster, labels: &[f64], rang
     }
     // Of equally accurate values of C, the smallest wins.
     let chosen = accuracies.iter().rev().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(1.0, |best| best.0);
-    Tuned { accuracies, chosen, machine: fit_weighted(kernel, booster, labels, chosen).await }
+    Tuned { accuracies, chosen, machine: svm::fit(kernel, labels, |_| chosen).await }
 }
 
 struct Machines {
@@ -121,6 +131,8 @@ struct Machines {
     /// Each feature's mean.
     usual: [f64; FEATURES],
     voters: Vec<(Svm, Round)>,
+    /// On the fitted rows, after each round.
+    errors: Vec<f64>,
     accuracies: Vec<(f64, f64)>,
     chosen: f64,
     is_boosted: bool,
@@ -164,10 +176,7 @@ impl Model for Machines {
             " Fitting stopped at its cap on steps."
         };
         let (what, curve) = if self.is_boosted {
-            (
-                format!("It has {}", counted(self.voters.len(), "round")),
-                error_by_round(self.voters.iter().map(|(_, round)| *round)),
-            )
+            (format!("It has {}", counted(self.voters.len(), "round")), error_by_round(&self.errors))
         } else {
             let curve = Curve {
                 x: "C".into(),

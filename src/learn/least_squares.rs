@@ -2,10 +2,18 @@
 //! prices need.
 
 use nalgebra::DMatrix;
-
-use super::dot;
+use wide::f64x4;
 
 const BLOCK_ROWS: usize = 128;
+
+/// The sum of the products, as far as the shorter reaches. Four sums are kept, so that none waits for another.
+fn dot(a: &[f64], b: &[f64]) -> f64 {
+    let length = a.len().min(b.len());
+    let ((a_fours, a_rest), (b_fours, b_rest)) = (a[..length].as_chunks(), b[..length].as_chunks());
+    let products = a_fours.iter().zip(b_fours).map(|(a, b)| f64x4::from_array(*a) * f64x4::from_array(*b));
+    let [first, second, third, fourth] = products.fold(f64x4::ZERO, |sums, products| sums + products).to_array();
+    (first + second) + (third + fourth) + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f64>()
+}
 
 /// The R of these columns' QR decomposition, a column at a time, by modified Gram-Schmidt. Its R is as exact as that of
 /// nalgebra's reflections, which take twice as long.

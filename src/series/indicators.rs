@@ -8,6 +8,8 @@ use super::Columns;
 
 /// Stops, targets and likely ranges are measured in the average true range of this many bars.
 pub const ATR_BARS: u32 = 14;
+/// What that ATR, or an RSI as short, remembers of bars further back than this is far below its rounding.
+pub const RUN_UP_BARS: usize = 20_000;
 
 type Outcome = Result<OutRange, RetCode>;
 type OneLine = fn(&Core, usize, usize, &[f64], i32, &mut [f64]) -> Outcome;

@@ -1,8 +1,9 @@
 use wickwise::evaluate::leaderboard::Leaderboard;
-use wickwise::forecast::boosted_stumps::boost_stumps;
 use wickwise::forecast::{CallParams, Fitting, ForecasterId, Needs};
 use wickwise::learn::kernel::Kernel;
+use wickwise::learn::stump::{Presorted, boost};
 use wickwise::learn::svm;
+use wickwise::learn::to_f32;
 use wickwise::series::Series;
 use wickwise::series::synthetic::generate;
 use wickwise::task::{Progress, block_on};
@@ -64,9 +65,11 @@ fn the_models_agree_with_scikit_learn() {
     }
     .examples(settings.model_rows)
     .unwrap();
-    let rounds = block_on(boost_stumps(&examples));
+    let mut sorted = Presorted::default();
+    sorted.extend(examples.rows.iter().zip(&examples.labels).map(|(&row, &label)| (to_f32(row), label > 0.0)));
+    let (stumps, rounds) = boost(&sorted, 50);
     assert_eq!(rounds.len(), 50);
-    for ((stump, round), theirs) in rounds.iter().zip(recorded["rounds"].as_array().unwrap()) {
+    for ((stump, round), theirs) in stumps.iter().zip(rounds).zip(recorded["rounds"].as_array().unwrap()) {
         // Where two features split the rows alike, scikit-learn picks one at random; the error is the same.
         if theirs[0] == stump.feature {
             assert_close(stump.threshold, theirs[1].as_f64().unwrap(), 1e-9, "threshold");

@@ -56,6 +56,8 @@ struct Column {
     feature: usize,
     scale: f32,
     buckets: Vec<Bucket>,
+    /// The bucket of each row so far.
+    places: Vec<u16>,
 }
 
 fn stretches(rows: Range<usize>) -> impl Iterator<Item = Range<usize>> {
@@ -70,30 +72,29 @@ impl Buckets {
         let column = |feature: usize| {
             let sizes: f32 = some.clone().map(|row| rows.value(row, feature).abs()).sum();
             let scale = ((count * some.len()) as f32 / (sizes * 2.0 * REACH)).clamp(f32::MIN_POSITIVE, f32::MAX);
-            Column { feature, scale, buckets: vec![Bucket::EMPTY; count] }
+            Column { feature, scale, buckets: vec![Bucket::EMPTY; count], places: Vec::new() }
         };
         Self((0..FEATURES).map(column).collect())
     }
 
     pub async fn count(&mut self, rows: &impl Rows, range: Range<usize>) {
+        self.0.iter_mut().for_each(|column| column.places.reserve_exact(range.len()));
         for stretch in stretches(range) {
             self.0.iter_mut().for_each(|column| column.count(rows, stretch.clone()));
             yield_now().await;
         }
     }
 
-    /// `range` is all that has been counted.
-    pub async fn fit(&self, rows: &impl Rows, range: Range<usize>) -> Stump {
+    /// On all rows that have been counted, which start at `first_row`.
+    pub async fn fit(&self, rows: &impl Rows, first_row: usize) -> Stump {
         let mut best = Best::among(self.0[0].buckets.iter().fold(Sums::default(), |all, bucket| all + bucket.own));
         let between = self.0.iter().flat_map(Column::in_order);
         let to_beat = between.map(|(below, _)| best.ratio_to_beat(below)).fold(0.0, f64::max);
         for column in &self.0 {
-            let (suspects, mut kept) = (column.suspects(&best, to_beat), Vec::new());
-            for stretch in stretches(range.clone()) {
-                column.keep(rows, stretch, &suspects, &mut kept);
-                yield_now().await;
-            }
+            let suspects = column.suspects(&best, to_beat);
+            let kept = if suspects.contains(&true) { column.rows_in(&suspects, rows, first_row) } else { Vec::new() };
             column.try_splits(kept, to_beat, &mut best);
+            yield_now().await;
         }
         best.stump
     }
@@ -113,22 +114,15 @@ impl Column {
             let value = rows.value(row, self.feature);
             let place = self.place(value);
             self.buckets[place].add(value, rows.target(row));
+            self.places.push(place as u16);
         }
     }
 
-    /// Adds the value and the target of each row in a suspect bucket.
+    /// The value and the target of each row in a suspect bucket.
     #[inline(never)]
-    fn keep(&self, rows: &impl Rows, range: Range<usize>, suspects: &[bool], kept: &mut Vec<(f32, f64)>) {
-        let own = || self.buckets.iter().zip(suspects).filter(|(_, is_suspect)| **is_suspect).map(|(bucket, _)| bucket);
-        let Some((lowest, highest)) = own().next().zip(own().next_back()) else { return };
-        let (first, last) = (sort_key(lowest.least), sort_key(highest.greatest));
-        for row in range {
-            let value = rows.value(row, self.feature);
-            // The suspects usually lie close together. A comparison with either end would be mispredicted half the time.
-            if sort_key(value).wrapping_sub(first) <= last - first && suspects[self.place(value)] {
-                kept.push((value, rows.target(row)));
-            }
-        }
+    fn rows_in(&self, suspects: &[bool], rows: &impl Rows, first_row: usize) -> Vec<(f32, f64)> {
+        let own = (first_row..).zip(&self.places).filter(|(_, place)| suspects[usize::from(**place)]);
+        own.map(|(row, _)| (rows.value(row, self.feature), rows.target(row))).collect()
     }
 
     /// Each bucket after the totals of those before it.
@@ -152,7 +146,7 @@ impl Column {
 
     /// Offers the splits between buckets, and those between the kept rows of one, from the lowest.
     fn try_splits(&self, mut kept: Vec<(f32, f64)>, to_beat: f64, best: &mut Best) {
-        radsort::sort_by_key(&mut kept, |(value, _)| sort_key(*value));
+        kept.sort_by_key(|(value, _)| sort_key(*value));
         let (mut neighbours, mut previous) = (kept.array_windows().peekable(), None);
         let mut offer = |values: [f32; 2], below: Sums| {
             if best.may_beat(below, to_beat) {

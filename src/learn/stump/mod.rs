@@ -1,11 +1,13 @@
 //! One threshold on one feature. For targets of ±1 the least-squares split is the one with the least Gini impurity, so
 //! regression and classification share this code.
 
+mod boosted;
 mod bucketed;
 mod presorted;
 
 use serde::{Deserialize, Serialize};
 
+pub use boosted::boost;
 pub use bucketed::{Buckets, Rows};
 pub use presorted::Presorted;
 
@@ -61,12 +63,15 @@ struct Best {
     all: Sums,
     mean: f64,
     stump: Stump,
+    /// The rows at or below its threshold.
+    below: Sums,
 }
 
 impl Best {
     fn among(all: Sums) -> Self {
         let mean = all.sum / all.weight;
-        Self { all, mean, stump: Stump { feature: 0, threshold: f64::MAX, means: [mean; 2], gain: all.sum * mean } }
+        let stump = Stump { feature: 0, threshold: f64::MAX, means: [mean; 2], gain: all.sum * mean };
+        Self { all, mean, stump, below: all }
     }
 
     /// A split's gain grows with the ratio excess² ÷ spread, so a worse one can be rejected without a division.
@@ -93,11 +98,11 @@ impl Best {
     fn offer(&mut self, feature: usize, values: [f32; 2], below: Sums) {
         let (weight_above, sum_above) = (self.all.weight - below.weight, self.all.sum - below.sum);
         let means = [below.sum / below.weight, sum_above / weight_above];
-        let (gain, tie) = (below.sum * means[0] + sum_above * means[1], self.stump.gain.abs() * 1e-13);
+        let (gain, tie) = (below.sum * means[0] + sum_above * means[1], self.stump.gain.abs() * 1e-10);
         let is_better = gain > self.stump.gain + if feature < self.stump.feature { -tie } else { tie };
         if is_better && below.weight > 0.0 && weight_above > self.all.weight * 1e-14 {
             let threshold = (f64::from(values[0]) + f64::from(values[1])) / 2.0;
-            self.stump = Stump { feature, threshold, means, gain };
+            (self.stump, self.below) = (Stump { feature, threshold, means, gain }, below);
         }
     }
 }
@@ -105,6 +110,7 @@ impl Best {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::learn::boost::side;
     use crate::task::block_on;
 
     struct Table<'a>(&'a [[f32; 4]], &'a [f64]);
@@ -119,17 +125,19 @@ mod tests {
         }
     }
 
+    fn squared_error(rows: &[[f32; 4]], targets: &[f64], weights: &[f64], (feature, threshold): (usize, f64)) -> f64 {
+        let side = |is_above: bool| {
+            let own = || (0..rows.len()).filter(|&row| (f64::from(rows[row][feature]) > threshold) == is_above);
+            let weight: f64 = own().map(|row| weights[row]).sum();
+            let mean = own().map(|row| weights[row] * targets[row]).sum::<f64>() / weight;
+            own().map(|row| weights[row] * (targets[row] - mean).powi(2)).sum::<f64>()
+        };
+        side(false) + side(true)
+    }
+
     /// Tries every threshold of every feature, by the squared error that is left.
     fn by_the_book(rows: &[[f32; 4]], targets: &[f64], weights: &[f64]) -> (usize, f64) {
-        let error = |feature: usize, threshold: f64| {
-            let side = |is_above: bool| {
-                let own = || (0..rows.len()).filter(|&row| (f64::from(rows[row][feature]) > threshold) == is_above);
-                let weight: f64 = own().map(|row| weights[row]).sum();
-                let mean = own().map(|row| weights[row] * targets[row]).sum::<f64>() / weight;
-                own().map(|row| weights[row] * (targets[row] - mean).powi(2)).sum::<f64>()
-            };
-            side(false) + side(true)
-        };
+        let error = |feature: usize, threshold: f64| squared_error(rows, targets, weights, (feature, threshold));
         let mut best = (error(0, f64::MAX), 0, f64::MAX);
         for feature in 0..4 {
             let mut values: Vec<f64> = rows.iter().map(|row| row[feature].into()).collect();
@@ -142,6 +150,37 @@ mod tests {
             }
         }
         (best.1, best.2)
+    }
+
+    /// Each round against weights that are kept row by row.
+    fn check_boosting(sorted: &Presorted<4>, case: usize) {
+        let (rows, (stumps, rounds)) = (sorted.rows(), boost(sorted, 50));
+        let labels: Vec<f64> = sorted.are_up().iter().map(|&is_up| side(is_up.into())).collect();
+        let mut weights = vec![1.0 / rows.len() as f64; rows.len()];
+        for (stump, round) in stumps.iter().zip(rounds) {
+            let splits = [(stump.feature, stump.threshold), by_the_book(rows, &labels, &weights)];
+            // They may differ by a row that has next to no weight left.
+            let [own, least] = splits.map(|split| squared_error(rows, &labels, &weights, split));
+            let has_faint_rows = weights.iter().any(|&weight| weight < 1e-8);
+            assert!(splits[0] == splits[1] || (has_faint_rows && own - least < 1e-10), "{case}: {splits:?}");
+            let is_wrong = |row: usize| side(stump.predict(&rows[row])) != labels[row];
+            let error: f64 = (0..rows.len()).filter(|&row| is_wrong(row)).map(|row| weights[row]).sum();
+            assert!((round.error - error).abs() < 1e-11, "{case}");
+            for (row, weight) in weights.iter_mut().enumerate() {
+                *weight *= 0.5 / if is_wrong(row) { error } else { 1.0 - error };
+            }
+        }
+    }
+
+    #[test]
+    fn boosting_stays_exact_when_few_rows_take_nearly_all_the_weight() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for case in 0..20 {
+            let rows = std::iter::repeat_with(|| [(); 4].map(|()| random.f32())).take(100);
+            let mut sorted = Presorted::default();
+            sorted.extend(rows.map(|row| (row, row[0] + 0.02 * case as f32 * row[1] > 0.6)));
+            check_boosting(&sorted, case);
+        }
     }
 
     #[test]
@@ -163,22 +202,28 @@ mod tests {
             for part in [0..first_part, first_part..count] {
                 block_on(buckets.count(&table, part));
             }
-            let stump = block_on(buckets.fit(&table, 0..count));
+            let stump = block_on(buckets.fit(&table, 0));
             assert_eq!((stump.feature, stump.threshold), by_the_book(&rows, &targets, &vec![1.0; count]), "{case}");
 
-            let labels: Vec<f64> = targets.iter().map(|target| target.signum()).collect();
-            let weights: Vec<f64> = (0..count).map(|_| if case % 5 == 0 { 1.0 } else { random.f64() }).collect();
-            let stump = Presorted::new(&rows, &labels).fit(&weights);
-            assert_eq!((stump.feature, stump.threshold), by_the_book(&rows, &labels, &weights), "{case}");
+            // Rows that are dropped again, and rows that come later, as in a walk forward.
+            let mut labelled = rows.iter().copied().zip(targets.iter().map(|&target| target > 0.0));
+            let mut sorted = Presorted::default();
+            sorted.extend(labelled.clone().rev().take(case % 9));
+            sorted.extend(labelled.by_ref().take(first_part));
+            sorted.drop_first(case % 9);
+            sorted.extend(labelled);
+            if case % 4 == 0 || count < 40 {
+                check_boosting(&sorted, case);
+            }
         }
     }
 
     #[test]
     fn a_side_with_as_many_rises_as_falls_has_a_mean_of_exactly_zero() {
         for count in 30..130 {
-            let rows: Vec<[f32; 2]> = (0..count).map(|row| [f32::from(u8::from(row >= 20)); 2]).collect();
-            let labels: Vec<f64> = (0..count).map(|row| if (10..20).contains(&row) { -1.0 } else { 1.0 }).collect();
-            let stump = Presorted::new(&rows, &labels).fit(&vec![1.0 / count as f64; count]);
+            let mut sorted = Presorted::default();
+            sorted.extend((0..count).map(|row| ([f32::from(row >= 20)], !(10..20).contains(&row))));
+            let stump = boost(&sorted, 1).0[0];
             assert_eq!((stump.threshold, stump.means[0]), (0.5, 0.0), "{count}");
         }
     }
