@@ -123,9 +123,23 @@ impl LastDate {
             *self = Self { text: *date, parts };
         }
         match self.parts {
+            Some(parts) if let Some(clock) = plain_clock(time) => Some(DateParts { clock: Some(clock), ..parts }),
             Some(parts) if cell.len() <= MOST_BYTES => parts.followed_by(time),
             _ => DateParts::of(cell),
         }
+    }
+}
+
+/// `09:30` or `09:30:00` and nothing more, as most intraday files have it.
+#[inline(always)]
+fn plain_clock(time: &[u8]) -> Option<f64> {
+    let two = |tens: u8, ones: u8| {
+        (tens.is_ascii_digit() && ones.is_ascii_digit()).then(|| u64::from(10 * (tens - b'0') + (ones - b'0')))
+    };
+    match *time {
+        [a, b, b':', c, d] => clock(two(a, b)?, two(c, d)?, 0),
+        [a, b, b':', c, d, b':', e, f] => clock(two(a, b)?, two(c, d)?, two(e, f)?),
+        _ => None,
     }
 }
 

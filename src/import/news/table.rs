@@ -71,10 +71,10 @@ pub fn guess(sample: &Sample) -> Option<ParseOptions> {
 
 /// Why a table that is headed as headlines or ratings has no usable columns.
 pub fn why_not_found(sample: &Sample) -> Option<Cause> {
-    let is_telling = |cell: &String| [&HEADLINE[..3], &GRADE, &FIRM[..2]].concat().contains(&&*name_key(cell));
+    let is_telling = |cell: &str| [&HEADLINE[..3], &GRADE, &FIRM[..2]].concat().contains(&&*name_key(cell));
     let header = sample.header.as_ref()?;
-    let is_meant =
-        header.cells.iter().any(is_telling) && sample.headings.iter().all(|heading| heading.price().is_none());
+    let is_meant = header.cells.iter().any(|cell| is_telling(cell))
+        && sample.headings.iter().all(|heading| heading.price().is_none());
     // Rows with no date or number pass for more lines of the header.
     let is_alone = sample.rows.is_empty() && sample.data_start == header.number + 1;
     is_meant.then_some(if is_alone { Cause::HeaderOnly } else { Cause::NoDatedRows })

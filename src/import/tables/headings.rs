@@ -1,5 +1,7 @@
 //! What a column's heading says that it holds.
 
+use compact_str::CompactString;
+
 use crate::names::{folded, is_accent};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -181,7 +183,7 @@ impl Heading {
 
 /// A header's headings. Some tickers are also words of headings, as in `MA.Open` or `Close_DE`, and only that they stand
 /// beside all four prices tells them apart.
-pub fn of_header(cells: &[String]) -> Vec<Heading> {
+pub fn of_header(cells: &[CompactString]) -> Vec<Heading> {
     let plain: Vec<Heading> = cells.iter().map(|cell| Heading::of(cell)).collect();
     if plain.iter().any(|heading| heading.role == Some(Role::Symbol) && heading.qualifier.is_empty()) {
         return plain;
@@ -292,7 +294,7 @@ mod tests {
             let cells = |word: &&str| {
                 ["Open", "High", "Low", "Close"].map(|price| form.replace("{}", price).replace('*', word))
             };
-            let headings = of_header(&words.iter().flat_map(cells).collect::<Vec<_>>());
+            let headings = of_header(&words.iter().flat_map(cells).map(Into::into).collect::<Vec<_>>());
             headings
                 .into_iter()
                 .filter(|heading| heading.price() == Some(0))

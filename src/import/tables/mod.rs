@@ -2,6 +2,7 @@
 
 pub mod date_styles;
 pub mod dated_rows;
+mod dialect;
 pub mod headings;
 pub mod rows;
 pub mod sample;

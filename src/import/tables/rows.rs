@@ -1,7 +1,9 @@
 //! Splitting text into rows of cells, with true line numbers and a bounded amount of memory.
 
+use std::cell::LazyCell;
 use std::io::Read;
 
+use compact_str::CompactString;
 use csv_core::{ReadRecordResult, ReaderBuilder};
 use wide::u8x16;
 
@@ -41,13 +43,13 @@ impl<'a> Row<'a> {
         self.cells().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
     }
 
-    pub fn strings(&self) -> Vec<String> {
-        self.cells().map(|cell| String::from_utf8_lossy(cell).trim().to_owned()).collect()
+    pub fn strings(&self) -> Vec<CompactString> {
+        self.cells().map(|cell| String::from_utf8_lossy(cell).trim().into()).collect()
     }
 }
 
-fn line_breaks(text: &[u8]) -> usize {
-    text.iter().filter(|&&byte| byte == b'\n').count()
+pub fn count_of(byte: u8, text: &[u8]) -> usize {
+    memchr::memchr_iter(byte, text).count()
 }
 
 /// Finds the ends of the cells of a first line that has no quotes, several times as fast as csv-core. Returns their
@@ -75,7 +77,8 @@ fn split_plain(text: &[u8], separator: u8, ends: &mut [usize]) -> Option<(usize,
 
 /// One record of csv-core's, in buffers that grow up to the limits.
 struct Splitter {
-    parser: csv_core::Reader,
+    /// Building it takes as long as splitting a thousand plain lines, and most files never need it.
+    parser: LazyCell<csv_core::Reader, Box<dyn FnOnce() -> csv_core::Reader>>,
     text: Vec<u8>,
     ends: Vec<usize>,
     text_length: usize,
@@ -84,8 +87,8 @@ struct Splitter {
 
 impl Splitter {
     fn new(separator: u8) -> Self {
-        let parser = ReaderBuilder::new().delimiter(separator).build();
-        Self { parser, text: vec![0; 1024], ends: vec![0; 32], text_length: 0, cell_count: 0 }
+        let build = Box::new(move || ReaderBuilder::new().delimiter(separator).build());
+        Self { parser: LazyCell::new(build), text: vec![0; 1024], ends: vec![0; 32], text_length: 0, cell_count: 0 }
     }
 
     /// Reads on into the current record. Returns the bytes taken.
@@ -159,7 +162,11 @@ impl<R: Read> Rows<R> {
     }
 
     fn refill(&mut self) -> Result<(), Fault> {
+        // A decoder hands over the first few bytes alone, which would cut the first line in two.
         self.unread = 0..self.source.read(&mut self.piece)?;
+        if self.bytes_read == 0 {
+            self.unread.end += self.source.read(&mut self.piece[self.unread.end..])?;
+        }
         if self.dialect.carriage_returns {
             self.piece[self.unread.clone()].iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
         }
@@ -169,16 +176,24 @@ impl<R: Read> Rows<R> {
     /// The next row that is not a blank line.
     #[inline]
     pub fn next_row(&mut self) -> Result<Option<Row<'_>>, Fault> {
+        if self.unread.is_empty() {
+            self.refill()?;
+            if self.unread.is_empty() {
+                return Ok(None);
+            }
+        }
         // csv-core ends a row at its carriage return, and leaves the line feed.
         if self.piece[self.unread.clone()].starts_with(b"\n") {
             self.pass_line(1);
         }
         let (start, Dialect { separator, wrapped, .. }) = (self.unread.start, self.dialect);
         let ends = self.outer.ends.len().min(limits::COLUMNS);
+        // It reads whole groups of bytes, so it is also given some that were left from the piece before.
+        let padded = &self.piece[start..self.piece.len().min(self.unread.end + 16)];
         if separator != ' '
             && !wrapped
-            && let Some((count, length)) =
-                split_plain(&self.piece[self.unread.clone()], separator as u8, &mut self.outer.ends[..ends])
+            && let Some((count, length)) = split_plain(padded, separator as u8, &mut self.outer.ends[..ends])
+            && length <= self.unread.len()
         {
             let line = self.next_line as u32;
             self.pass_line(length);
@@ -217,7 +232,8 @@ impl<R: Read> Rows<R> {
         // The parser's count also covers blank lines before the row and breaks inside its quotes.
         self.next_line = self.outer.parser.line();
         let last_line = self.next_line - u64::from(last_byte == Some(b'\n'));
-        let breaks = if last_line > first_line { line_breaks(&self.outer.text[..self.outer.text_length]) } else { 0 };
+        let breaks =
+            if last_line > first_line { count_of(b'\n', &self.outer.text[..self.outer.text_length]) } else { 0 };
         let splitter = match &mut self.inner {
             Some(inner) if self.outer.ends[0] == self.outer.text_length => {
                 inner.split_whole(&self.outer.text[..self.outer.ends[0]]).map_err(at_start)?;

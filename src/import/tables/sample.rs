@@ -2,28 +2,31 @@
 
 use std::io::Read;
 
+use compact_str::CompactString;
+
+use super::dialect::guess_dialect;
 use super::headings::{Heading, Role, of_header};
-use super::rows::Rows;
+use super::rows::{Rows, count_of};
 use crate::clock::{Zone, ZoneName};
 use crate::import::cells::date::{is_calendar_date, is_clock};
-use crate::import::cells::number::{any_number, in_fractions, number};
+use crate::import::cells::is_value;
+use crate::import::cells::number::{in_fractions, number};
 use crate::import::containers::document::Document;
 use crate::import::error::{Cause, Fault};
-use crate::import::parse_options::{Decimal, Dialect, SEPARATORS, TimeColumns};
+use crate::import::parse_options::{Decimal, Dialect, TimeColumns};
 
 const SAMPLE_BYTES: u64 = 128 * 1024;
 const SAMPLE_ROWS: usize = 400;
-const ROWS_FOR_SEPARATOR: usize = 120;
 
 #[derive(Clone)]
 pub struct Line {
     pub number: u32,
-    pub cells: Vec<String>,
+    pub cells: Vec<CompactString>,
 }
 
 impl Line {
     pub fn cell(&self, column: usize) -> &str {
-        self.cells.get(column).map_or("", String::as_str)
+        self.cells.get(column).map_or("", CompactString::as_str)
     }
 
     fn filled(&self) -> usize {
@@ -51,10 +54,6 @@ impl Line {
     }
 }
 
-fn is_value(cell: &[u8]) -> bool {
-    any_number(cell).is_some() || is_calendar_date(cell) || is_clock(cell)
-}
-
 pub struct Sample {
     pub dialect: Dialect,
     /// The row that names the columns.
@@ -75,7 +74,7 @@ impl Sample {
         source.by_ref().take(SAMPLE_BYTES).read_to_end(&mut text)?;
         let is_whole = (text.len() as u64) < SAMPLE_BYTES;
         // Very wide rows need a longer sample.
-        if !is_whole && text.iter().filter(|byte| b"\r\n".contains(byte)).count() < 60 {
+        if !is_whole && count_of(b'\r', &text) + count_of(b'\n', &text) < 60 {
             source.take(32 * SAMPLE_BYTES).read_to_end(&mut text)?;
         }
         check_is_table(&text)?;
@@ -87,13 +86,13 @@ impl Sample {
         if lines.is_empty() {
             return Err(Cause::Empty.into());
         }
-        let count = |marks: &[u8]| text.iter().filter(|byte| marks.contains(byte)).count();
+        let count = |marks: &[u8]| marks.iter().map(|&mark| count_of(mark, &text)).sum::<usize>();
         if matches!(&lines[..], [only] if only.values() + only.prices_named() == 0)
             && count(b" ") > 2 * count(b",;\t") + 1
         {
             return Err(Cause::quoting(&String::from_utf8_lossy(&text)).into());
         }
-        Ok(Self::shaped(lines, dialect, text.contains(&b'"')))
+        Ok(Self::shaped(lines, dialect, count_of(b'"', &text) > 0))
     }
 
     fn shaped(mut lines: Vec<Line>, dialect: Dialect, has_quotes: bool) -> Self {
@@ -172,7 +171,7 @@ impl Sample {
         } else {
             return self;
         };
-        header.cells.insert(column, String::new());
+        header.cells.insert(column, CompactString::default());
         self.headings.insert(column, Heading { role, ..Heading::default() });
         self
     }
@@ -199,7 +198,12 @@ impl Sample {
         }
         let readable =
             |mark| columns.iter().map(|&column| self.share(column, |cell| number(cell, mark).is_some())).sum::<f64>();
-        if readable(Decimal::Comma) > readable(Decimal::Point) { Decimal::Comma } else { Decimal::Point }
+        let by_point = readable(Decimal::Point);
+        if by_point < columns.len() as f64 && readable(Decimal::Comma) > by_point {
+            Decimal::Comma
+        } else {
+            Decimal::Point
+        }
     }
 
     /// The zone that a time column's heading names: `Time (UTC)`, `created_utc`, `Date US/Eastern`.
@@ -225,7 +229,7 @@ fn check_is_table(text: &[u8]) -> Result<(), Cause> {
     let start = text.trim_ascii_start();
     let begins =
         |prefix: &str| start.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes()));
-    let format = if text.iter().filter(|&&byte| byte == 0).count() * 50 > text.len() {
+    let format = if count_of(0, text) * 50 > text.len() {
         "binary data, or UTF-16 text without its byte-order mark"
     } else if ["<!doctype", "<html", "<?xml", "<table"].into_iter().any(begins) {
         "a web page or XML"
@@ -244,41 +248,6 @@ fn lines(mut rows: Rows<&[u8]>) -> Result<Vec<Line>, Fault> {
         }
     }
     Ok(lines)
-}
-
-/// The separator that yields the most cells that are numbers or times.
-fn guess_dialect(text: &[u8]) -> Dialect {
-    let carriage_returns =
-        text.iter().filter(|&&byte| byte == b'\r').count() > 2 * text.iter().filter(|&&byte| byte == b'\n').count();
-    let score = |dialect: &Dialect| {
-        let (mut rows, mut values, mut cells) = (Rows::new(text, *dialect), 0, 0);
-        for _ in 0..ROWS_FOR_SEPARATOR {
-            let Ok(Some(row)) = rows.next_row() else { break };
-            if row.width() > 1
-                && (dialect.separator != ' ' || row.cells().any(is_calendar_date) || row.cells().all(is_value))
-            {
-                // Cutting 1,234;5,678 at its commas gives numbers too, but leaves the true separator in a cell.
-                let is_uncut =
-                    |cell: &[u8]| cell.iter().any(|byte| b";|\t".contains(byte)) && cell.iter().any(u8::is_ascii_digit);
-                if row.cells().filter(|cell| is_uncut(cell)).count() < 2 {
-                    // Cut at its spaces, "09:30,Morgan Stanley" would pass for a time of day.
-                    let joins_word = |pair: &[u8]| b",;|\t".contains(&pair[0]) && !pair[1].is_ascii_digit();
-                    let is_whole = |cell: &[u8]| dialect.separator != ' ' || !cell.windows(2).any(joins_word);
-                    values += row.cells().filter(|cell| is_whole(cell) && is_value(cell)).count();
-                }
-                cells += row.width();
-            }
-        }
-        // Prose has spaces too.
-        if dialect.separator == ' ' && values * 2 <= cells { (0, 0) } else { (values, usize::from(cells > 0)) }
-    };
-    let present = SEPARATORS.iter().map(|entry| entry.0).filter(|&separator| text.contains(&(separator as u8)));
-    let wrappings: &[bool] = if text.contains(&b'"') { &[false, true] } else { &[false] };
-    let dialects = wrappings
-        .iter()
-        .flat_map(|&wrapped| present.clone().map(move |separator| Dialect { separator, wrapped, carriage_returns }));
-    // Reversed, so that the first of equals wins.
-    dialects.rev().max_by_key(score).unwrap_or(Dialect { separator: ',', wrapped: false, carriage_returns })
 }
 
 /// The headings of a header of one to three rows, and which row, if any, gave them their symbols.

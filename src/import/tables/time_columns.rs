@@ -26,24 +26,22 @@ enum Kind {
 
 /// Every way to read a time from the rows, the best first.
 pub fn candidates(sample: &Sample) -> Vec<TimeColumns> {
-    let mut ranked: Vec<_> = (0..sample.headings.len())
-        .filter_map(|column| Some((column, kind(sample, column)?)))
-        .map(|(column, kind)| {
-            let (heading, time) = (&sample.headings[column], with_clock(sample, vec![column]));
-            let is_named = heading.role == Some(Role::Time);
-            let trust = (!heading.is_decoy, kind > Kind::Serial, is_named || kind == Kind::Written);
-            // Coarse, so that one repeated row does not decide.
-            let variety = (distinct(sample, &time) as f64 * 5.0 / sample.rows.len() as f64).round() as u8;
-            (Reverse((trust, variety)), time)
-        })
-        .collect();
-    ranked.sort_by_key(|(rank, _)| *rank);
+    let found = (0..sample.headings.len()).filter_map(|column| Some((column, kind(sample, column)?)));
+    let mut ranked: Vec<_> = found.map(|(column, kind)| (column, kind, with_clock(sample, vec![column]))).collect();
+    ranked.sort_by_cached_key(|(column, kind, time)| {
+        let heading = &sample.headings[*column];
+        let is_named = heading.role == Some(Role::Time);
+        let trust = (!heading.is_decoy, *kind > Kind::Serial, is_named || *kind == Kind::Written);
+        // Coarse, so that one repeated row does not decide.
+        let variety = (distinct(sample, &time.columns) as f64 * 5.0 / sample.rows.len() as f64).round() as u8;
+        Reverse((trust, variety))
+    });
     let spread = date_in_several_columns(sample).map(|columns| with_clock(sample, columns));
-    spread.into_iter().chain(ranked.into_iter().map(|(_, time)| time)).collect()
+    spread.into_iter().chain(ranked.into_iter().map(|(.., time)| time)).collect()
 }
 
-fn distinct(sample: &Sample, time: &TimeColumns) -> usize {
-    let texts = sample.rows.iter().map(|row| time.columns.iter().map(|&column| row.cell(column)).collect::<Vec<_>>());
+fn distinct(sample: &Sample, columns: &[usize]) -> usize {
+    let texts = sample.rows.iter().map(|row| columns.iter().map(|&column| row.cell(column)).collect::<Vec<_>>());
     texts.collect::<FxHashSet<_>>().len()
 }
 
@@ -84,8 +82,8 @@ fn counted_style(sample: &Sample, column: usize) -> Option<DateStyle> {
 pub fn styles(sample: &Sample, time: &TimeColumns) -> Vec<Vec<DateStyle>> {
     let first = time.columns[0];
     let is_numeric = sample.share(first, |cell| any_number(cell).is_some()) >= 0.5;
-    let counted = counted_style(sample, first).filter(|_| is_numeric && sample.share(first, is_calendar_date) < 0.9);
-    counted.map_or_else(|| vec![vec![DateStyle::Plain], CALENDAR_STYLES.into()], |style| vec![vec![style]])
+    let counted = (is_numeric && sample.share(first, is_calendar_date) < 0.9).then(|| counted_style(sample, first));
+    counted.flatten().map_or_else(|| vec![vec![DateStyle::Plain], CALENDAR_STYLES.into()], |style| vec![vec![style]])
 }
 
 /// Year, month and day under their own headings, or a date that the separator has cut up: `Jan 2 2024`, `Jan 2, 2024`.
@@ -115,8 +113,7 @@ fn with_clock(sample: &Sample, mut columns: Vec<usize>) -> TimeColumns {
     let is_named = |column: usize| sample.headings[column].role == Some(Role::Time);
     let others = (last + 1..sample.headings.len()).take(NEAR).chain(last.saturating_sub(NEAR)..last);
     let mut others = others.filter(|column| !columns.contains(column) && !sample.headings[*column].is_decoy);
-    let date_repeats =
-        distinct(sample, &TimeColumns { columns: columns.clone(), clock_digits: 0 }) * 2 <= sample.rows.len();
+    let date_repeats = || distinct(sample, &columns) * 2 <= sample.rows.len();
     let clock = others.find_map(|column| {
         if sample.share(column, is_clock) >= 0.9 && (is_named(column) || column.abs_diff(last) == 1) {
             return Some((column, 0));
@@ -126,7 +123,7 @@ fn with_clock(sample: &Sample, mut columns: Vec<usize>) -> TimeColumns {
         let is_padded = sample.column(column).any(|cell| cell.len() >= 4 && cell[0] == b'0' && cell[1] != b'.');
         // Small numbers under "Day" are weekdays, unless they tell apart the rows of one date.
         let is_hour = digits == 2;
-        (if is_named(column) { date_repeats || !is_hour } else { digits >= 4 && (date_repeats || is_padded) })
+        (if is_named(column) { date_repeats() || !is_hour } else { digits >= 4 && (date_repeats() || is_padded) })
             .then_some((column, digits))
     });
     let Some((clock, clock_digits)) =
