@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::context::Context;
 use super::job::JobError;
-use super::transport::{Floats, HeldRef, Packed};
+use super::transport::{Floats, HeldRef, Packed, SeriesFloats};
 use crate::analysis::preferences::Preferences;
 use crate::analysis::slow_runs::SlowRuns;
 use crate::analysis::{Analysis, ArticlesAndRatings, Preprocessing};
@@ -15,14 +15,14 @@ use crate::experts::Rating;
 use crate::import::{About, Source};
 use crate::join::Closes;
 use crate::news::Article;
+use crate::series::Series;
 use crate::series::time::Offsets;
-use crate::series::{Columns, Series};
 
 /// One symbol of one file, as the page holds it.
 #[derive(Serialize, Deserialize)]
 pub struct Prices {
     pub about: About,
-    pub columns: Columns<Floats>,
+    pub columns: SeriesFloats,
     offsets: Offsets,
     factors: Floats,
     spacing: f64,
@@ -32,7 +32,7 @@ impl Prices {
     pub fn of(source: &Source) -> Self {
         Self {
             about: source.about.clone(),
-            columns: Floats::columns(&source.series),
+            columns: SeriesFloats::of(&source.series),
             offsets: source.series.offsets().clone(),
             factors: source.factors.clone().into(),
             spacing: source.series.spacing(),
@@ -40,9 +40,7 @@ impl Prices {
     }
 
     pub fn into_source(self) -> Option<Source> {
-        let Columns { time, open, high, low, close, volume } = self.columns;
-        let [time, open, high, low, close, volume] = [time, open, high, low, close, volume].map(Floats::into_vec);
-        let series = Series::new(Columns { time, open, high, low, close, volume }, self.offsets).ok()?;
+        let series = Series::new(self.columns.into_vecs(), self.offsets).ok()?;
         Some(Source { about: self.about, series: Rc::new(series), factors: self.factors.into_vec() })
     }
 }

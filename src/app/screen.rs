@@ -190,7 +190,7 @@ impl State {
         let before = self.screen.shown.take();
         let ChartData { bars, pyramid, letters, moves, facts, notes, noted, has_breaks, is_resampled, jumps } = result?;
         let Some(symbol) = self.symbol() else { return Ok(()) };
-        let levels = std::iter::once(bars.as_ref().unwrap_or(&symbol.parts[0].columns)).chain(&pyramid);
+        let levels = std::iter::once(&**bars.as_ref().unwrap_or(&symbol.parts[0].columns)).chain(&pyramid);
         let columns = |level: &Columns<Floats>| level.map(|column| column.0.clone());
         let bars = Bars {
             levels: levels.map(columns).collect(),

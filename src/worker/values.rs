@@ -3,27 +3,59 @@
 use std::io;
 use std::ops::Range;
 
-use js_sys::{Array, Float64Array, Uint8Array};
-use wasm_bindgen::JsValue;
+use js_sys::{Array, Float64Array, Int32Array, Uint8Array};
+use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 
 use crate::app::transport::{Blob, BlobData, ByteData, LocalFuture, NativeBlob};
 use crate::chart::bars::Column;
 use crate::import::Bytes;
+use crate::series::fixed_point::{likely_divisor, whole};
 
 const PIECE_BYTES: u64 = 1 << 23;
+const PIECE_VALUES: usize = 1 << 14;
 
-impl Column for Float64Array {
+/// A column outside wasm memory. Each value is the array's, divided by the divisor.
+pub struct TypedColumn {
+    /// It may be one of whole numbers, which JavaScript reads in the same way.
+    pub array: Float64Array,
+    pub divisor: f64,
+}
+
+impl Column for TypedColumn {
     fn count(&self) -> usize {
-        self.length() as usize
+        self.array.length() as usize
     }
 
     fn at(&self, index: usize) -> f64 {
-        self.get_index(index as u32)
+        self.array.get_index(index as u32) / self.divisor
     }
 
     fn read(&self, range: Range<usize>) -> Vec<f64> {
-        self.subarray(range.start as u32, range.end as u32).to_vec()
+        let mut values = self.array.subarray(range.start as u32, range.end as u32).to_vec();
+        if self.divisor != 1.0 {
+            values.iter_mut().for_each(|value| *value /= self.divisor);
+        }
+        values
+    }
+}
+
+impl TypedColumn {
+    /// The page holds every bar a second time, so long columns go to it as whole numbers where that is exact.
+    pub fn of(values: &[f64]) -> Self {
+        let in_whole_numbers = || {
+            let divisor = likely_divisor(values)?;
+            let (array, mut wholes) = (Int32Array::new_with_length(values.len() as u32), vec![0; PIECE_VALUES]);
+            for (start, piece) in (0..).step_by(PIECE_VALUES).zip(values.chunks(PIECE_VALUES)) {
+                for (place, &value) in wholes.iter_mut().zip(piece) {
+                    *place = whole(value, divisor)?;
+                }
+                array.subarray(start, start + piece.len() as u32).copy_from(&wholes[..piece.len()]);
+            }
+            Some(Self { array: array.unchecked_into(), divisor })
+        };
+        let is_worth_it = cfg!(feature = "worker") && values.len() >= PIECE_VALUES;
+        is_worth_it.then(in_whole_numbers).flatten().unwrap_or_else(|| Self { array: values.into(), divisor: 1.0 })
     }
 }
 

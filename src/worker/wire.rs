@@ -3,11 +3,12 @@
 
 use std::rc::Rc;
 
-use js_sys::{Array, ArrayBuffer, Float64Array, Uint8Array};
+use js_sys::{Array, ArrayBuffer, Uint8Array};
 use wasm_bindgen::{JsCast, JsValue};
 
-use super::values::{from_js_blob, to_js_blob};
+use super::values::{TypedColumn, from_js_blob, to_js_blob};
 use crate::app::transport::{Attachment, Floats, Message, Octets};
+use crate::chart::bars::Column;
 
 /// Posting takes time for each byte and for each attachment, so one chunk holds only so many of either.
 const CHUNK_BYTES: u32 = 4_000_000;
@@ -16,22 +17,29 @@ const BYTES_FOR_FILE: u32 = 200_000;
 
 /// What a worker posts once it listens.
 pub const READY: &str = "ready";
-/// Stands before each further piece of an array.
+/// Stands before each further piece of an array, and before its divisor if that is not 1.
 const CONTINUED: JsValue = JsValue::TRUE;
 
 /// The page's own arrays must be copied before they are posted, so a long one is cut into pieces that are quick to copy.
 fn parts(attachment: &Attachment) -> Result<Vec<JsValue>, JsValue> {
     Ok(match attachment {
-        Attachment::Floats(floats) => match floats.downcast::<Float64Array>() {
-            Some(array) => {
-                let starts = (0..array.length().max(1)).step_by(CHUNK_BYTES as usize / 8);
-                starts
-                    .flat_map(|start| [CONTINUED, array.subarray(start, start + CHUNK_BYTES / 8).into()])
-                    .skip(1)
-                    .collect()
+        Attachment::Floats(floats) => {
+            let (mut parts, divisor) = match floats.downcast() {
+                Some(TypedColumn { array, divisor }) => {
+                    let starts = (0..array.length().max(1)).step_by(CHUNK_BYTES as usize / 8);
+                    let pieces = starts.map(|start| array.subarray(start, start + CHUNK_BYTES / 8));
+                    (pieces.flat_map(|piece| [CONTINUED, piece.into()]).skip(1).collect(), *divisor)
+                }
+                None => {
+                    let column = TypedColumn::of(&floats.values());
+                    (vec![column.array.into()], column.divisor)
+                }
+            };
+            if divisor != 1.0 {
+                parts.extend([CONTINUED, divisor.into()]);
             }
-            None => vec![Float64Array::from(floats.as_slice().ok_or("numbers of an unknown kind")?).into()],
-        },
+            parts
+        }
         Attachment::Octets(octets) => match octets.downcast::<Vec<u8>>() {
             Some(bytes) => vec![Uint8Array::from(&bytes[..]).into()],
             None => vec![octets.downcast::<Uint8Array>().ok_or("bytes of an unknown kind")?.into()],
@@ -93,15 +101,17 @@ impl Inbox {
 }
 
 fn attachment(mut pieces: Vec<JsValue>) -> Attachment {
+    let divisor = pieces.pop_if(|last| last.as_f64().is_some()).and_then(|last| last.as_f64()).unwrap_or(1.0);
+    let column = |piece: JsValue| TypedColumn { array: piece.unchecked_into(), divisor };
     if pieces.len() > 1 {
-        let pieces = pieces.iter().map(JsCast::unchecked_ref::<Float64Array>);
-        let mut values = Vec::with_capacity(pieces.clone().map(|piece| piece.length() as usize).sum());
-        pieces.for_each(|piece| values.extend(piece.to_vec()));
+        let pieces: Vec<TypedColumn> = pieces.into_iter().map(column).collect();
+        let mut values = Vec::with_capacity(pieces.iter().map(Column::count).sum());
+        pieces.iter().for_each(|piece| values.extend(piece.read(0..piece.count())));
         return Attachment::Floats(values.into());
     }
-    match pieces.remove(0).dyn_into::<Float64Array>().map_err(JsCast::dyn_into::<Uint8Array>) {
-        Ok(floats) => Attachment::Floats(Floats(Rc::new(floats))),
-        Err(Ok(bytes)) => Attachment::Octets(Octets(Rc::new(bytes))),
-        Err(Err(blob)) => Attachment::Blob(from_js_blob(blob.unchecked_into::<web_sys::Blob>())),
+    match pieces.remove(0).dyn_into::<Uint8Array>() {
+        Ok(bytes) => Attachment::Octets(Octets(Rc::new(bytes))),
+        Err(numbers) if typed_array(&numbers).is_some() => Attachment::Floats(Floats(Rc::new(column(numbers)))),
+        Err(blob) => Attachment::Blob(from_js_blob(blob.unchecked_into::<web_sys::Blob>())),
     }
 }

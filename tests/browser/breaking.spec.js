@@ -1,7 +1,7 @@
 // Each of these must end in a right result or a clear message, with the data still there and no reload.
 
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
-import { priceFile } from "../bench/prices.js";
+import { priceFile, timeOf } from "../bench/prices.js";
 import { expect, file, SAMPLE, test, VIEWS } from "./app.js";
 
 const barCounts = async (app) => (await app.report()).symbols.map((symbol) => symbol.bars);
@@ -125,14 +125,29 @@ for (const [name, fault] of Object.entries(FAULTS)) {
   });
 }
 
-test("a long symbol reaches a new worker whole", async ({ app, page }) => {
-  await app.start("", priceFile(600_000));
-  const before = await app.save("#export-bars");
-  app.expectsErrors = true;
-  const [old] = page.workers();
-  await Promise.all([old.waitForEvent("close"), old.evaluate(FAULTS.panics).catch(() => {})]);
-  expect((await app.save("#export-bars")).equals(before)).toBe(true);
-});
+const rowsInCents = (bars) =>
+  Array.from({ length: bars }, (_, bar) => `${timeOf(bar)},${10 + (bar % 7) / 100},12.5,9.25,10.01,${bar}`);
+
+for (const [kind, prices] of [
+  ["long symbol", () => priceFile(600_000)],
+  ["short symbol", () => priceFile(2500)],
+  [
+    "symbol in cents but for one bar",
+    () => {
+      const rows = rowsInCents(40_000).with(30_001, `${timeOf(30_001)},10.003,12.5,9.25,10.0123456789,`);
+      return file("cents.csv", `Date,Open,High,Low,Close,Volume\n${rows.join("\n")}\n`);
+    },
+  ],
+]) {
+  test(`a ${kind} reaches a new worker whole`, async ({ app, page }) => {
+    await app.start("", prices());
+    const before = await app.save("#export-bars");
+    app.expectsErrors = true;
+    const [old] = page.workers();
+    await Promise.all([old.waitForEvent("close"), old.evaluate(FAULTS.panics).catch(() => {})]);
+    expect((await app.save("#export-bars")).equals(before)).toBe(true);
+  });
+}
 
 test("whichever job a worker dies in, the page says so and can try again", async ({ app, page }) => {
   app.expectsErrors = true;

@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::analysis::Analysis;
-use crate::app::transport::{Floats, Octets};
+use crate::app::transport::{Floats, Octets, SeriesFloats};
 use crate::app::workspace::SymbolId;
 use crate::chart::bars::Facts;
 use crate::import::{Note, Split};
@@ -18,7 +18,7 @@ pub struct Bars {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct ChartData {
     /// None if they are the one file's own, which the page has already.
-    pub bars: Option<Columns<Floats>>,
+    pub bars: Option<SeriesFloats>,
     pub pyramid: Vec<Columns<Floats>>,
     pub letters: Octets,
     /// Each direction's sign, as a byte.
@@ -36,10 +36,6 @@ pub struct ChartData {
 impl ChartData {
     pub fn of(analysis: &Analysis, is_the_files_own: bool) -> Self {
         let (series, source) = (&analysis.series, &analysis.source);
-        let level = |Columns { time, open, high, low, close, volume }: Columns| {
-            let [time, open, high, low, close, volume] = [time, open, high, low, close, volume].map(Floats::from);
-            Columns { time, open, high, low, close, volume }
-        };
         // A skipped row is marked on the bar after it.
         let bar_at = |&time: &f64| {
             let own = source.series.time.partition_point(|&stamp| stamp < time).min(source.series.len() - 1);
@@ -52,8 +48,8 @@ impl ChartData {
         radsort::sort_by_key(&mut noted, |mark| mark.0);
         noted.dedup();
         Self {
-            bars: (!is_the_files_own).then(|| Floats::columns(series)),
-            pyramid: pyramid::levels(series).into_iter().map(level).collect(),
+            bars: (!is_the_files_own).then(|| SeriesFloats::of(series)),
+            pyramid: pyramid::levels(series).into_iter().map(|level| level.into_map(Floats::from)).collect(),
             letters: analysis.encoded().letters.to_vec().into(),
             moves: Octets::of_directions(analysis.encoded().moves),
             facts: Facts::of(series, analysis.encoded().letters),

@@ -1,16 +1,17 @@
 //! Long arrays. The page keeps them outside wasm memory, which never shrinks.
 
 use std::any::Any;
+use std::borrow::Cow;
 use std::marker::PhantomData;
-use std::ops::Range;
 use std::rc::Rc;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::message::attachment;
+use super::series::SeriesColumn;
 use crate::chart::bars::Column;
-use crate::series::{Columns, Direction, Series};
+use crate::series::Direction;
 
 #[derive(Clone)]
 pub struct Floats(pub Rc<dyn Column>);
@@ -24,19 +25,15 @@ impl From<Vec<f64>> for Floats {
 }
 
 impl Floats {
-    /// The columns of a series, without copying them.
-    pub fn columns(series: &Rc<Series>) -> Columns<Self> {
-        let places = Columns { time: 0, open: 1, high: 2, low: 3, close: 4, volume: 5 };
-        places.map(|&place| Self(Rc::new(SeriesColumn { series: series.clone(), place })))
-    }
-
     pub fn downcast<T: Column>(&self) -> Option<&T> {
         (&*self.0 as &dyn Any).downcast_ref()
     }
 
-    /// The numbers, if they lie in this thread's memory.
-    pub fn as_slice(&self) -> Option<&[f64]> {
-        self.downcast::<Vec<f64>>().map(Vec::as_slice).or_else(|| self.downcast().map(SeriesColumn::values))
+    /// Borrowed if they lie together in this thread's memory.
+    pub fn values(&self) -> Cow<'_, [f64]> {
+        let slice =
+            self.downcast::<Vec<f64>>().map(Vec::as_slice).or_else(|| self.downcast().map(SeriesColumn::values));
+        slice.map_or_else(|| self.0.read(0..self.0.count()).into(), Cow::Borrowed)
     }
 
     /// Copies them only if it must.
@@ -45,31 +42,6 @@ impl Floats {
             return self.0.read(0..self.0.count());
         }
         (self.0 as Rc<dyn Any>).downcast().map(Rc::unwrap_or_clone).unwrap_or_default()
-    }
-}
-
-struct SeriesColumn {
-    series: Rc<Series>,
-    place: usize,
-}
-
-impl SeriesColumn {
-    fn values(&self) -> &[f64] {
-        self.series.each()[self.place]
-    }
-}
-
-impl Column for SeriesColumn {
-    fn count(&self) -> usize {
-        self.series.len()
-    }
-
-    fn at(&self, index: usize) -> f64 {
-        self.values()[index]
-    }
-
-    fn read(&self, range: Range<usize>) -> Vec<f64> {
-        self.values()[range].to_vec()
     }
 }
 

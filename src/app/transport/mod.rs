@@ -6,9 +6,11 @@ mod buffers;
 mod held;
 mod message;
 mod protocol;
+mod series;
 
 pub use blob::{Blob, BlobData, LocalFuture, NativeBlob};
 pub use buffers::{ByteData, Floats, Octets, Packed, as_octets};
 pub use held::{Held, HeldId, HeldRef, HeldValue};
 pub use message::{Attachment, Message};
 pub use protocol::{Reply, Request, SlotId, WorkerFault};
+pub use series::SeriesFloats;
