@@ -20,12 +20,12 @@ pub struct LikelyRange {
 
 impl Analysis {
     pub async fn likely_range(&self, params: &RangeParams) -> LikelyRange {
-        let (moves, last, horizon) =
-            (ScaledMoves::new(&self.series, &self.breaks), self.series.len() - 1, params.horizon as usize);
+        let (first, last, horizon) = (self.train_bars(params.train), self.series.len() - 1, params.horizon as usize);
+        let moves = ScaledMoves::from_bar(&self.series, &self.breaks, first);
         LikelyRange {
             cone: moves.cone(last, AHEAD.max(horizon)),
             band: moves.band(last, horizon),
-            coverage: moves.coverage(self.train_bars(params.train), horizon).await,
+            coverage: moves.coverage(first, horizon).await,
         }
     }
 }

@@ -10,13 +10,14 @@ use super::{
     Call, CallParams, Candidate, Description, Fit, Fitting, Forecaster, History, MatchingRule, Model, Needs, Refusal,
     fitted,
 };
+use crate::patterns::EncodedBars;
 use crate::patterns::contexts::Window;
-use crate::patterns::live::Finder;
+use crate::patterns::live::{rises, sightings};
 use crate::patterns::mine::{Mined, Record};
 use crate::patterns::placement::Decay;
 use crate::patterns::score::{TIE, Weighting, kept};
+use crate::series::Direction;
 use crate::settings::params;
-use crate::stats::Rate;
 
 const CANDIDATES_SHOWN: usize = 4;
 /// The limit on matching work, over all folds. Calls are cached by window, but on a long series nearly all long windows
@@ -203,27 +204,22 @@ impl Model for Matcher {
     fn candidates(&mut self, history: &History<'_>) -> Vec<Candidate> {
         let window = history.window(self.length);
         let mut leaders = self.leaders(window, CANDIDATES_SHOWN);
-        let leaders: Vec<(f64, usize)> = std::iter::from_fn(|| leaders.take()).take(CANDIDATES_SHOWN).collect();
-        let letters = |index: usize| self.mined.letters(index);
-        let finder = Finder::new(leaders.iter().map(|&(_, index)| letters(index)));
-        let (mut search, mut rises) = (finder.search(), [Rate::default(); CANDIDATES_SHOWN]);
-        for (&letter, &step) in history.encoded.letters.iter().zip(history.encoded.moves) {
-            search.read(letter).filter(|_| !step.is_flat()).for_each(|place| rises[place].count(step.is_up()));
-        }
-        let candidate = |(&(merit, index), rises): (&(f64, usize), Rate)| {
+        let EncodedBars { letters, moves } = history.encoded;
+        let candidate = |(merit, index): (f64, usize)| {
             let record = self.mined.records[index];
             let pattern = self.mined.pattern(record);
-            let matched = self.search.matched(window, letters(index));
+            let sighted = sightings(&letters[..moves.len()], pattern.letters.as_bytes());
+            let next_moves: Vec<Direction> = sighted.into_iter().map(|bar| moves[bar as usize]).collect();
             Candidate {
-                live: rises.towards(record.trend),
+                live: rises(&next_moves).towards(record.trend),
                 pattern: pattern.letters.clone(),
                 trend: record.trend,
                 onum: pattern.onum.total(),
                 score: self.scores[index],
                 merit,
-                matched,
+                matched: self.search.matched(window, pattern.letters.as_bytes()),
             }
         };
-        leaders.iter().zip(rises).map(candidate).collect()
+        std::iter::from_fn(|| leaders.take()).take(CANDIDATES_SHOWN).map(candidate).collect()
     }
 }

@@ -15,11 +15,12 @@ const INDICES: u8x16 = u8x16::from_array([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 
 /// Whether looking up sixteen bytes in a table is one instruction. On plain x86-64 it is a loop.
 const CAN_SHUFFLE: bool = cfg!(any(target_feature = "simd128", target_feature = "ssse3", target_feature = "neon"));
 
-/// For each place in these patterns of one length, the [index](letters::index) of their letters.
-pub fn side_by_side<'a>(patterns: impl Iterator<Item = &'a [u8]>, length: usize) -> Vec<Letters> {
-    let mut places = vec![Letters::default(); length];
-    for (lane, pattern) in patterns.enumerate() {
-        for (lanes, &letter) in places.iter_mut().zip(pattern) {
+/// For each group of these patterns of one length and each place in them, the [index](letters::index) of their letters.
+pub fn side_by_side<'a>(patterns: impl ExactSizeIterator<Item = &'a [u8]>, length: usize) -> Vec<Letters> {
+    let mut places = vec![Letters::default(); patterns.len().div_ceil(GROUP) * length];
+    for (number, pattern) in patterns.enumerate() {
+        let (group, lane) = (number / GROUP, number % GROUP);
+        for (lanes, &letter) in places[group * length..].iter_mut().zip(pattern) {
             lanes[lane / LANES].as_mut_array()[lane % LANES] = letters::index(letter) as u8;
         }
     }
@@ -51,13 +52,11 @@ impl Sieve {
         let rows = worths.chunks(window_length);
         // No worth is above 1, so the sum of all that can be paired fits in a byte.
         let scale = (255 / window_length.min(rows.len())) as f64;
-        let filled = rows.flat_map(|row| (0..width).map(|place| row.get(place).copied().unwrap_or(0.0)));
-        Self {
-            worths: filled.map(|worth| u8x16::splat((worth * scale).ceil() as u8)).collect(),
-            scale,
-            window: vec![u8x16::ZERO; width],
-            by_place: Vec::new(),
+        let mut scaled = vec![u8x16::ZERO; rows.len() * width];
+        for (filled, row) in scaled.chunks_mut(width).zip(rows) {
+            filled.iter_mut().zip(row).for_each(|(lanes, worth)| *lanes = u8x16::splat((worth * scale).ceil() as u8));
         }
+        Self { worths: scaled, scale, window: vec![u8x16::ZERO; width], by_place: Vec::new() }
     }
 
     pub fn set_window(&mut self, window: &[u8]) {

@@ -44,22 +44,21 @@ fn penalty(window_length: usize, pattern_length: usize) -> f64 {
 }
 
 /// Returns the similarity, by dynamic programming as for the longest common subsequence. `sums` is left holding the
-/// best pairing of each prefix of the pattern with each prefix of the window.
-fn pair_up(window: &[u8], pattern: &[u8], worths: &[f64], sums: &mut Vec<Vec<f64>>) -> f64 {
-    // Only the first row and column need be 0, and nothing ever writes to them.
+/// best pairing of each prefix of the window, in a row for each prefix of the pattern.
+fn pair_up(window: &[u8], pattern: &[u8], worths: &[f64], sums: &mut Vec<f64>) -> f64 {
     let width = window.len() + 1;
-    if sums.len() <= pattern.len() || sums[0].len() < width {
-        *sums = vec![vec![0.0; width]; pattern.len() + 1];
-    }
-    for (j, (b, worths)) in pattern.iter().zip(worths.chunks(window.len().max(1))).enumerate() {
-        let [above, row] = sums.get_disjoint_mut([j, j + 1]).expect("there is a row for each letter");
-        let mut best = 0.0;
+    sums.clear();
+    sums.resize(width * (pattern.len() + 1), 0.0);
+    let (mut above, mut rest) = sums.split_at_mut(width);
+    for (b, worths) in pattern.iter().zip(worths.chunks(window.len().max(1))) {
+        let (row, mut best) = (rest.split_off_mut(..width).expect("there is a row for each letter"), 0.0);
         for (((a, worth), above), sum) in window.iter().zip(worths).zip(above.windows(2)).zip(&mut row[1..]) {
             best = larger(best, larger(above[1], above[0] + worth * f64::from(a == b)));
             *sum = best;
         }
+        above = row;
     }
-    sums[pattern.len()][window.len()] / penalty(window.len(), pattern.len())
+    above[window.len()] / penalty(window.len(), pattern.len())
 }
 
 /// The largest sum over order-preserving pairings of equal letters, less for a pattern longer than the window.
@@ -94,7 +93,7 @@ pub struct BySimilarity {
     mined: Rc<Mined>,
     /// The highest ceiling first.
     shelves: Vec<Shelf>,
-    sums: Vec<Vec<f64>>,
+    sums: Vec<f64>,
 }
 
 impl BySimilarity {
@@ -111,12 +110,12 @@ impl BySimilarity {
         // Factors are never negative, so their bits are in their order.
         patterns.sort_by_cached_key(|records| (letters(records).len(), Reverse(records[0].1.to_bits())));
         let shelf = |patterns: &[Factors]| {
-            let (length, groups) = (letters(&patterns[0]).len(), patterns.chunks(GROUP));
+            let length = letters(&patterns[0]).len();
             Shelf {
                 length,
                 patterns: patterns.into(),
-                letters: groups.clone().flat_map(|group| side_by_side(group.iter().map(letters), length)).collect(),
-                inverse_factors: groups.map(|group| group[0][0].1.recip()).collect(),
+                letters: side_by_side(patterns.iter().map(letters), length),
+                inverse_factors: patterns.chunks(GROUP).map(|group| group[0][0].1.recip()).collect(),
                 ceiling: patterns[0][0].1 * length.min(window) as f64 / penalty(window, length),
                 worths: Vec::new(),
                 sieve: Sieve::default(),
@@ -168,7 +167,7 @@ impl Search for BySimilarity {
     fn matched(&self, window: &[u8], pattern: &[u8]) -> Vec<usize> {
         let (mut sums, mut matched) = (Vec::new(), Vec::new());
         pair_up(window, pattern, &worths(window.len(), pattern.len()), &mut sums);
-        let sum = |i: usize, j: usize| sums[j][i];
+        let sum = |i: usize, j: usize| sums[j * (window.len() + 1) + i];
         let (mut i, mut j) = (window.len(), pattern.len());
         while i > 0 && j > 0 {
             if sum(i, j) == sum(i, j - 1) {

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-use crate::series::indicators::{ATR_BARS, atr};
+use crate::series::indicators::{ATR_BARS, RUN_UP_BARS, atr};
 use crate::series::{Breaks, Columns};
 use crate::stats::{Rate, quantiles, quantiles_of_sorted};
 use crate::task::yield_now;
@@ -34,11 +34,16 @@ pub struct ScaledMoves<'a> {
 
 impl<'a> ScaledMoves<'a> {
     pub fn new(bars: &'a Columns, breaks: &'a Breaks) -> Self {
+        Self::from_bar(bars, breaks, 0)
+    }
+
+    /// For the bands from this bar on.
+    pub fn from_bar(bars: &'a Columns, breaks: &'a Breaks, first: usize) -> Self {
+        let start = first.saturating_sub(RUN_UP_BARS);
         // A jump that may be a split would swell the ATR for weeks, so that starts anew after it.
-        let mut ends: Vec<usize> =
-            breaks.0.iter().copied().filter(|&bar| bar < bars.len()).chain([bars.len()]).collect();
+        let later = breaks.0.iter().copied().filter(|bar| (start..bars.len()).contains(bar));
+        let (mut ends, mut all): (Vec<usize>, _) = (later.chain([start, bars.len()]).collect(), vec![f64::NAN; start]);
         ends.sort_unstable();
-        let mut all = atr(&bars.slice(0..ends[0]), ATR_BARS);
         ends.windows(2).for_each(|stretch| all.extend(atr(&bars.slice(stretch[0]..stretch[1]), ATR_BARS)));
         Self::in_atr(&bars.close, breaks, all.into())
     }

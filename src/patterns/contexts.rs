@@ -119,7 +119,7 @@ impl Contexts {
             }
         }
         let mut counts: Vec<_> = counts.into_iter().collect();
-        radsort::sort_by_key(&mut counts, |(window, _)| (window.latest, window.earlier));
+        counts.sort_unstable_by_key(|(window, _)| *window);
         Self::of_sorted(counts.into_iter(), length)
     }
 

@@ -5,14 +5,17 @@ use aho_corasick::automaton::{Automaton, StateID};
 use aho_corasick::nfa::contiguous::NFA;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use wide::i8x16;
+use wide::{i8x16, u8x16};
 
+use crate::bits::set_bits;
 use crate::series::{Breaks, Direction, count_true, sixteens};
 use crate::stats::{Rate, benjamini_hochberg, binomial_test};
 use crate::task::yield_now;
 
 /// A pattern needs this many unbroken occurrences (sightings) in the training part to be tested.
 pub const LEAST_TESTED: u32 = 20;
+/// A longer pattern is found by an automaton, which is slow to build but takes no longer for it.
+const LONGEST_COMPARED: usize = 32;
 const BARS_BETWEEN_YIELDS: usize = 1 << 15;
 
 /// Rates of rises in the training part and in the test part.
@@ -131,9 +134,27 @@ pub fn rises(moves: &[Direction]) -> Rate {
 
 /// The last bar of every unbroken sighting of `pattern`.
 pub fn sightings(letters: &[u8], pattern: &[u8]) -> Vec<u32> {
+    if (1..=LONGEST_COMPARED).contains(&pattern.len()) {
+        return short_sightings(letters, pattern);
+    }
     let finder = Finder::new([pattern]);
     let mut search = finder.search();
-    (0..).zip(letters).filter(|(_, letter)| search.read(**letter).len() > 0).map(|(bar, _)| bar).collect()
+    (0..).zip(letters).filter(|(_, letter)| finder.0.is_match(search.step(**letter))).map(|(bar, _)| bar).collect()
+}
+
+/// Compares sixteen places at once.
+fn short_sightings(letters: &[u8], pattern: &[u8]) -> Vec<u32> {
+    let sixteen = |first: usize| {
+        let filled_up = || std::array::from_fn(|place| letters.get(first + place).copied().unwrap_or(0));
+        u8x16::from_array(letters.get(first..).and_then(<[u8]>::first_chunk).copied().unwrap_or_else(filled_up))
+    };
+    let mut bars = Vec::new();
+    for first in (0..letters.len()).step_by(16) {
+        let matches = (first..).zip(pattern).map(|(bar, &letter)| sixteen(bar).simd_eq(u8x16::splat(letter)));
+        let marks = matches.fold(u8x16::MAX, |all, own| all & own).to_bitmask();
+        bars.extend(set_bits(marks).map(|place| (first + place + pattern.len() - 1) as u32));
+    }
+    bars
 }
 
 /// Finds many sequences in one pass.
@@ -145,7 +166,7 @@ impl Finder {
         Self(automaton.expect("the limit on bars is far below the automaton's"))
     }
 
-    pub fn search(&self) -> Search<'_> {
+    fn search(&self) -> Search<'_> {
         Search { finder: self, state: self.0.start_state(Anchored::No).expect("an NFA can start anywhere") }
     }
 
@@ -158,22 +179,32 @@ impl Finder {
 
 /// A search in progress. It steps the automaton itself, since aho-corasick's iterator costs more for each match than
 /// finding the match does.
-pub struct Search<'a> {
+struct Search<'a> {
     finder: &'a Finder,
     state: StateID,
 }
 
 impl Search<'_> {
-    /// The numbers of the sequences that end at the next letter.
-    #[inline]
-    pub fn read(&mut self, letter: u8) -> impl ExactSizeIterator<Item = usize> {
-        let state = self.step(letter);
-        self.finder.ending_in(state)
-    }
-
     #[inline(always)]
     fn step(&mut self, letter: u8) -> StateID {
         self.state = self.finder.0.next_state(Anchored::No, self.state, letter);
         self.state
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn patterns_of_any_length_are_sighted_wherever_the_letters_end_with_them() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for length in 1..=2 * LONGEST_COMPARED {
+            let letters: Vec<u8> = (0..200 + length).map(|_| if random.u8(..40) == 0 { b'e' } else { b'a' }).collect();
+            for pattern in [&letters[..length], &letters[200..]] {
+                let expected = (0..letters.len() as u32).filter(|&bar| letters[..=bar as usize].ends_with(pattern));
+                assert_eq!(sightings(&letters, pattern), expected.collect::<Vec<_>>(), "{length}");
+            }
+        }
     }
 }

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::letters::{self, EncodedBars};
+use super::letters::EncodedBars;
 use super::placement::{Decay, Slack};
 use super::segments::{Segment, segments};
 use super::trie::{Trie, Walk};
@@ -23,6 +23,7 @@ const STEPS_ALLOWED_PER_BAR: u64 = 100;
 /// Each new [`Tally`] counts as this many steps, so that the limit bounds memory as well as time.
 const STEPS_PER_TALLY: u64 = 20;
 /// Room for this many is made at once, since growing a map takes longer than filling it.
+const USUAL_PATTERNS: usize = 200;
 const USUAL_TALLIES_PER_PATTERN: usize = 4;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
@@ -173,7 +174,9 @@ fn key(letters: &[u8], bars: Range<usize>) -> (u64, &[u8]) {
 
 /// The distinct segments in alphabetical order, each with how often it occurs.
 pub fn distinct_segments<'a>(encoded_series: &[EncodedBars<'a>]) -> Vec<(&'a [u8], ByTrend<u32>)> {
-    let (mut places, mut distinct) = (FxHashMap::default(), Vec::<(&[u8], ByTrend<u32>)>::new());
+    let (mut places, mut distinct) =
+        (FxHashMap::default(), Vec::<(&[u8], ByTrend<u32>)>::with_capacity(USUAL_PATTERNS));
+    places.reserve(USUAL_PATTERNS);
     for encoded in encoded_series {
         for Segment { bars, trend } in segments(encoded.moves) {
             let place = *places.entry(key(encoded.letters, bars.clone())).or_insert_with(|| {
@@ -214,8 +217,11 @@ pub async fn mine(encoded_series: &[EncodedBars<'_>]) -> Result<Mined, TooMuchWo
 
     let Tallies { fronts, mut tallies, .. } = tallies;
     tallies.shrink_to_fit();
-    let new_pattern =
-        |&(segment, count)| Pattern { letters: letters::text(segment).into(), count, onum: ByTrend::default() };
+    let new_pattern = |&(segment, count)| Pattern {
+        letters: String::from_utf8_lossy(segment).into(),
+        count,
+        onum: ByTrend::default(),
+    };
     let mut patterns: Vec<Pattern> = distinct.iter().map(new_pattern).collect();
     tallies.iter().for_each(|tally| patterns[tally.pattern as usize].onum.merge(tally.segments));
     let mut segments = ByTrend::default();

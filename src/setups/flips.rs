@@ -3,6 +3,7 @@
 
 use std::sync::LazyLock;
 
+use itertools::izip;
 use wide::f32x8;
 
 use crate::stats::{SIGNIFICANCE, normal_quantile};
@@ -35,23 +36,29 @@ impl Default for Maxima {
     }
 }
 
+/// The sum of eight blocks under each of the 256 ways to sign them, so that a round needs one addition for them.
+fn sign_every_way(members: &[&[f32]], first: usize, signed: &mut [f32x8; 256]) {
+    signed[0] = f32x8::ZERO;
+    for bit in 0..8 {
+        let sum = |lane: usize| members.get(lane).and_then(|sums| sums.get(first + bit)).copied().unwrap_or(0.0);
+        let (block, (minus, plus)) = (f32x8::from_array(std::array::from_fn(sum)), signed.split_at_mut(1 << bit));
+        minus.iter_mut().zip(plus).for_each(|(minus, plus)| (*minus, *plus) = (*minus - block, *minus + block));
+    }
+}
+
 impl Maxima {
     /// Takes in up to [`LANES`] members, each given as its blocks' scaled sums.
     pub fn add(&mut self, members: &[&[f32]], tails: Tails) {
         let blocks = members.iter().map(|sums| sums.len()).max().unwrap_or(0);
-        let (mut totals, mut signed) = (vec![f32x8::ZERO; ROUNDS], vec![f32x8::ZERO; 256]);
-        for (first, signs) in (0..blocks).step_by(8).zip(SIGNS.iter()) {
-            // The sum of eight blocks under each of the 256 ways to sign them, so that a round needs one addition.
-            signed[0] = f32x8::ZERO;
-            for bit in 0..8 {
-                let sum =
-                    |lane: usize| members.get(lane).and_then(|sums| sums.get(first + bit)).copied().unwrap_or(0.0);
-                let (block, (minus, plus)) =
-                    (f32x8::from_array(std::array::from_fn(sum)), signed.split_at_mut(1 << bit));
-                minus.iter_mut().zip(plus).for_each(|(minus, plus)| (*minus, *plus) = (*minus - block, *minus + block));
+        let (mut totals, mut signed) = (vec![f32x8::ZERO; ROUNDS], Box::new([[f32x8::ZERO; 256]; 2]));
+        for (first, signs) in (0..blocks).step_by(16).zip(SIGNS.as_chunks().0) {
+            let [early_signs, late_signs]: &[_; 2] = signs;
+            let [early, late] = &mut *signed;
+            sign_every_way(members, first, early);
+            sign_every_way(members, first + 8, late);
+            for (total, &early_signs, &late_signs) in izip!(&mut totals, early_signs, late_signs) {
+                *total = *total + early[usize::from(early_signs)] + late[usize::from(late_signs)];
             }
-            let signed = &signed[..256];
-            totals.iter_mut().zip(signs).for_each(|(total, &signs)| *total += signed[usize::from(signs)]);
         }
         for (largest, total) in self.0.iter_mut().zip(totals) {
             let own = if tails == Tails::Both { total.abs() } else { total }.to_array();
@@ -74,7 +81,12 @@ impl Maxima {
 
     /// The share of the rounds, counting the real one, whose largest is at least `t`.
     pub fn p_value(&self, t: f64) -> f64 {
-        (1 + self.0.iter().filter(|&&largest| largest >= t as f32).count()) as f64 / (ROUNDS + 1) as f64
+        let (eights, rest) = self.0.as_chunks();
+        let reached =
+            |&eight: &[f32; 8]| f32x8::from_array(eight).simd_ge(f32x8::splat(t as f32)).to_bitmask().count_ones();
+        let count =
+            eights.iter().map(reached).sum::<u32>() as usize + rest.iter().filter(|&&own| own >= t as f32).count();
+        (1 + count) as f64 / (ROUNDS + 1) as f64
     }
 
     /// The t that a member must exceed to pass.
