@@ -64,7 +64,9 @@ impl State {
     /// Whether the user is waiting for the first results, which nothing else should slow down.
     pub(super) fn is_hurried(&self) -> bool {
         let is_ranking = self.jobs.is_running::<Table>() || self.jobs.is_running::<Scans>();
-        self.is_loading() || self.awaits_newest_chart() || is_ranking
+        let is_painting_table =
+            self.jobs.output::<Table>().is_some() && !self.screen.is_absent && self.awaits(Mark::PatternsRanked);
+        self.is_loading() || self.awaits_newest_chart() || is_ranking || is_painting_table
     }
 
     pub(super) fn awaits_newest_chart(&self) -> bool {

@@ -93,6 +93,7 @@ macro_rules! register_jobs {
         $(pub use $module::$job;)*
 
         pub(super) static TYPES: &[super::registry::JobType] = &[$(super::registry::JobType::of::<$job>(),)*];
+        pub(super) static SLOTS: &[usize] = &[$(<$job as super::job::Job>::SLOTS,)*];
         pub(super) static RUNNERS: &[super::registry::Runner] = &[$(super::registry::runner::<$job>,)*];
     };
 }

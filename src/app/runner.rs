@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::task::{Poll, Waker};
 
 use super::context::{Context, OpenFiles, WorkerData};
-use super::jobs::RUNNERS;
+use super::jobs::{RUNNERS, SLOTS};
 use super::transport::{LocalFuture, Message, Reply, Request, SlotId};
 
 struct Running {
@@ -43,6 +43,11 @@ impl Runner {
 
     pub fn is_idle(&self) -> bool {
         self.jobs.is_empty()
+    }
+
+    /// Whether it was started for its one job, so that no other can come.
+    pub fn is_dedicated(&self) -> bool {
+        self.jobs.keys().any(|slot| SLOTS[slot.job] > 1)
     }
 
     /// Runs until the job next yields. Returns its replies if it has finished.

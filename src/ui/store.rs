@@ -5,14 +5,17 @@ use std::rc::{Rc, Weak};
 
 use gloo::timers::callback::Timeout;
 use gloo::utils::{document, window};
+use js_sys::Date;
 use yew::{Callback, MouseEvent};
 
 use super::platform::{Arrival, Browser};
 use super::{browser, theme};
 use crate::app::library::StorageStatus;
-use crate::app::{Event, Redraw, Screen, State};
+use crate::app::{Event, Phase, Redraw, Screen, State};
 
 const PROGRESS_PAUSE_MS: u32 = 300;
+/// While the page is working, the views are drawn in a task of their own after a change that took longer than this.
+const LONG_CHANGE_MS: f64 = 20.0;
 
 struct Inner {
     state: RefCell<State>,
@@ -105,9 +108,12 @@ impl Store {
 
     fn change(&self, change: impl FnOnce(&mut State) -> Redraw) {
         let Some(draw) = &self.0.redraw else { return };
-        let redraw = change(&mut self.0.state.borrow_mut());
+        let (started, redraw) = (Date::now(), change(&mut self.0.state.borrow_mut()));
         if redraw == Redraw::Soon {
-            return self.draw_soon(draw.clone());
+            if !self.0.is_redraw_due.replace(true) {
+                self.draw_after(PROGRESS_PAUSE_MS, draw.clone());
+            }
+            return;
         }
         let state = self.state();
         browser::set_on_body("data-state", state.phase().name());
@@ -119,20 +125,21 @@ impl Store {
                 StorageStatus::Failed(_) => "failed",
             },
         );
+        let can_wait = Date::now() - started > LONG_CHANGE_MS && state.phase() == Phase::Working;
         drop(state);
-        if redraw == Redraw::Now {
-            draw.emit(());
+        match redraw {
+            Redraw::Now if can_wait => self.draw_after(0, draw.clone()),
+            Redraw::Now => draw.emit(()),
+            _ => {}
         }
     }
 
-    fn draw_soon(&self, draw: Callback<()>) {
-        if !self.0.is_redraw_due.replace(true) {
-            let store = self.clone();
-            Timeout::new(PROGRESS_PAUSE_MS, move || {
-                store.0.is_redraw_due.set(false);
-                draw.emit(());
-            })
-            .forget();
-        }
+    fn draw_after(&self, milliseconds: u32, draw: Callback<()>) {
+        let store = self.clone();
+        Timeout::new(milliseconds, move || {
+            store.0.is_redraw_due.set(false);
+            draw.emit(());
+        })
+        .forget();
     }
 }

@@ -13,6 +13,8 @@ use crate::app::runner::Runner;
 use crate::app::transport::{Message, Reply, WorkerFault};
 
 const SLICE_MS: f64 = 8.0;
+/// A worker with one job reads no messages, but a browser ends a worker only between two slices.
+const DEDICATED_SLICE_MS: f64 = 60.0;
 const PROGRESS_EVERY_MS: f64 = 120.0;
 
 struct Server {
@@ -73,10 +75,11 @@ impl Server {
     fn work(&self) {
         self.is_scheduled.set(false);
         let (mut runner, started) = (self.runner.borrow_mut(), js_sys::Date::now());
+        let slice = if runner.is_dedicated() { DEDICATED_SLICE_MS } else { SLICE_MS };
         while !runner.is_idle() {
             let finished = runner.step();
             let now = js_sys::Date::now();
-            let is_over = finished.is_some() || (now - started).abs() >= SLICE_MS;
+            let is_over = finished.is_some() || (now - started).abs() >= slice;
             let is_report_due = now - self.reported_at.get() >= PROGRESS_EVERY_MS;
             if let Some(replies) = finished.or_else(|| is_report_due.then(|| runner.progress())) {
                 self.reported_at.set(now);

@@ -4,6 +4,9 @@ use super::prelude::*;
 use crate::app::reading::{FileToRead, ReadFile, read_file};
 use crate::import::{Allowance, ImportOptions, Question};
 
+/// The page takes these in while the worker reads on.
+const FILES_AT_ONCE: usize = 50;
+
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Import {
     pub files: Vec<FileToRead>,
@@ -27,11 +30,21 @@ impl Job for Import {
         for (place, (file, bytes)) in self.files.iter().zip(context.open_files(&blobs)?).enumerate() {
             let progress = context.progress.part(place, self.files.len());
             match read_file(file, bytes, &self.options, &mut allowance, &progress).await {
-                Ok(read) => files.push(read),
+                Ok(read) => files.push(read.hand_over(context)),
                 Err(question) => return Ok(Err(question)),
             }
+            if files.len() == FILES_AT_ONCE {
+                context.send_part::<Self>(Ok(std::mem::take(&mut files)));
+            }
         }
-        Ok(Ok(files.into_iter().map(|file| file.hand_over(context)).collect()))
+        Ok(Ok(files))
+    }
+
+    fn append(parts: &mut Outcome, next: Outcome) {
+        match (parts, next) {
+            (Ok(files), Ok(more)) => files.extend(more),
+            (parts, question) => *parts = question,
+        }
     }
 
     fn finished(self, result: Result<Outcome, JobError>, state: &mut State) -> Option<Result<Outcome, JobError>> {
