@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Analysis;
 use super::params::CallParams;
-use super::rounds::{Member, Replay};
+use super::rounds::{BARS_BETWEEN_YIELDS, Member, Replay};
 use crate::evaluate::leaderboard::ForecasterRun;
-use crate::evaluate::walk::{Explained, Run, Tested};
+use crate::evaluate::walk::{Explained, Extent, Next, Run, Tested};
 use crate::experts::analysts::Analysts;
 use crate::experts::panel::VOTING_RULES;
 use crate::experts::stars::Yardstick;
@@ -95,9 +95,23 @@ pub(super) type WeighingAndVotes = Rc<(Weighing, Vec<ForecasterRun>)>;
 impl Analysis {
     /// The experts' records and weights, and their combined votes as runs for the leaderboard.
     pub async fn experts(&self, params: &CallParams, progress: &Progress) -> WeighingAndVotes {
-        let inputs = self.articles_and_ratings();
+        self.weighing_and_votes(params, Extent::NextCall, progress).await
+    }
+
+    /// For the test part alone, what stands at the last close may be missing.
+    pub(super) async fn weighing_and_votes(
+        &self,
+        params: &CallParams,
+        extent: Extent,
+        progress: &Progress,
+    ) -> WeighingAndVotes {
+        let revision = self.articles_and_ratings().revision;
+        if let Some(whole) = self.weighed.get(&(*params, revision, Extent::NextCall)) {
+            return whole;
+        }
         let make = async {
-            let (placed, members) = (self.placed(params.rating_horizon).await, self.members(params, progress).await);
+            let (placed, members) =
+                (self.placed(params.rating_horizon).await, self.members(params, extent, progress).await);
             let has_analysts = placed.analysts.count() > 0;
             let (weighing, votes) =
                 self.weigh(&placed.analysts, if has_analysts { &[] } else { &members }, params).await;
@@ -106,10 +120,13 @@ impl Analysis {
                 let [weighted, ..] = self.weigh(&placed.analysts, &members, params).await.1;
                 votes.push((HYBRID, weighted));
             }
-            let run = |(description, tested)| ForecasterRun { description, outcome: Ok(Rc::new(tested)) };
+            let run = |(description, Tested { run, next })| {
+                let next = next.filter(|_| extent == Extent::NextCall);
+                ForecasterRun { description, outcome: Ok(Rc::new(Tested { run, next })) }
+            };
             Rc::new((weighing, votes.into_iter().map(run).collect()))
         };
-        self.weighed.get_or((*params, inputs.revision), make).await
+        self.weighed.get_or((*params, revision, extent), make).await
     }
 
     /// The reasons for a vote's call at a close of the test part. None if the forecaster is no vote.
@@ -117,7 +134,7 @@ impl Analysis {
         let (_, rule) =
             VOTES.iter().chain([&HYBRID]).zip(VOTING_RULES.into_iter().cycle()).find(|vote| vote.0.id == id)?;
         let placed = self.placed(params.rating_horizon).await;
-        let mut members = self.members(params, &Progress::default()).await;
+        let mut members = self.members(params, Extent::NextCall, &Progress::default()).await;
         members.retain(|_| placed.analysts.count() == 0 || id == HYBRID.id);
         let mut replay = Replay::new(self, &placed.analysts, &members, params);
         let letters = self.letters.get((bar + 1).saturating_sub(params.window as usize)..=bar)?;
@@ -138,6 +155,8 @@ impl Analysis {
             }
             if (bars.end - 1 - bar).is_multiple_of(stride) {
                 timeline.push((bar as u32, replay.panel.exponents.clone()));
+            }
+            if bar.is_multiple_of(BARS_BETWEEN_YIELDS) {
                 yield_now().await;
             }
         }
@@ -145,8 +164,9 @@ impl Analysis {
             timeline.iter().take_while(|(_, exponents)| exponents.iter().all(|&exponent| exponent == 0)).count();
         timeline.drain(..if unmoved < timeline.len() { unmoved.saturating_sub(1) } else { 0 });
         let votes = votes.map(|(rule, directions)| {
-            let next_call = Call::plain(replay.panel.call(rule, &replay.opinions));
-            Tested::plain(Run { directions, ..Run::default() }, next_call, replay.reason(rule))
+            let call = Call::plain(replay.panel.call(rule, &replay.opinions));
+            let next = Next { call, reason: replay.reason(rule), candidates: Vec::new(), model_summary: None };
+            Tested { run: Run { directions, ..Run::default() }, next: Some(next) }
         });
 
         let (inputs, name) = (self.articles_and_ratings(), &self.source.about.name);

@@ -4,13 +4,15 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
 
+use itertools::izip;
+
 use super::params::{CallParams, ForecastParams};
 use super::{Analysis, HistorySource, Memo};
+use crate::evaluate::backtest::BacktestParams;
 use crate::evaluate::leaderboard::{ForecasterRun, Leaderboard, leaderboard};
-use crate::evaluate::walk::{Explained, RunResult, explain, folds};
+use crate::evaluate::walk::{Explained, Extent, RunResult, explain, folds};
 use crate::evaluate::walker::Walker;
 use crate::forecast::{Configured, FORECASTERS, ForecasterId, Model, Needs};
-use crate::settings::Trading;
 use crate::task::Progress;
 
 /// All that a forecaster's run on these bars depends on.
@@ -23,6 +25,8 @@ pub(super) struct RunKey {
     revision: Option<u32>,
 }
 
+/// A forecaster, after its result if it has one yet.
+type Slot = (Option<RunResult>, Configured);
 pub(super) type RunMemo = Memo<RunKey, RunResult>;
 /// The key is the run and the number of bars that the model was fitted on.
 pub(super) type ModelMemo = Memo<(RunKey, usize), Option<Rc<RefCell<Box<dyn Model>>>>>;
@@ -51,48 +55,67 @@ impl Analysis {
     }
 
     /// In the order of [`FORECASTERS`]. The news forecasters are left out if there is no news, and the slow ones unless
-    /// `with_slow` is set and they have a run.
-    pub(super) async fn runs(&self, params: &CallParams, with_slow: bool, progress: &Progress) -> Vec<ForecasterRun> {
+    /// they have a run.
+    pub(super) async fn runs(&self, params: &CallParams, extent: Extent, progress: &Progress) -> Vec<ForecasterRun> {
         let has_news = !self.placed(params.rating_horizon).await.news.on_bars().is_empty();
         let forecasters =
             configured(params).filter(|forecaster| has_news || !matches!(forecaster.needs, Needs::News { .. }));
-        self.runs_of(forecasters.collect(), params, with_slow, progress).await
+        self.runs_of(forecasters.collect(), params, extent, progress).await
     }
 
     pub(super) async fn runs_of(
         &self,
         forecasters: Vec<Configured>,
         params: &CallParams,
-        with_slow: bool,
+        extent: Extent,
         progress: &Progress,
     ) -> Vec<ForecasterRun> {
+        // Only the last fit sees the last bar, and so finds that it must refuse.
+        let extent = if self.series.low.last() > Some(&0.0) { extent } else { Extent::NextCall };
         let cached = |forecaster: &Configured| {
             if is_slow(forecaster) {
-                self.slow_result(forecaster.description.id, &params.into()).filter(|_| with_slow)
+                self.slow_result(forecaster.description.id, &params.into())
             } else {
                 self.runs.get(&self.run_key(forecaster, params))
             }
         };
-        let mut slots: Vec<(Option<RunResult>, Configured)> =
+        let mut slots: Vec<Slot> =
             forecasters.into_iter().map(|forecaster| (cached(&forecaster), forecaster)).collect();
+        let mut quick: Vec<_> = slots.iter_mut().filter(|(_, forecaster)| !is_slow(forecaster)).collect();
+        let missing = quick.extract_if(.., |(result, _)| result.is_none()).collect();
+        self.fill(missing, &self.folds(params.train, params.folds), extent, params, progress).await;
+        if extent == Extent::NextCall {
+            quick.retain(|(result, _)| matches!(result, Some(Ok(tested)) if tested.next.is_none()));
+            self.fill(quick, &[], extent, params, progress).await;
+        }
+        let run =
+            |(result, forecaster): Slot| Some(ForecasterRun { description: forecaster.description, outcome: result? });
+        slots.into_iter().filter_map(run).collect()
+    }
 
-        let missing: Vec<_> =
-            slots.iter_mut().filter(|(result, forecaster)| result.is_none() && !is_slow(forecaster)).collect();
+    /// Walks each on from the calls that it has, and keeps the results.
+    async fn fill(
+        &self,
+        slots: Vec<&mut Slot>,
+        folds: &[Range<usize>],
+        extent: Extent,
+        params: &CallParams,
+        progress: &Progress,
+    ) {
+        if slots.is_empty() {
+            return;
+        }
         // The keys are taken first, since the articles may be replaced while the test yields.
         let (forecasters, keys): (Vec<Configured>, Vec<RunKey>) =
-            missing.iter().map(|(_, forecaster)| (forecaster.clone(), self.run_key(forecaster, params))).unzip();
-        let (sources, folds) = (self.sources(&forecasters, params.train).await, self.folds(params.train, params.folds));
-        let results = self.walker(&forecasters, &sources).walk(&folds, true, progress).await;
-        for (((slot, _), key), result) in missing.into_iter().zip(keys).zip(results) {
+            slots.iter().map(|(_, forecaster)| (forecaster.clone(), self.run_key(forecaster, params))).unzip();
+        let so_far =
+            |(result, _): &&mut Slot| result.clone().and_then(Result::ok).map_or_default(|tested| tested.run.clone());
+        let (runs, sources) = (slots.iter().map(so_far).collect(), self.sources(&forecasters, params.train).await);
+        let results = self.walker(&forecasters, &sources).walk_on(runs, folds, extent, progress).await;
+        for ((slot, _), key, result) in izip!(slots, keys, results) {
             self.runs.put(key, result.clone());
             *slot = Some(result);
         }
-        slots
-            .into_iter()
-            .filter_map(|(result, forecaster)| {
-                Some(ForecasterRun { description: forecaster.description, outcome: result? })
-            })
-            .collect()
     }
 
     pub(super) async fn sources(&self, forecasters: &[Configured], train: f64) -> Vec<HistorySource<'_>> {
@@ -112,44 +135,27 @@ impl Analysis {
 
     /// Everything on the leaderboard: the forecasters, then the experts' votes.
     pub async fn forecaster_runs(&self, params: &CallParams, progress: &Progress) -> Vec<ForecasterRun> {
-        self.runs_and_votes(params, true, progress).await
+        self.runs_and_votes(params, Extent::NextCall, progress).await
     }
 
     pub(super) async fn runs_and_votes(
         &self,
         params: &CallParams,
-        with_slow: bool,
+        extent: Extent,
         progress: &Progress,
     ) -> Vec<ForecasterRun> {
-        let mut runs = self.runs(params, with_slow, progress).await;
-        runs.extend(self.experts(params, progress).await.1.iter().cloned());
+        let mut runs = self.runs(params, extent, progress).await;
+        runs.extend(self.weighing_and_votes(params, extent, progress).await.1.iter().cloned());
         runs
     }
 
     pub async fn forecasts(&self, params: &ForecastParams, progress: &Progress) -> Leaderboard {
-        self.leaderboard(&params.calls, params.cost, Some(params.trading), progress).await
-    }
-
-    pub(super) async fn leaderboard(
-        &self,
-        params: &CallParams,
-        cost: f64,
-        trading: Option<Trading>,
-        progress: &Progress,
-    ) -> Leaderboard {
-        let runs = self.forecaster_runs(params, progress).await;
+        let (calls, runs) = (&params.calls, self.forecaster_runs(&params.calls, progress).await);
         // Predictions of the EMA are scored against the real one.
-        let source = self.history_source(Needs::Ema(params.into()), params.train).await;
-        leaderboard(
-            &runs,
-            &self.series,
-            &source.history(),
-            &self.folds(params.train, params.folds),
-            params,
-            cost,
-            trading,
-        )
-        .await
+        let source = self.history_source(Needs::Ema(calls.into()), calls.train).await;
+        let (folds, backtests) =
+            (self.folds(calls.train, calls.folds), BacktestParams { cost: params.cost, trading: params.trading });
+        leaderboard(&runs, &self.series, &source.history(), &folds, calls, backtests).await
     }
 
     /// The reasons for the call at a bar's close, which in the training part is made with hindsight.

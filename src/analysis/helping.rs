@@ -10,7 +10,7 @@ use super::forecasts::configured;
 use super::made_runs::{MadeRun, MadeRuns};
 use super::params::CallParams;
 use super::{Analysis, Memo};
-use crate::evaluate::walk::folds;
+use crate::evaluate::walk::{Extent, folds};
 use crate::evaluate::walker::Walker;
 use crate::forecast::features::Indicators;
 use crate::forecast::{Configured, ForecasterId, History, Needs};
@@ -93,7 +93,7 @@ impl Extract {
             let has_ribbon = ForecasterId::RIVALS.contains(&forecaster.description.id);
             hindsights.push(if has_ribbon { Some(Rc::new(walker.hindsight(place, train_bars).await)) } else { None });
         }
-        let runs = walker.walk(&folds(count, train_bars, params.folds), true, progress).await;
+        let runs = walker.walk(&folds(count, train_bars, params.folds), Extent::NextCall, progress).await;
         let made = |(forecaster, result, hindsight): (&Configured, _, _)| MadeRun {
             id: forecaster.description.id,
             result,
@@ -122,6 +122,6 @@ impl Analysis {
             !Share::of(forecaster).is_some_and(|share| helped.contains(&share))
                 && !matches!(forecaster.needs, Needs::News { .. })
         };
-        self.runs_of(configured(params).filter(is_own).collect(), params, false, progress).await;
+        self.runs_of(configured(params).filter(is_own).collect(), params, Extent::NextCall, progress).await;
     }
 }

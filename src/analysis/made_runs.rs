@@ -42,7 +42,10 @@ impl Analysis {
             let Some(run) = runs.extract_if(.., |run| run.id == forecaster.description.id).next() else { continue };
             let key = self.run_key(&forecaster, &params);
             run.hindsight.into_iter().for_each(|calls| self.hindsight.put(key.clone(), calls));
-            self.runs.put(key, run.result);
+            // One that was made here may reach further.
+            if self.runs.get(&key).is_none() {
+                self.runs.put(key, run.result);
+            }
         }
     }
 }

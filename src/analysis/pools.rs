@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Analysis;
 use super::params::CallParams;
+use crate::evaluate::leaderboard::ForecasterRun;
 use crate::evaluate::survival::{OpenReturns, turnover};
+use crate::evaluate::walk::Extent;
 use crate::forecast::{BASELINE, ForecasterId};
 use crate::series::time::DAY;
 use crate::stats::Rate;
@@ -62,9 +64,9 @@ impl Pools {
 impl Analysis {
     /// Adds the quick forecasters' calls to the pools.
     pub async fn pool(&self, pools: &mut Pools, params: &CallParams, progress: &Progress) {
-        let (runs, bars) = (self.runs_and_votes(params, false, progress).await, self.tested_bars(params));
-        let ran =
-            || runs.iter().filter_map(|run| Some((run.description, &run.outcome.as_ref().ok()?.run.directions[..])));
+        let (runs, bars) = (self.runs_and_votes(params, Extent::TestPart, progress).await, self.tested_bars(params));
+        let quick = || runs.iter().filter_map(ForecasterRun::tested_if_quick);
+        let ran = || quick().map(|(description, tested)| (description, &tested.run.directions[..]));
         let majority = ran().find(|(description, _)| description.id == BASELINE).map_or(&[][..], |run| run.1);
         let opens = OpenReturns::new(&self.series, &self.breaks, bars.start);
         for (description, calls) in ran() {

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::forecasts::{RunKey, configured};
 use super::params::CallParams;
 use super::{Analysis, MOST_BARS_OF_KEPT_FOLDS, Memo};
+use crate::evaluate::walk::Extent;
 use crate::forecast::{Configured, ForecasterId, Needs};
 use crate::series::Direction;
 use crate::task::Progress;
@@ -19,7 +20,7 @@ impl Analysis {
         // A long series' folds are not kept, so the others would have to mine them all again.
         let are_all_run = self.series.len() > MOST_BARS_OF_KEPT_FOLDS;
         let is_run = |other: &Configured| is_rival(other) || (are_all_run && other.needs == Needs::Patterns);
-        let runs = self.runs_of(configured(params).filter(is_run).collect(), params, false, progress).await;
+        let runs = self.runs_of(configured(params).filter(is_run).collect(), params, Extent::NextCall, progress).await;
 
         let mut ribbons = [Vec::new(), Vec::new()];
         for (ribbon, forecaster) in ribbons.iter_mut().zip(configured(params).filter(is_rival)) {
@@ -27,8 +28,7 @@ impl Analysis {
             ribbon.resize(self.tested_bars(params).start, Direction::Flat);
             let run = runs.iter().find(|run| run.description.id == forecaster.description.id);
             if let Some(Ok(tested)) = run.map(|run| &run.outcome) {
-                ribbon.extend(&tested.run.directions);
-                ribbon.push(tested.next_call.direction);
+                ribbon.extend(tested.calls());
             }
             ribbon.resize(self.series.len(), Direction::Flat);
         }

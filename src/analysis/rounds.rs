@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::Analysis;
 use super::params::CallParams;
 use super::preferences::SavedWeights;
+use crate::evaluate::leaderboard::ForecasterRun;
+use crate::evaluate::walk::Extent;
 use crate::experts::analysts::Analysts;
 use crate::experts::panel::{Opinion, Panel, VotingRule};
 use crate::series::Direction;
@@ -15,9 +17,9 @@ use crate::task::{Progress, yield_now};
 use crate::words::{counted, percent};
 
 const VOICES_SHOWN: usize = 40;
-const BARS_BETWEEN_YIELDS: usize = 4096;
+pub(super) const BARS_BETWEEN_YIELDS: usize = 1024;
 
-/// A forecaster's name and calls, from the first test bar to the last bar.
+/// A forecaster's name and calls, from the first test bar on.
 pub(super) type Member = (&'static str, Vec<Direction>);
 
 /// A panel of firms and then forecasters, at one close after another.
@@ -61,7 +63,7 @@ impl<'a> Replay<'a> {
 
     fn standing(&self, bar: usize) -> impl Iterator<Item = Opinion> + use<'a> {
         let (members, place) = (self.members.iter(), bar.checked_sub(self.first_tested));
-        let calls = members.filter_map(move |(_, calls)| Some(calls[place?]));
+        let calls = members.filter_map(move |(_, calls)| calls.get(place?).copied());
         self.analysts.standing(bar).chain((self.analysts.names.len()..).zip(calls))
     }
 
@@ -142,17 +144,18 @@ pub struct Round {
 
 impl Analysis {
     /// The quick forecasters that ran.
-    pub(super) async fn members(&self, params: &CallParams, progress: &Progress) -> Vec<Member> {
-        let runs = self.runs(params, false, progress).await;
-        let ran = runs.iter().filter_map(|run| Some((run.description.name, run.outcome.as_ref().ok()?)));
-        ran.map(|(name, tested)| (name, [&tested.run.directions[..], &[tested.next_call.direction]].concat())).collect()
+    pub(super) async fn members(&self, params: &CallParams, extent: Extent, progress: &Progress) -> Vec<Member> {
+        let runs = self.runs(params, extent, progress).await;
+        let quick = runs.iter().filter_map(ForecasterRun::tested_if_quick);
+        quick.map(|(description, tested)| (description.name, tested.calls().collect())).collect()
     }
 
     /// The round at this bar, or the nearest that there is.
     pub async fn round(&self, bar: usize, params: &CallParams) -> Round {
         let (placed, last) = (self.placed(params.rating_horizon).await, self.series.len() - 1);
         let has_firms = placed.analysts.count() > 0;
-        let members = if has_firms { Vec::new() } else { self.members(params, &Progress::default()).await };
+        let members =
+            if has_firms { Vec::new() } else { self.members(params, Extent::NextCall, &Progress::default()).await };
         let mut replay = Replay::new(self, &placed.analysts, &members, params);
         let bar = bar.clamp(replay.first_bar(), last);
         replay.advance_to(bar).await;

@@ -6,8 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::Analysis;
 use super::detail::Selection;
-use super::params::{ScanParams, TradedParams};
+use super::params::{CallParams, ScanParams, TradedParams};
+use crate::evaluate::leaderboard::ForecasterRun;
 use crate::evaluate::survival::Survival;
+use crate::evaluate::verdict::{Judged, judge};
+use crate::evaluate::walk::Extent;
 use crate::forecast::ForecasterId;
 use crate::patterns::letters;
 use crate::patterns::live::Live;
@@ -91,8 +94,7 @@ impl Analysis {
 
     pub async fn scan(&self, now: Now, params: &ScanParams, progress: &Progress) -> Scan {
         let TradedParams { train, horizon, cost, .. } = params.traded;
-        let (last, spacing, (finished, is_stale)) =
-            (self.series.len() - 1, self.series.spacing(), self.last_finished(now));
+        let (spacing, (finished, is_stale)) = (self.series.spacing(), self.last_finished(now));
         let letters = &self.letters[..=finished];
 
         let mut formed = Vec::new();
@@ -125,28 +127,6 @@ impl Analysis {
             .pop()
             .map(|traded| traded.judgement.verdict);
 
-        let (board, forecaster_runs) = (
-            self.leaderboard(&params.calls, cost, None, progress).await,
-            self.forecaster_runs(&params.calls, progress).await,
-        );
-        let judged = board.standings.iter().filter_map(|standing| Some((standing, standing.p_value?)));
-        let best =
-            judged.min_by(|a, b| a.1.total_cmp(&b.1).then((b.0.hits + a.0.misses).cmp(&(a.0.hits + b.0.misses))));
-        let favourite =
-            best.map(|(standing, _)| standing).or_else(|| board.standing(ForecasterId::Live)).map(|standing| {
-                let run = forecaster_runs
-                    .iter()
-                    .find(|forecaster_run| forecaster_run.description.id == standing.id)
-                    .and_then(|forecaster_run| forecaster_run.outcome.as_ref().ok());
-                let earlier = run.filter(|_| finished < last).and_then(|tested| tested.run.directions.last().copied());
-                Favourite {
-                    name: standing.name.clone(),
-                    call: earlier.unwrap_or(standing.next.call.direction),
-                    accuracy: standing.accuracy(),
-                    p_value: standing.p_value,
-                    survival: standing.survival,
-                }
-            });
         Scan {
             bar: finished,
             time: self.series.time[finished],
@@ -155,8 +135,27 @@ impl Analysis {
             latest: letters::text(&letters[letters.len().saturating_sub(LATEST_CANDLES)..]),
             formed,
             traded,
-            favourite,
+            favourite: self.favourite(finished, &params.calls, cost, progress).await,
         }
+    }
+
+    /// With its call at this close. No other forecaster is fitted on all bars for it.
+    async fn favourite(&self, bar: usize, params: &CallParams, cost: f64, progress: &Progress) -> Option<Favourite> {
+        let (runs, tested) = (self.runs_and_votes(params, Extent::TestPart, progress).await, self.tested_bars(params));
+        let ran: Vec<_> = runs.iter().filter_map(ForecasterRun::tested_if_quick).collect();
+        let calls: Vec<_> = ran.iter().map(|(description, own)| (description.id, &own.run.directions[..])).collect();
+        let judged = judge(&calls, &self.moves[tested.clone()], &self.series, &self.breaks, cost).await;
+        let net_misses = |Rate { hits, seen }| i64::from(seen) - 2 * i64::from(hits);
+        let ranks =
+            judged.iter().zip(0..).filter_map(|(own, place)| Some((own.p_value?, net_misses(own.accuracy), place)));
+        let best = ranks.min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1))).map(|(.., place)| place);
+        let place = best.or_else(|| calls.iter().position(|(id, _)| *id == ForecasterId::Live))?;
+        let ((description, own), Judged { accuracy, p_value, survival }) = (ran[place], judged[place]);
+        let call = match own.calls().nth(bar.saturating_sub(tested.start)) {
+            Some(call) => call,
+            None => self.explain_call(description.id, tested.end, params).await?.call.direction,
+        };
+        Some(Favourite { name: description.name.into(), call, accuracy, p_value, survival })
     }
 }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Analysis;
 use super::params::SvmParams;
-use crate::evaluate::walk::{Run, RunResult, Tested};
+use crate::evaluate::walk::{Extent, Run, RunResult, Tested};
 use crate::forecast::{Configured, ForecasterId, SLOW_FORECASTERS};
 use crate::task::Progress;
 
@@ -24,7 +24,8 @@ impl Analysis {
         let (sources, folds) = (self.sources(&forecasters, params.train).await, self.folds(params.train, params.folds));
         let start = |share: usize| ((folds.len() + 1) * share / shares).min(folds.len());
         let own = &folds[start(share)..start(share + 1)];
-        let results = self.walker(&forecasters, &sources).walk(own, share + 1 == shares, progress).await;
+        let extent = if share + 1 == shares { Extent::NextCall } else { Extent::TestPart };
+        let results = self.walker(&forecasters, &sources).walk(own, extent, progress).await;
         let ids = forecasters.iter().map(|forecaster| forecaster.description.id);
         SlowRuns { params: *params, results: ids.zip(results).collect() }
     }

@@ -1,6 +1,5 @@
 //! Every forecaster's scores side by side, and the verdict.
 
-use std::cell::LazyCell;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
@@ -8,15 +7,14 @@ use serde::{Deserialize, Serialize};
 use super::backtest::{Backtest, BacktestParams, backtest};
 use super::regression::{Regression, regression};
 use super::scores::{Confusion, Duel, accuracy};
-use super::survival::{OpenReturns, Survival};
-use super::verdict::{LEAST_MOVES, against_baselines, bars_needed};
-use super::walk::{Explained, ProbabilityBin, RunResult, Tested};
+use super::survival::Survival;
+use super::verdict::{Judged, LEAST_MOVES, bars_needed, judge};
+use super::walk::{Explained, Next, ProbabilityBin, RunResult, Tested};
 use crate::forecast::{BASELINE, CallParams, Description, ForecasterId, History, MatchingRule, ModelSummary};
 use crate::patterns::letters;
 use crate::patterns::live::rises;
 use crate::series::{Direction, Series};
-use crate::settings::Trading;
-use crate::stats::{Rate, SIGNIFICANCE, detectable_edge, deviation, holm, ratio};
+use crate::stats::{Rate, detectable_edge, deviation, ratio};
 use crate::task::yield_now;
 
 /// Accuracy over time is counted in at most this many periods, of at least this many bars.
@@ -28,6 +26,18 @@ const LEAST_PERIOD_BARS: usize = 25;
 pub struct ForecasterRun {
     pub description: Description,
     pub outcome: RunResult,
+}
+
+impl ForecasterRun {
+    /// None if it refused.
+    pub fn tested(&self) -> Option<(Description, &Tested)> {
+        Some((self.description, self.outcome.as_ref().ok()?))
+    }
+
+    /// None for an SVM too, which is run only on request and for one symbol.
+    pub fn tested_if_quick(&self) -> Option<(Description, &Tested)> {
+        self.tested().filter(|_| !self.description.id.is_svm())
+    }
 }
 
 /// One row of the leaderboard.
@@ -130,58 +140,43 @@ impl Leaderboard {
     }
 }
 
-/// With no `trading`, the backtests are left out. `cost` is in basis points.
+/// The runs must reach to the next call.
 pub async fn leaderboard(
     forecaster_runs: &[ForecasterRun],
     series: &Series,
     all: &History<'_>,
     folds: &[Range<usize>],
     params: &CallParams,
-    cost: f64,
-    trading: Option<Trading>,
+    backtests: BacktestParams,
 ) -> Leaderboard {
     let moves = all.encoded.moves;
     let first = folds.first().map_or(moves.len(), |fold| fold.start);
     let outcomes = &moves[first..];
     let (test_rises, all_rises) = (rises(outcomes), rises(moves));
     let is_enough = test_rises.seen >= LEAST_MOVES;
-    let ran: Vec<_> = forecaster_runs
-        .iter()
-        .filter_map(|forecaster_run| Some((&forecaster_run.description, forecaster_run.outcome.as_ref().ok()?)))
-        .collect();
-    let calls_of = |id: ForecasterId| {
-        ran.iter().find(|(description, _)| description.id == id).map(|(_, outcome)| &outcome.run.directions[..])
-    };
+    let ran: Vec<_> = forecaster_runs.iter().filter_map(ForecasterRun::tested).collect();
+    let calls: Vec<_> = ran.iter().map(|(description, tested)| (description.id, &tested.run.directions[..])).collect();
+    let calls_of = |id: ForecasterId| calls.iter().find(|(own, _)| *own == id).map(|(_, calls)| *calls);
     let majority = calls_of(BASELINE).unwrap_or_default();
-    let p_values: Vec<f64> =
-        ran.iter().map(|(_, outcome)| against_baselines(&outcome.run.directions, majority, outcomes)).collect();
+    let judged = judge(&calls, outcomes, series, all.breaks, backtests.cost).await;
 
     let is_tradable = series.low[first..].iter().all(|&low| low > 0.0);
     let trade = |calls: &mut dyn Iterator<Item = Direction>| {
         // A call is held from the next open to the one after, so it is not taken if a break lies between those.
         let taken = |(call, bar)| if all.breaks.between(bar + 1, bar + 2) { Direction::Flat } else { call };
-        backtest(
-            series,
-            first,
-            calls.zip(first..).map(taken),
-            BacktestParams { cost, trading: trading.filter(|_| is_tradable)? },
-        )
+        is_tradable.then(|| backtest(series, first, calls.zip(first..).map(taken), backtests))?
     };
     let periods =
         super::walk::folds(series.len(), first, (outcomes.len() / LEAST_PERIOD_BARS).clamp(1, MOST_PERIODS) as u32);
     let window = letters::text(all.window(params.window as usize));
-    let (mut standings, opens) = (Vec::new(), LazyCell::new(|| OpenReturns::new(series, all.breaks, first)));
-    for ((description, outcome), p_value) in ran.iter().zip(holm(&p_values)) {
-        let Tested { run, next_call, reason, candidates, model_summary } = &***outcome;
+    let mut standings = Vec::new();
+    for ((description, Tested { run, next }), judged) in ran.into_iter().zip(judged) {
+        let Next { call, reason, candidates, model_summary } = next.clone().expect("the runs reach to the next call");
         let within =
             |bars: &Range<usize>| accuracy(&run.directions[bars.start - first..bars.end - first], &moves[bars.clone()]);
-        let confusion = Confusion::of(&run.directions, outcomes);
-        let Rate { hits, seen } = confusion.called_up + confusion.called_down;
+        let Judged { accuracy: Rate { hits, seen }, p_value, survival } = judged;
         let abstained = run.directions.iter().filter(|&&call| call.is_flat()).count() as u32;
-        let (is_enough, by_fold) = (seen >= LEAST_MOVES, folds.iter().map(within).collect::<Vec<Rate>>());
-        let beats_baseline = is_enough && p_value <= SIGNIFICANCE;
-        let survival =
-            || opens.as_ref().map_or(Survival::Untestable, |opens| opens.timing(&run.directions).survival(cost));
+        let by_fold: Vec<Rate> = folds.iter().map(within).collect();
         standings.push(Standing {
             id: description.id,
             name: description.name.into(),
@@ -191,9 +186,9 @@ pub async fn leaderboard(
             flat: outcomes.len() as u32 - abstained - seen,
             abstained,
             brier: ratio(run.squared_errors, run.calibration.iter().map(|bin| f64::from(bin.right.seen)).sum()),
-            p_value: is_enough.then_some(p_value),
-            beats_baseline,
-            survival: beats_baseline.then(survival),
+            p_value,
+            beats_baseline: survival.is_some(),
+            survival,
             baseline: accuracy(
                 &majority
                     .iter()
@@ -202,22 +197,17 @@ pub async fn leaderboard(
                     .collect::<Vec<_>>(),
                 outcomes,
             ),
-            confusion,
+            confusion: Confusion::of(&run.directions, outcomes),
             calibration: run.calibration.iter().filter(|bin| bin.right.seen > 0).copied().collect(),
             rare: run.rare,
             fold_spread: deviation(by_fold.iter().filter_map(|fold| fold.share())),
             by_fold,
             call_rmse: ratio((seen - hits).into(), seen.into()).map(f64::sqrt),
             regression: regression(&run.estimates, first, all),
-            model_summary: model_summary.clone(),
+            model_summary,
             by_period: periods.iter().map(|period| (period.start as u32, within(period))).collect(),
             backtest: trade(&mut run.directions.iter().copied()),
-            next: Explained {
-                window: window.clone(),
-                call: *next_call,
-                reason: reason.clone(),
-                candidates: candidates.clone(),
-            },
+            next: Explained { window: window.clone(), call, reason, candidates },
         });
         yield_now().await;
     }

@@ -1,10 +1,48 @@
 //! Whether a forecaster beats the baseline.
 
-use super::scores::Duel;
-use crate::series::Direction;
+use std::cell::LazyCell;
+
+use super::scores::{Duel, accuracy};
+use super::survival::{OpenReturns, Survival};
+use crate::forecast::{BASELINE, ForecasterId};
+use crate::series::{Breaks, Direction, Series};
+use crate::stats::{Rate, SIGNIFICANCE, holm};
+use crate::task::yield_now;
 
 /// With fewer test moves that are not flat, there are too few bars to tell.
 pub const LEAST_MOVES: u32 = 100;
+
+/// How one forecaster of several did on the test part.
+#[derive(Clone, Copy)]
+pub struct Judged {
+    pub accuracy: Rate,
+    /// Against the baselines, after Holm's correction. `None` with too few calls.
+    pub p_value: Option<f64>,
+    /// Whether its edge can be traded. Only for one that beats the baseline.
+    pub survival: Option<Survival>,
+}
+
+/// Judges each forecaster's calls on the last moves of the series, which are `outcomes`. `cost` is in basis points.
+pub async fn judge(
+    calls: &[(ForecasterId, &[Direction])],
+    outcomes: &[Direction],
+    series: &Series,
+    breaks: &Breaks,
+    cost: f64,
+) -> Vec<Judged> {
+    let majority = calls.iter().find(|(id, _)| *id == BASELINE).map_or_default(|(_, calls)| *calls);
+    let p_values: Vec<f64> = calls.iter().map(|(_, calls)| against_baselines(calls, majority, outcomes)).collect();
+    let opens = LazyCell::new(|| OpenReturns::new(series, breaks, series.len() - 1 - outcomes.len()));
+    let mut judged = Vec::new();
+    for ((_, calls), p_value) in calls.iter().zip(holm(&p_values)) {
+        let accuracy = accuracy(calls, outcomes);
+        let p_value = (accuracy.seen >= LEAST_MOVES).then_some(p_value);
+        let survival = || opens.as_ref().map_or(Survival::Untestable, |opens| opens.timing(calls).survival(cost));
+        judged.push(Judged { accuracy, p_value, survival: p_value.is_some_and(|p| p <= SIGNIFICANCE).then(survival) });
+        yield_now().await;
+    }
+    judged
+}
 
 /// The largest p-value against the majority rule, always up and always down; 1 unless it is ahead of all three.
 /// Against the majority rule alone, a badly fitted baseline would pass for an edge.

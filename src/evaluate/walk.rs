@@ -57,19 +57,34 @@ pub struct Run {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tested {
     pub run: Run,
-    /// The call for the bar after the last, from a model that was fitted on all bars.
-    pub next_call: Call,
+    /// None for [`Extent::TestPart`].
+    pub next: Option<Next>,
+}
+
+/// The call for the bar after the last, from a model that was fitted on all bars.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Next {
+    pub call: Call,
     pub reason: String,
-    /// The records that competed for that call.
+    /// The records that competed for it.
     pub candidates: Vec<Candidate>,
     /// What that model learned.
     pub model_summary: Option<ModelSummary>,
 }
 
+/// How far a walk goes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extent {
+    /// Enough to judge a forecaster.
+    TestPart,
+    /// One more fit, on all bars.
+    NextCall,
+}
+
 impl Tested {
-    /// With no candidates, and nothing that a model learned.
-    pub fn plain(run: Run, next_call: Call, reason: String) -> Self {
-        Self { run, next_call, reason, candidates: Vec::new(), model_summary: None }
+    /// Its call at each close, from the first test bar on.
+    pub fn calls(&self) -> impl Iterator<Item = Direction> {
+        self.run.directions.iter().copied().chain(self.next.as_ref().map(|next| next.call.direction))
     }
 }
 

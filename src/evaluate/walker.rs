@@ -4,11 +4,11 @@ use std::ops::Range;
 use std::pin::Pin;
 use std::rc::Rc;
 
-use super::walk::{Run, RunResult, Tested};
-use crate::forecast::{Call, Carried, Configured, FirstSvm, Fitting, History, Model, Needs, Refusal};
+use super::walk::{Extent, Next, Run, RunResult, Tested};
+use crate::forecast::{Carried, Configured, FirstSvm, Fitting, History, Model, Needs, Refusal};
 use crate::patterns::mine::{Mined, TooMuchWork};
 use crate::series::Direction;
-use crate::task::{Progress, yield_now};
+use crate::task::Progress;
 
 pub type Mining<'a> = Pin<Box<dyn Future<Output = Result<Rc<Mined>, TooMuchWork>> + 'a>>;
 
@@ -55,47 +55,48 @@ impl Walker<'_> {
         run.directions
     }
 
-    /// Each forecaster's calls in these folds. With `calls_next`, one more fit on all bars gives the call for the bar
-    /// after the last; without, there is none.
-    pub async fn walk(&self, folds: &[Range<usize>], calls_next: bool, progress: &Progress) -> Vec<RunResult> {
-        let mut runs = vec![Ok(Run::default()); self.forecasters.len()];
-        let carried: Vec<Carried> = runs.iter().map(|_| Carried::default()).collect();
-        for (number, fold) in folds.iter().enumerate() {
-            let (shared, progress) =
-                (self.shared(fold.start).await, progress.part(number, folds.len() + usize::from(calls_next)));
-            for (place, result) in runs.iter_mut().enumerate() {
-                let Ok(run) = result else { continue };
+    /// Each forecaster's calls in these folds.
+    pub async fn walk(&self, folds: &[Range<usize>], extent: Extent, progress: &Progress) -> Vec<RunResult> {
+        self.walk_on(vec![Run::default(); self.forecasters.len()], folds, extent, progress).await
+    }
+
+    /// Adds to the calls that each forecaster has made before these folds.
+    pub async fn walk_on(
+        &self,
+        runs: Vec<Run>,
+        folds: &[Range<usize>],
+        extent: Extent,
+        progress: &Progress,
+    ) -> Vec<RunResult> {
+        let mut results: Vec<_> = runs.into_iter().map(|run| Ok(Tested { run, next: None })).collect();
+        let carried: Vec<Carried> = results.iter().map(|_| Carried::default()).collect();
+        let last_fit = self.forecasters.first().filter(|_| extent == Extent::NextCall).map(|(_, all)| all.bar_count());
+        // The last fit has no fold to call.
+        let stages: Vec<_> = folds.iter().cloned().chain(last_fit.map(|bars| bars..bars)).collect();
+        for (number, fold) in stages.iter().enumerate() {
+            let (shared, progress) = (self.shared(fold.start).await, progress.part(number, stages.len()));
+            for (place, result) in results.iter_mut().enumerate() {
+                let Ok(Tested { run, next }) = result else { continue };
                 let (all, progress) = (&self.forecasters[place].1, progress.part(place, self.forecasters.len()));
-                let extend = async {
-                    run.extend(&mut *self.fit(place, &shared, &carried[place]).await?, all, fold.clone(), &progress)
-                        .await
+                let call = async {
+                    let mut model = self.fit(place, &shared, &carried[place]).await?;
+                    if fold.is_empty() {
+                        *next = Some(next_of(&mut *model, all)?);
+                        progress.reach(1.0).await;
+                        return Ok(());
+                    }
+                    run.extend(&mut *model, all, fold.clone(), &progress).await
                 };
-                if let Err(refusal) = extend.await {
+                if let Err(refusal) = call.await {
                     *result = Err(refusal);
                 }
             }
         }
-        match self.forecasters.first().filter(|_| calls_next) {
-            Some((_, all)) => self.finish(runs, &self.shared(all.bar_count()).await, &carried).await,
-            None => runs
-                .into_iter()
-                .map(|run| Ok(Rc::new(Tested::plain(run?, Call::plain(Direction::Flat), String::new()))))
-                .collect(),
-        }
+        results.into_iter().map(|result| result.map(Rc::new)).collect()
     }
+}
 
-    async fn finish(&self, runs: Vec<Result<Run, Refusal>>, shared: &Shared, carried: &[Carried]) -> Vec<RunResult> {
-        let mut results = Vec::new();
-        for (place, ((_, all), run)) in self.forecasters.iter().zip(runs).enumerate() {
-            let finish = async {
-                let (run, mut model) = (run?, self.fit(place, shared, &carried[place]).await?);
-                let (next_call, candidates) = (model.call(all)?, model.candidates(all));
-                let (reason, model_summary) = (model.reason(all), model.summary());
-                Ok(Rc::new(Tested { run, next_call, reason, candidates, model_summary }))
-            };
-            results.push(finish.await);
-            yield_now().await;
-        }
-        results
-    }
+fn next_of(model: &mut dyn Model, all: &History<'_>) -> Result<Next, Refusal> {
+    let (call, candidates) = (model.call(all)?, model.candidates(all));
+    Ok(Next { call, candidates, reason: model.reason(all), model_summary: model.summary() })
 }

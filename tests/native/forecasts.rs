@@ -113,10 +113,10 @@ fn every_forecaster_gives_the_call_that_it_made_with_its_reasons() {
             assert!(explained.reason.ends_with('.') && !explained.reason.contains("NaN"), "{id}: {}", explained.reason);
         }
         // An explanation is fitted anew, while the run has carried its sums through the folds.
-        let (anew, carried) = (explain(599), tested.next_call);
-        assert_eq!((&anew.reason, anew.call.probability), (&tested.reason, carried.probability));
-        assert_close(anew.call.estimate.unwrap_or(0.0), carried.estimate.unwrap_or(0.0), 1e-13, "estimate");
-        println!("{id}: {}", tested.reason);
+        let (anew, carried) = (explain(599), tested.next.as_ref().unwrap());
+        assert_eq!((&anew.reason, anew.call.probability), (&carried.reason, carried.call.probability));
+        assert_close(anew.call.estimate.unwrap_or(0.0), carried.call.estimate.unwrap_or(0.0), 1e-13, "estimate");
+        println!("{id}: {}", carried.reason);
     }
 }
 

@@ -9,7 +9,7 @@ use wickwise::analysis::scan::{Now, Scan, q_values_across_symbols};
 use wickwise::analysis::study::{Study, study};
 use wickwise::analysis::together::Together;
 use wickwise::clock::{Clock, Market};
-use wickwise::forecast::ForecasterId;
+use wickwise::forecast::{Family, ForecasterId};
 use wickwise::series::synthetic::generate;
 use wickwise::series::time::{DAY, HOUR};
 use wickwise::settings::Settings;
@@ -88,6 +88,32 @@ fn the_scanner_skips_an_unfinished_bar_flags_stale_data_and_ranks_a_real_edge_fi
     let is_finding = |q_values: &[Option<f64>; 2]| q_values.iter().flatten().any(|&q| q <= 0.05);
     let q_values = q_values_across_symbols(&std::iter::once(&finished).chain(&noise).collect::<Vec<_>>());
     assert!(is_finding(&q_values[0]) && q_values[1..].iter().filter(|q_values| is_finding(q_values)).count() <= 1);
+}
+
+#[test]
+fn the_scanners_favourite_is_as_on_the_leaderboard_and_leaves_that_unchanged() {
+    let (mut favourites, settings, progress) = (std::collections::BTreeSet::new(), settings(""), Progress::default());
+    for seed in 0..60 {
+        let series = match seed {
+            0 => generate(200, seed, |_| 0.5),
+            // The models refuse such a last bar, and only the fit on all bars sees it.
+            1..6 => daily(coarse_walk(seed, 800).into_iter().chain([[1.0, 2.0, -1.0, 1.0]])),
+            _ => generate(800, seed, |_| 0.5),
+        };
+        let [scanned, alone] = [series.clone(), series].map(analyse);
+        let favourite = scan(&scanned, 2.0 * DAY).favourite.unwrap();
+        let board = block_on(alone.forecasts(&params(&settings), &progress));
+        let standing = board.standings.iter().find(|standing| standing.name == favourite.name).unwrap();
+        assert_eq!(
+            (favourite.call, favourite.accuracy, favourite.p_value, favourite.survival),
+            (standing.next.call.direction, standing.accuracy(), standing.p_value, standing.survival),
+            "{seed}"
+        );
+        assert!(board.standings.iter().all(|other| other.p_value.is_none() || other.p_value >= standing.p_value));
+        assert!(block_on(scanned.forecasts(&params(&settings), &progress)) == board, "{seed}");
+        favourites.insert(standing.id);
+    }
+    assert!(favourites.len() > 5 && favourites.iter().any(|id| id.family() == Family::Experts), "{favourites:?}");
 }
 
 #[test]

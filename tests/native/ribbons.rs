@@ -22,7 +22,7 @@ fn they_are_hindsight_in_the_training_part_and_the_judged_calls_after_it() {
                 naive::call(id, &records, trained.moves, window, &settings)
             });
             let tested = runs.iter().find(|run| run.description.id == id).unwrap().outcome.clone().unwrap();
-            let judged = tested.run.directions.iter().copied().chain([tested.next_call.direction]);
+            let judged = tested.calls();
             assert_eq!(ribbon, with_hindsight.chain(judged).collect::<Vec<_>>(), "{id}, seed {seed}");
         }
     }

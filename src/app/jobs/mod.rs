@@ -26,6 +26,7 @@ super::registry::register_jobs! {
     svm::Svm,
     unshared::Unshared,
     forecasts::Forecasts,
+    first_scan::FirstScan,
     calls::Calls,
     classic::Classic,
     names::Names,

@@ -1,10 +1,13 @@
-//! The scanner: every open symbol's line, and its share of the study. The symbols are dealt out to several workers.
+//! The scanner: every open symbol's line, and its share of the study. The symbols after the first are dealt out to
+//! several workers.
 
+use super::FirstScan;
 use super::prelude::*;
 use crate::analysis::made_runs::MadeRuns;
 use crate::analysis::params::ScanParams;
 use crate::analysis::pools::Pools;
 use crate::analysis::scan::{Now, Scan};
+use crate::app::OpenSymbol;
 use crate::app::inputs::NewsFiles;
 use crate::app::transport::{HeldRef, Packed};
 use crate::app::workspace::SymbolId;
@@ -25,27 +28,44 @@ pub struct Scans {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Scanned {
     pub scans: Vec<(SymbolId, Result<Scan, JobError>)>,
-    /// In the same order, so that neither the report nor showing a symbol has to make them again.
+    /// In the same order, so that neither the report nor showing a symbol has to test them again.
     runs: Vec<Option<Packed<MadeRuns>>>,
     /// Once all are scanned.
     pub pools: Option<Packed<Pools>>,
 }
 
 impl Scans {
-    /// How many workers share the symbols.
-    pub fn count(state: &State) -> usize {
-        match state.open.symbols.len() {
-            symbols if symbols < 2 || state.screen.is_absent => 0,
-            symbols => symbols.div_ceil(SYMBOLS_PER_SCANNER).min(state.platform.cores().clamp(1, Self::SLOTS)),
+    pub(super) fn of<'a>(symbols: impl Iterator<Item = &'a OpenSymbol>, state: &State) -> Self {
+        Self {
+            subjects: symbols.map(|symbol| (symbol.id, symbol.subject.clone())).collect(),
+            news: state.open.news.reference(),
+            params: (&state.settings).into(),
+            now: state.open.read_at,
         }
     }
 
-    /// The runs of the open symbol at this place, if its scanner has finished.
+    /// How many workers share the symbols after the first.
+    pub fn count(state: &State) -> usize {
+        let others = if state.screen.is_absent { 0 } else { state.open.symbols.len().saturating_sub(1) };
+        others.div_ceil(SYMBOLS_PER_SCANNER).min(state.platform.cores().clamp(1, Self::SLOTS))
+    }
+
+    /// What has come for the first symbol and from each worker.
+    pub fn so_far(state: &State) -> impl Iterator<Item = Option<&Scanned>> {
+        let others = (0..Self::count(state)).map(|slot| state.jobs.so_far::<Self>(slot));
+        std::iter::once(state.jobs.so_far::<FirstScan>(0)).chain(others)
+    }
+
+    pub fn are_running(state: &State) -> bool {
+        state.jobs.is_running::<FirstScan>() || state.jobs.is_running::<Self>()
+    }
+
+    /// The runs of the open symbol at this place, if another worker has made them and has finished.
     pub(super) fn runs(state: &State, place: usize) -> Option<Packed<MadeRuns>> {
-        let count = Some(Self::count(state)).filter(|&count| count > 0)?;
-        let scanned = state.jobs.output_at::<Self>(place % count)?;
-        let is_its_own = scanned.scans.get(place / count)?.0 == state.open.symbols.get(place)?.id;
-        scanned.runs.get(place / count).filter(|_| is_its_own)?.clone()
+        let (count, dealt) = (Some(Self::count(state)).filter(|&count| count > 0)?, place.checked_sub(1)?);
+        let scanned = state.jobs.output_at::<Self>(dealt % count)?;
+        let is_its_own = scanned.scans.get(dealt / count)?.0 == state.open.symbols.get(place)?.id;
+        scanned.runs.get(dealt / count).filter(|_| is_its_own)?.clone()
     }
 
     pub(super) fn runs_of_shown(state: &State) -> Option<Packed<MadeRuns>> {
@@ -62,13 +82,7 @@ impl Job for Scans {
 
     fn wanted(state: &State, slot: usize) -> Option<Self> {
         let count = Some(Self::count(state)).filter(|&count| slot < count && !state.awaits(Mark::ChartDrawn))?;
-        let own = state.open.symbols.iter().skip(slot).step_by(count);
-        Some(Self {
-            subjects: own.map(|symbol| (symbol.id, symbol.subject.clone())).collect(),
-            news: state.open.news.reference(),
-            params: (&state.settings).into(),
-            now: state.open.read_at,
-        })
+        Some(Self::of(state.open.symbols.iter().skip(1 + slot).step_by(count), state))
     }
 
     async fn run(self, context: &Context) -> Result<Scanned, JobError> {
@@ -80,8 +94,8 @@ impl Job for Scans {
                 let analysis = context.analysis_of_any(subject)?;
                 analysis.set_articles_and_ratings(news.clone());
                 analysis.pool(&mut pools, &self.params.calls, &progress).await;
-                let runs = Packed::new(&analysis.made_runs(&self.params.calls));
-                Ok((analysis.scan(self.now, &self.params, &progress).await, runs))
+                let scan = analysis.scan(self.now, &self.params, &progress).await;
+                Ok((scan, Packed::new(&analysis.made_runs(&self.params.calls))))
             };
             let result: Result<_, JobError> = scan.await;
             scanned.runs.push(result.as_ref().ok().map(|(_, runs)| runs.clone()));

@@ -19,8 +19,7 @@ impl Job for Study {
     const ROLE: Role = Role::Report;
 
     fn wanted(state: &State, _: usize) -> Option<Self> {
-        let pools = (0..Scans::count(state)).map(|slot| state.jobs.output_at::<Scans>(slot)?.pools.clone());
-        let pools = pools.collect::<Option<Vec<_>>>().filter(|pools| !pools.is_empty())?;
+        let pools = Scans::so_far(state).map(|scanned| scanned?.pools.clone()).collect::<Option<_>>()?;
         Some(Self { pools, params: (&state.settings).into() })
     }
 

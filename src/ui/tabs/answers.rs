@@ -25,7 +25,7 @@ pub fn view(state: &State) -> Html {
     let jobs = &state.jobs;
     let (steadier, more_accurate) = if state.is_over_all_symbols() {
         let accuracy = match jobs.output::<jobs::Study>() {
-            None if jobs.is_running::<jobs::Scans>() => pending("Testing every symbol…", 0.0, false),
+            None if jobs::Scans::are_running(state) => pending("Testing every symbol…", 0.0, false),
             study => outcome::<jobs::Study>(state, "Resampling dates…", study.as_deref().map(accuracy_of_all)),
         };
         (

@@ -7,7 +7,7 @@ use yew::prelude::*;
 
 use crate::analysis::detail::Selection;
 use crate::analysis::scan::{Scan, q_values_across_symbols};
-use crate::app::job::{Job, JobError};
+use crate::app::job::JobError;
 use crate::app::jobs::Scans;
 use crate::app::workspace::{SymbolId, TableState};
 use crate::app::{Event, OpenSymbol, State};
@@ -43,8 +43,7 @@ pub fn invitation() -> Html {
 }
 
 pub fn view(state: &State, store: &Store) -> Html {
-    let scanned =
-        (0..Scans::SLOTS).filter_map(|slot| state.jobs.so_far::<Scans>(slot)).flat_map(|scanned| &scanned.scans);
+    let scanned = Scans::so_far(state).flatten().flat_map(|scanned| &scanned.scans);
     let scans: AllScans<'_> = scanned.map(|(id, scan)| (*id, scan)).collect();
     let refused = state.open.symbols.iter().filter_map(|symbol| scans.get(&symbol.id)?.as_ref().err());
     html! {

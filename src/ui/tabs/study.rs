@@ -22,7 +22,7 @@ pub const TAB: super::TabView = super::TabView {
 fn view(state: &State, _: &Store) -> Html {
     match state.jobs.output::<jobs::Study>() {
         None if state.open.symbols.len() < 2 => super::scanner::invitation(),
-        None if state.jobs.is_running::<jobs::Scans>() => pending("Testing every symbol…", 0.0, false),
+        None if jobs::Scans::are_running(state) => pending("Testing every symbol…", 0.0, false),
         study => outcome::<jobs::Study>(state, "Resampling dates…", study.as_deref().map(results)),
     }
 }

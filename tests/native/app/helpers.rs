@@ -4,11 +4,12 @@ use wickwise::analysis::helping::Share;
 use wickwise::app::memory::Tab;
 use wickwise::app::{Event, OpenMode, Phase, jobs};
 use wickwise::forecast::{CallParams, ForecasterId};
+use wickwise::import::DateStyle;
 use wickwise::series::time::{self, MINUTE};
 use wickwise::task::{Progress, block_on};
 
 use super::files::{Market, START, file};
-use super::user::{User, bytes_of, device, new_tab, set};
+use super::user::{User, bytes_of, device, new_tab, set, skip_analysis};
 use crate::support::{analyse, analyse_source, coarse_walk, daily, params, settings, source, with_svms};
 
 fn minutes(bars: usize) -> String {
@@ -87,6 +88,38 @@ fn a_symbol_that_has_been_scanned_is_shown_without_helpers() {
     assert_as_alone(&tab, &texts[0]);
     tab.act(set("tolerance", "0.3"));
     assert_as_alone(&tab, &texts[0]);
+}
+
+#[test]
+fn the_symbol_that_is_shown_first_is_scanned_by_the_main_worker_alone() {
+    let mut tab = new_tab(&device());
+    tab.choose([1, 2].map(|seed| Market::new(seed, 80.0, 700).file(&format!("{seed}.csv"), 0..700)));
+    let ids = [tab.id("1"), tab.id("2")];
+    let scanned =
+        |tab: &Tab| -> Vec<Vec<_>> { jobs::Scans::so_far(&tab.state).map(|own| own.unwrap().scans.clone()).collect() };
+    let at_first = scanned(&tab);
+    assert!(at_first.iter().map(|own| own.iter().map(|scan| scan.0).collect::<Vec<_>>()).eq(ids.map(|id| [id])));
+
+    tab.act(Event::ShowSymbol(ids[1]));
+    tab.act(set("window", "3"));
+    assert!(scanned(&tab) != at_first);
+    tab.act(set("window", "5"));
+    assert!(scanned(&tab) == at_first, "whichever symbol is shown");
+}
+
+#[test]
+fn files_that_were_handed_over_early_wait_for_a_question_about_a_later_one() {
+    let (device, market) = (device(), Market::new(1, 80.0, 40));
+    skip_analysis(&device);
+    let (mut tab, ambiguous) = (new_tab(&device), file("Z.csv", "01/02/2024,1,2,1,2\n01/03/2024,2,3,2,3\n"));
+    let clear =
+        (0..120).map(|number| market.scaled(0..40, 1.0 + f64::from(number)).file(&format!("S{number}.csv"), 0..40));
+    tab.choose(clear.chain([ambiguous]).collect::<Vec<_>>());
+    assert_eq!((tab.state.phase(), tab.names().len()), (Phase::Question, 0));
+    tab.act(Event::Answer(tab.options(DateStyle::DayFirst)));
+    assert_eq!(tab.names().len(), 121);
+    tab.act(Event::ShowSymbol(tab.id("S7")));
+    assert_eq!(tab.state.bar_count(), 40);
 }
 
 #[test]

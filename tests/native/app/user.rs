@@ -39,6 +39,7 @@ pub fn skip_analysis(device: &Device) {
     device.skip::<jobs::Pooled>();
     device.skip::<jobs::News>();
     device.skip::<jobs::Scans>();
+    device.skip::<jobs::FirstScan>();
     device.skip::<jobs::Range>();
     device.skip::<jobs::Names>();
     device.skip::<jobs::Today>();
