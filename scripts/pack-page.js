@@ -8,9 +8,9 @@ import { WASM_FEATURES } from "./tools.js";
 
 const CODE_SECTION = 10;
 /** Two functions are alike if they share runs of this many bytes. */
-const RUN = 8;
+const RUN = 6;
 /** A run that more functions have says nothing about any of them. */
-const MOST_OWNERS = 100;
+const MOST_OWNERS = 200;
 
 /**
  * @param {Buffer} wasm

@@ -1,7 +1,7 @@
 // Each of these must end in a right result or a clear message, with the data still there and no reload.
 
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
-import { priceFile, timeOf } from "../bench/prices.js";
+import { priceFile } from "../bench/prices.js";
 import { expect, file, SAMPLE, test, VIEWS } from "./app.js";
 
 const barCounts = async (app) => (await app.report()).symbols.map((symbol) => symbol.bars);
@@ -125,19 +125,16 @@ for (const [name, fault] of Object.entries(FAULTS)) {
   });
 }
 
-const rowsInCents = (bars) =>
-  Array.from({ length: bars }, (_, bar) => `${timeOf(bar)},${10 + (bar % 7) / 100},12.5,9.25,10.01,${bar}`);
+function withOneOddHigh() {
+  const rows = readFileSync(priceFile(40_000), "utf8").split("\n");
+  const cells = rows[30_002].split(",");
+  return file("odd.csv", rows.with(30_002, cells.with(2, `${cells[2]}0123`).join(",")).join("\n"));
+}
 
 for (const [kind, prices] of [
   ["long symbol", () => priceFile(600_000)],
   ["short symbol", () => priceFile(2500)],
-  [
-    "symbol in cents but for one bar",
-    () => {
-      const rows = rowsInCents(40_000).with(30_001, `${timeOf(30_001)},10.003,12.5,9.25,10.0123456789,`);
-      return file("cents.csv", `Date,Open,High,Low,Close,Volume\n${rows.join("\n")}\n`);
-    },
-  ],
+  ["symbol in cents but for one price", withOneOddHigh],
 ]) {
   test(`a ${kind} reaches a new worker whole`, async ({ app, page }) => {
     await app.start("", prices());
