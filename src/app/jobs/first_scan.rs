@@ -7,6 +7,19 @@ use super::{Helper, Scans};
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct FirstScan(Scans);
 
+/// The first symbol and the others together.
+impl Scans {
+    /// What has come for the first symbol and from each worker.
+    pub fn so_far(state: &State) -> impl Iterator<Item = Option<&Scanned>> {
+        let others = (0..Self::count(state)).map(|slot| state.jobs.so_far::<Self>(slot));
+        std::iter::once(state.jobs.so_far::<FirstScan>(0)).chain(others)
+    }
+
+    pub fn are_running(state: &State) -> bool {
+        state.jobs.is_running::<FirstScan>() || state.jobs.is_running::<Self>()
+    }
+}
+
 impl Job for FirstScan {
     type Output = Scanned;
 

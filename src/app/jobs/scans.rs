@@ -1,7 +1,6 @@
 //! The scanner: every open symbol's line, and its share of the study. The symbols after the first are dealt out to
 //! several workers.
 
-use super::FirstScan;
 use super::prelude::*;
 use crate::analysis::made_runs::MadeRuns;
 use crate::analysis::params::ScanParams;
@@ -48,16 +47,6 @@ impl Scans {
     pub fn count(state: &State) -> usize {
         let others = if state.screen.is_absent { 0 } else { state.open.symbols.len().saturating_sub(1) };
         others.div_ceil(SYMBOLS_PER_SCANNER).min(state.platform.cores().clamp(1, Self::SLOTS))
-    }
-
-    /// What has come for the first symbol and from each worker.
-    pub fn so_far(state: &State) -> impl Iterator<Item = Option<&Scanned>> {
-        let others = (0..Self::count(state)).map(|slot| state.jobs.so_far::<Self>(slot));
-        std::iter::once(state.jobs.so_far::<FirstScan>(0)).chain(others)
-    }
-
-    pub fn are_running(state: &State) -> bool {
-        state.jobs.is_running::<FirstScan>() || state.jobs.is_running::<Self>()
     }
 
     /// The runs of the open symbol at this place, if another worker has made them and has finished.

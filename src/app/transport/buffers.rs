@@ -3,15 +3,15 @@
 use std::any::Any;
 use std::borrow::Cow;
 use std::marker::PhantomData;
+use std::ops::Range;
 use std::rc::Rc;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::message::attachment;
-use super::series::SeriesColumn;
 use crate::chart::bars::Column;
-use crate::series::Direction;
+use crate::series::{Direction, Series};
 
 #[derive(Clone)]
 pub struct Floats(pub Rc<dyn Column>);
@@ -42,6 +42,31 @@ impl Floats {
             return self.0.read(0..self.0.count());
         }
         (self.0 as Rc<dyn Any>).downcast().map(Rc::unwrap_or_clone).unwrap_or_default()
+    }
+}
+
+pub(super) struct SeriesColumn {
+    pub series: Rc<Series>,
+    pub place: usize,
+}
+
+impl SeriesColumn {
+    fn values(&self) -> &[f64] {
+        self.series.each()[self.place]
+    }
+}
+
+impl Column for SeriesColumn {
+    fn count(&self) -> usize {
+        self.series.len()
+    }
+
+    fn at(&self, index: usize) -> f64 {
+        self.values()[index]
+    }
+
+    fn read(&self, range: Range<usize>) -> Vec<f64> {
+        self.values()[range].to_vec()
     }
 }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Floats;
+use super::buffers::{Floats, SeriesColumn};
 use crate::chart::bars::Column;
 use crate::series::{Columns, Series};
 
@@ -65,31 +65,6 @@ impl From<Sent> for SeriesFloats {
 impl From<SeriesFloats> for Sent {
     fn from(floats: SeriesFloats) -> Self {
         floats.sent
-    }
-}
-
-pub(super) struct SeriesColumn {
-    series: Rc<Series>,
-    place: usize,
-}
-
-impl SeriesColumn {
-    pub fn values(&self) -> &[f64] {
-        self.series.each()[self.place]
-    }
-}
-
-impl Column for SeriesColumn {
-    fn count(&self) -> usize {
-        self.series.len()
-    }
-
-    fn at(&self, index: usize) -> f64 {
-        self.values()[index]
-    }
-
-    fn read(&self, range: Range<usize>) -> Vec<f64> {
-        self.values()[range].to_vec()
     }
 }
 
