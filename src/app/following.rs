@@ -31,6 +31,9 @@ pub struct Following {
     pub place: Option<LinkedPlace>,
     /// The fragment in the address bar, once this tab has followed or written it. Meeting it again is a reload, and not a link.
     fragment: Option<String>,
+    /// The one that it was written over. A reload that had begun by then comes back with that.
+    #[serde(default)]
+    overwritten: Option<String>,
     /// What the address bar shows now.
     #[serde(skip)]
     shown: String,
@@ -77,7 +80,8 @@ impl State {
     pub(super) fn follow_unless_own(&mut self, fragment: &str) {
         let fragment = fragment.trim_start_matches('#');
         self.following.shown = fragment.into();
-        if self.following.fragment.as_deref() != Some(fragment) {
+        let is = |own: &Option<String>| own.as_deref() == Some(fragment);
+        if !(is(&self.following.fragment) || (is(&self.following.overwritten) && self.platform.was_reloaded())) {
             self.follow(fragment);
         }
     }
@@ -94,6 +98,7 @@ impl State {
             settings: settings.map(|given| LinkedSettings { given, current: given, came_with_files }),
             place,
             fragment: None,
+            overwritten: None,
             shown: fragment.trim_start_matches('#').into(),
             writing: self.following.writing,
         };
@@ -126,7 +131,7 @@ impl State {
             (Writing::Free, true) => pause(self, Writing::Yielding, Writing::Overdue),
             (Writing::Free | Writing::Yielding, false) | (Writing::Overdue, _) => {
                 self.platform.set_fragment(&fragment);
-                self.following.shown = fragment;
+                self.following.overwritten = Some(std::mem::replace(&mut self.following.shown, fragment));
                 pause(self, Writing::Resting, Writing::Free);
             }
         }

@@ -79,6 +79,8 @@ pub trait Platform {
     fn fetch(&self, address: &str) -> LocalFuture<Option<Blob>>;
     fn concatenate(&self, blobs: Vec<Blob>) -> LocalFuture<Option<Blob>>;
     fn download(&self, name: &str, content: Blob);
+    /// Whether the page was loaded by a reload, and not by following an address.
+    fn was_reloaded(&self) -> bool;
     /// Shows a fragment in the address bar.
     fn set_fragment(&self, fragment: &str);
 }

@@ -109,6 +109,10 @@ impl Platform for Nowhere {
 
     fn download(&self, _: &str, _: Blob) {}
 
+    fn was_reloaded(&self) -> bool {
+        false
+    }
+
     fn set_fragment(&self, _: &str) {}
 }
 

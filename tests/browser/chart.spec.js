@@ -162,7 +162,6 @@ test("any number of indicators have their own periods, and outlast a reload", as
   await enter("Add any series", "atr(14) / clsoe");
   await expect(page.locator("#indicators")).toContainText("Did you mean close?");
   await app.button("Remove obv").click();
-  await expect(page).not.toHaveURL(/obv/);
   await app.stored();
   await app.reload();
   await expect(page.locator("#readout")).toContainText(/EMA 12 .*EMA 9 .*RSI 2 .*Stochastic 14 3 3 /);

@@ -28,6 +28,20 @@ test("work comes back after a reload, is listed, and can be forgotten", async ({
   await expect(await app.library()).toHaveCount(0);
 });
 
+test("a reload that begins just before the address is rewritten keeps the last change", async ({ app, page }) => {
+  await app.start();
+  await app.menu("Indicators");
+  await app.button("Add RSI").click();
+  await expect(page).toHaveURL(/rsi/);
+  const before = page.url();
+  await app.button("Remove rsi").click();
+  await expect(page).not.toHaveURL(/rsi/);
+  await page.evaluate((address) => window.history.replaceState(null, "", address), before);
+  await app.reload();
+  await expect(page.locator("#readout")).not.toContainText("RSI");
+  await expect(page).not.toHaveURL(/rsi/);
+});
+
 test("a stored file outlives the one on disk", async ({ app, page }, info) => {
   cpSync(SAMPLE, info.outputPath("gone.csv"));
   await app.start("", info.outputPath("gone.csv"));

@@ -46,7 +46,7 @@ impl Tab {
     /// Whatever was under way is lost.
     pub fn leave(self) -> Session {
         self.platform.tasks.take();
-        self.session()
+        Session { is_reloading: true, ..self.session() }
     }
 
     pub fn session(&self) -> Session {

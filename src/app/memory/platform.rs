@@ -20,6 +20,8 @@ pub struct Session {
     pub items: BTreeMap<String, String>,
     /// As in the address bar.
     pub fragment: String,
+    /// False if the page comes back by an address.
+    pub is_reloading: bool,
 }
 
 pub(super) struct MemoryPlatform {
@@ -148,6 +150,10 @@ impl Platform for MemoryPlatform {
 
     fn download(&self, name: &str, content: Blob) {
         self.downloads.borrow_mut().push((name.into(), content));
+    }
+
+    fn was_reloaded(&self) -> bool {
+        self.session.borrow().is_reloading
     }
 
     fn set_fragment(&self, fragment: &str) {

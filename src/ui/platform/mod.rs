@@ -8,7 +8,7 @@ use std::rc::Rc;
 use gloo::events::EventListener;
 use gloo::timers::future::TimeoutFuture;
 use gloo::utils::{history, window};
-use js_sys::{Array, Date, Math};
+use js_sys::{Array, Date, Math, Reflect};
 use rustc_hash::FxHashMap;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{BroadcastChannel, MessageEvent, Storage};
@@ -167,6 +167,11 @@ impl Platform for Browser {
 
     fn download(&self, name: &str, content: Blob) {
         browser::download(name, to_js_blob(&content).expect("what is offered for download is a blob already"));
+    }
+
+    fn was_reloaded(&self) -> bool {
+        let loading = window().performance().map(|performance| performance.get_entries_by_type("navigation").get(0));
+        loading.and_then(|loading| Reflect::get(&loading, &"type".into()).ok()).is_some_and(|kind| kind == "reload")
     }
 
     fn set_fragment(&self, fragment: &str) {

@@ -54,7 +54,7 @@ pub fn recorded_device(name: &str) -> (Rc<Device>, Session) {
     }
     drop(storage);
     let fragment = recorded["fragment"].as_str().unwrap_or_default().into();
-    (device, Session { items: items("session"), fragment })
+    (device, Session { items: items("session"), fragment, is_reloading: true })
 }
 
 /// Whether every figure that was recorded is there. A later release may report more.

@@ -21,7 +21,7 @@ fn a_links_settings_stay_in_its_tab_and_the_users_own_changes_are_kept() {
     tab.choose([prices("B.csv")]);
     assert_eq!(tab.closes().len(), 5, "a link without files applies to what is opened in its tab");
 
-    let mut returned = load(&device, Session { fragment: String::new(), ..tab.leave() });
+    let mut returned = load(&device, Session { fragment: String::new(), ..tab.session() });
     returned.wait();
     assert_eq!((returned.closes().len(), returned.state.settings.gap), (5, 0.1), "B comes back as it was left");
     for name in ["B.csv", "A.csv", "C.csv"] {
@@ -60,6 +60,23 @@ fn the_pages_own_address_is_not_taken_for_a_link() {
     tab.wait();
     tab.choose([prices("A.csv")]);
     assert_eq!(tab.closes().len(), 8);
+}
+
+#[test]
+fn an_address_that_is_rewritten_after_a_reload_has_begun_does_not_bring_old_settings_back() {
+    let device = device();
+    let mut tab = new_tab(&device);
+    tab.choose([prices("A.csv")]);
+    tab.act(set("prior", "12"));
+    let fragment = tab.session().fragment;
+    tab.act(set("prior", "20"));
+    let session = Session { fragment, ..tab.leave() };
+    for (is_reloading, prior) in [(true, 20.0), (false, 12.0)] {
+        let mut tab = load(&device, Session { is_reloading, ..session.clone() });
+        tab.wait();
+        assert_eq!((tab.state.settings.prior, tab.state.follows_link()), (prior, !is_reloading));
+        assert_eq!(tab.session().fragment, format!("prior={prior}"));
+    }
 }
 
 #[test]
