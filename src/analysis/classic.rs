@@ -1,5 +1,6 @@
 //! The classic patterns, judged by the same live rates and correction as the mined ones.
 
+use std::cell::OnceCell;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
@@ -78,38 +79,40 @@ pub struct NamedSignal {
 }
 
 pub(super) struct Memos {
-    hits: Memo<ClassicId, Option<Rc<Vec<Hit>>>>,
+    /// In the order of the catalogue.
+    hits: [OnceCell<Option<Vec<Hit>>>; CATALOGUE.len()],
     rows: Memo<(usize, u32, bool), Rc<Vec<ClassicRow>>>,
 }
 
 impl Default for Memos {
     fn default() -> Self {
-        Self { hits: Memo::new(CATALOGUE.len()), rows: Memo::new(1) }
+        Self { hits: std::array::repeat(OnceCell::new()), rows: Memo::new(1) }
     }
 }
 
 impl Analysis {
-    async fn all_hits(&self, id: ClassicId) -> Option<Rc<Vec<Hit>>> {
-        self.classic.hits.get_or(id, async { id.definition().hits(&self.series).map(Rc::new) }).await
+    fn all_hits(&self, id: ClassicId) -> Option<&[Hit]> {
+        self.classic.hits[id.index()].get_or_init(|| id.definition().hits(&self.series)).as_deref()
     }
 
     /// Those that end on these bars.
-    pub(super) async fn classic_hits_within(
+    pub(super) fn classic_hits_within(
         &self,
         id: ClassicId,
         bars: RangeInclusive<usize>,
         trend_filter: bool,
     ) -> impl Iterator<Item = Hit> {
-        let all = self.all_hits(id).await.unwrap_or_default();
+        let all = self.all_hits(id).unwrap_or_default();
         let places = all.partition_point(|hit| (hit.last() as usize) < *bars.start())
             ..all.partition_point(|hit| hit.last() as usize <= *bars.end());
-        places
-            .map(move |place| all[place])
+        all[places]
+            .iter()
+            .copied()
             .filter(move |hit| !trend_filter || id.definition().has_prior_trend(*hit, &self.series.close))
     }
 
-    pub(super) async fn classic_hits(&self, id: ClassicId, signal: Signal, trend_filter: bool) -> Vec<Hit> {
-        let mut hits = self.all_hits(id).await.map_or_default(|all| all.to_vec());
+    pub(super) fn classic_hits(&self, id: ClassicId, signal: Signal, trend_filter: bool) -> Vec<Hit> {
+        let mut hits = self.all_hits(id).unwrap_or_default().to_vec();
         Hit::retain(&mut hits, |hit| hit.has_signal(signal));
         if trend_filter {
             let classic = id.definition();
@@ -127,7 +130,6 @@ impl Analysis {
         radsort::sort_by_key(&mut named, |(_, side)| side.count);
         for (place, (row, side)) in named.iter().enumerate().rev() {
             self.classic_hits(row.id, side.signal, params.trend_filter)
-                .await
                 .iter()
                 .for_each(|hit| places[hit.last() as usize] = place as u8);
             yield_now().await;
@@ -145,7 +147,7 @@ impl Analysis {
 
     async fn classic_rows(&self, params: &ClassicParams) -> Vec<ClassicRow> {
         let outcomes = self.outcomes(params.train, params.horizon).await;
-        if self.series.len() > 10 * WARM_UP_BARS && self.classic.hits.is_empty() {
+        if self.series.len() > 10 * WARM_UP_BARS && self.classic.hits.iter().all(|hits| hits.get().is_none()) {
             let start = self.series.bars().take(WARM_UP_BARS).collect();
             for classic in &CATALOGUE {
                 classic.results(&start);
@@ -157,12 +159,12 @@ impl Analysis {
             let classic = id.definition();
             let mut sides = Vec::new();
             for signal in classic.signals() {
-                let hits = self.classic_hits(id, signal, params.trend_filter).await;
+                let hits = self.classic_hits(id, signal, params.trend_filter);
                 let live = outcomes.after(hits.iter().map(|hit| hit.last() as usize));
                 let last_seen = hits.last().map(|hit| self.series.time[hit.last() as usize]);
                 sides.push(Side { signal, count: hits.len() as u32, last_seen, live, base: outcomes.base, q: None });
             }
-            let all = self.all_hits(id).await;
+            let all = self.all_hits(id);
             rows.push(ClassicRow {
                 id,
                 name: classic.name.into(),

@@ -103,7 +103,7 @@ impl Analysis {
                     .iter()
                     .find(|row| row.id == *id)
                     .and_then(|row| row.sides.iter().find(|side| side.signal == *signal)?.q);
-                let hits = self.classic_hits(*id, *signal, params.trend_filter).await;
+                let hits = self.classic_hits(*id, *signal, params.trend_filter);
                 (
                     hits.iter().map(|hit| whole(hit.first(), hit.last(), signal.direction)).collect::<Vec<_>>(),
                     q,

@@ -13,10 +13,6 @@ impl<K: PartialEq, V: Clone> Memo<K, V> {
         Self { capacity, entries: RefCell::default() }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.entries.borrow().is_empty()
-    }
-
     pub fn get(&self, key: &K) -> Option<V> {
         let mut entries = self.entries.borrow_mut();
         let place = entries.iter().position(|entry| entry.0 == *key)?;

@@ -55,17 +55,14 @@ impl<'a> Trial<'a> {
         yield_now().await;
     }
 
-    async fn signals(&self, pattern: &Selection) -> Vec<u32> {
+    fn signals(&self, pattern: &Selection) -> Vec<u32> {
         let mut cells = Vec::new();
         for (analysis, symbol) in self.analyses.iter().zip(&self.market.symbols) {
             let bars = match pattern {
                 Selection::Letters { pattern, .. } => sightings(&symbol.letters, pattern.as_bytes()),
-                &Selection::Classic { id, signal } => analysis
-                    .classic_hits(id, signal, self.params.trend_filter)
-                    .await
-                    .iter()
-                    .map(|hit| hit.last())
-                    .collect(),
+                &Selection::Classic { id, signal } => {
+                    analysis.classic_hits(id, signal, self.params.trend_filter).iter().map(|hit| hit.last()).collect()
+                }
             };
             cells.extend(bars.into_iter().map(|bar| symbol.first_cell as u32 + bar));
         }
@@ -79,7 +76,7 @@ impl<'a> Trial<'a> {
         for (assessment, (pattern, side)) in assessments.into_iter().zip(&self.patterns) {
             let side = side.unwrap_or(if assessment.is_behind() { Side::Short } else { Side::Long });
             let pays = async |hurdle: Hurdle| {
-                let signals = self.signals(pattern).await;
+                let signals = self.signals(pattern);
                 yield_now().await;
                 if side == Side::Long {
                     return hurdle.is_cleared(self.market, &self.long, &signals);
@@ -122,7 +119,7 @@ impl OpenMarket {
         for (done, &id) in classics.iter().enumerate() {
             for signal in id.definition().signals() {
                 let pattern = Selection::Classic { id, signal };
-                let signals = trial.signals(&pattern).await;
+                let signals = trial.signals(&pattern);
                 trial.add(pattern, None, &signals).await;
             }
             progress.part(0, 2).reach(done as f64 / classics.len() as f64).await;
@@ -173,7 +170,7 @@ impl Analysis {
         for (pattern, direction) in &patterns {
             match pattern.record() {
                 Some((letters, _)) => drop(sides.insert(letters.as_bytes(), side_of(*direction))),
-                None => trial.add(pattern.clone(), Some(side_of(*direction)), &trial.signals(pattern).await).await,
+                None => trial.add(pattern.clone(), Some(side_of(*direction)), &trial.signals(pattern)).await,
             }
         }
         for (sequence, signals) in Sequences::new(&market, sides.keys().copied(), 0, 1) {

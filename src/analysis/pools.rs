@@ -8,6 +8,7 @@ use super::Analysis;
 use super::params::CallParams;
 use crate::evaluate::leaderboard::ForecasterRun;
 use crate::evaluate::survival::{OpenReturns, turnover};
+use crate::evaluate::verdict::calls_of;
 use crate::evaluate::walk::Extent;
 use crate::forecast::{BASELINE, ForecasterId};
 use crate::series::time::DAY;
@@ -65,11 +66,11 @@ impl Analysis {
     /// Adds the quick forecasters' calls to the pools.
     pub async fn pool(&self, pools: &mut Pools, params: &CallParams, progress: &Progress) {
         let (runs, bars) = (self.runs_and_votes(params, Extent::TestPart, progress).await, self.tested_bars(params));
-        let quick = || runs.iter().filter_map(ForecasterRun::tested_if_quick);
-        let ran = || quick().map(|(description, tested)| (description, &tested.run.directions[..]));
-        let majority = ran().find(|(description, _)| description.id == BASELINE).map_or(&[][..], |run| run.1);
+        let ran: Vec<_> = runs.iter().filter_map(ForecasterRun::tested_if_quick).collect();
+        let majority = calls_of(&ran, BASELINE).unwrap_or_default();
         let opens = OpenReturns::new(&self.series, &self.breaks, bars.start);
-        for (description, calls) in ran() {
+        for (description, tested) in ran {
+            let calls = &tested.run.directions;
             let pool = pools
                 .0
                 .entry(description.id)

@@ -143,13 +143,11 @@ impl Analysis {
     async fn favourite(&self, bar: usize, params: &CallParams, cost: f64, progress: &Progress) -> Option<Favourite> {
         let (runs, tested) = (self.runs_and_votes(params, Extent::TestPart, progress).await, self.tested_bars(params));
         let ran: Vec<_> = runs.iter().filter_map(ForecasterRun::tested_if_quick).collect();
-        let calls: Vec<_> = ran.iter().map(|(description, own)| (description.id, &own.run.directions[..])).collect();
-        let judged = judge(&calls, &self.moves[tested.clone()], &self.series, &self.breaks, cost).await;
-        let net_misses = |Rate { hits, seen }| i64::from(seen) - 2 * i64::from(hits);
+        let judged = judge(&ran, &self.moves[tested.clone()], &self.series, &self.breaks, cost).await;
         let ranks =
-            judged.iter().zip(0..).filter_map(|(own, place)| Some((own.p_value?, net_misses(own.accuracy), place)));
-        let best = ranks.min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1))).map(|(.., place)| place);
-        let place = best.or_else(|| calls.iter().position(|(id, _)| *id == ForecasterId::Live))?;
+            judged.iter().zip(0..).filter_map(|(own, place)| Some((own.p_value?, own.accuracy.net_hits(), place)));
+        let best = ranks.min_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(&a.1))).map(|(.., place)| place);
+        let place = best.or_else(|| ran.iter().position(|(description, _)| description.id == ForecasterId::Live))?;
         let ((description, own), Judged { accuracy, p_value, survival }) = (ran[place], judged[place]);
         let call = match own.calls().nth(bar.saturating_sub(tested.start)) {
             Some(call) => call,

@@ -155,7 +155,7 @@ impl Today {
         for (symbol, analysis) in open.analyses.iter().enumerate() {
             let (bars, mut seen) = (self.recent(symbol), Vec::new());
             for id in ClassicId::all() {
-                for hit in analysis.classic_hits_within(id, bars.clone(), trend_filter).await {
+                for hit in analysis.classic_hits_within(id, bars.clone(), trend_filter) {
                     let own = classics
                         .iter()
                         .find(|(traded, _)| traded.pattern == Selection::Classic { id, signal: hit.signal() });

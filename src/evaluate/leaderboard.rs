@@ -8,7 +8,7 @@ use super::backtest::{Backtest, BacktestParams, backtest};
 use super::regression::{Regression, regression};
 use super::scores::{Confusion, Duel, accuracy};
 use super::survival::Survival;
-use super::verdict::{Judged, LEAST_MOVES, bars_needed, judge};
+use super::verdict::{Judged, LEAST_MOVES, bars_needed, calls_of, judge};
 use super::walk::{Explained, Next, ProbabilityBin, RunResult, Tested};
 use crate::forecast::{BASELINE, CallParams, Description, ForecasterId, History, MatchingRule, ModelSummary};
 use crate::patterns::letters;
@@ -82,10 +82,6 @@ impl Standing {
     pub fn accuracy(&self) -> Rate {
         Rate { hits: self.hits, seen: self.hits + self.misses }
     }
-
-    fn net_hits(&self) -> i64 {
-        i64::from(self.hits) - i64::from(self.misses)
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -133,7 +129,9 @@ impl Leaderboard {
         let families = self.standings.chunk_by(|a, b| a.id.family() == b.id.family());
         let best = families.filter_map(|family| {
             let others = family.iter().rev().filter(|standing| !always.contains(&standing.id));
-            others.max_by_key(|standing| (standing.beats_baseline, standing.p_value.is_some(), standing.net_hits()))
+            others.max_by_key(|standing| {
+                (standing.beats_baseline, standing.p_value.is_some(), standing.accuracy().net_hits())
+            })
         });
         let [lead, baseline] = always.map(|id| self.standing(id));
         lead.into_iter().chain(best).chain(baseline).collect()
@@ -155,10 +153,8 @@ pub async fn leaderboard(
     let (test_rises, all_rises) = (rises(outcomes), rises(moves));
     let is_enough = test_rises.seen >= LEAST_MOVES;
     let ran: Vec<_> = forecaster_runs.iter().filter_map(ForecasterRun::tested).collect();
-    let calls: Vec<_> = ran.iter().map(|(description, tested)| (description.id, &tested.run.directions[..])).collect();
-    let calls_of = |id: ForecasterId| calls.iter().find(|(own, _)| *own == id).map(|(_, calls)| *calls);
-    let majority = calls_of(BASELINE).unwrap_or_default();
-    let judged = judge(&calls, outcomes, series, all.breaks, backtests.cost).await;
+    let majority = calls_of(&ran, BASELINE).unwrap_or_default();
+    let judged = judge(&ran, outcomes, series, all.breaks, backtests.cost).await;
 
     let is_tradable = series.low[first..].iter().all(|&low| low > 0.0);
     let trade = |calls: &mut dyn Iterator<Item = Direction>| {
@@ -170,7 +166,7 @@ pub async fn leaderboard(
         super::walk::folds(series.len(), first, (outcomes.len() / LEAST_PERIOD_BARS).clamp(1, MOST_PERIODS) as u32);
     let window = letters::text(all.window(params.window as usize));
     let mut standings = Vec::new();
-    for ((description, Tested { run, next }), judged) in ran.into_iter().zip(judged) {
+    for ((description, Tested { run, next }), judged) in ran.iter().zip(judged) {
         let Next { call, reason, candidates, model_summary } = next.clone().expect("the runs reach to the next call");
         let within =
             |bars: &Range<usize>| accuracy(&run.directions[bars.start - first..bars.end - first], &moves[bars.clone()]);
@@ -212,8 +208,11 @@ pub async fn leaderboard(
         yield_now().await;
     }
 
-    let best =
-        standings.iter().rev().filter(|standing| standing.beats_baseline).max_by_key(|standing| standing.net_hits());
+    let best = standings
+        .iter()
+        .rev()
+        .filter(|standing| standing.beats_baseline)
+        .max_by_key(|standing| standing.accuracy().net_hits());
     let verdict = match best {
         Some(best) => Verdict::Edge { forecaster: best.id },
         None if is_enough => Verdict::NoEdge,
@@ -225,7 +224,7 @@ pub async fn leaderboard(
         }
     };
     let duel = |rule: MatchingRule| {
-        let (plain, weighted) = (calls_of(rule.pacc())?, calls_of(rule.weighted())?);
+        let (plain, weighted) = (calls_of(&ran, rule.pacc())?, calls_of(&ran, rule.weighted())?);
         Some((rule, Duel::of(plain, weighted, outcomes)))
     };
     let refusal = |forecaster_run: &ForecasterRun| {

@@ -4,7 +4,8 @@ use std::cell::LazyCell;
 
 use super::scores::{Duel, accuracy};
 use super::survival::{OpenReturns, Survival};
-use crate::forecast::{BASELINE, ForecasterId};
+use super::walk::Tested;
+use crate::forecast::{BASELINE, Description, ForecasterId};
 use crate::series::{Breaks, Direction, Series};
 use crate::stats::{Rate, SIGNIFICANCE, holm};
 use crate::task::yield_now;
@@ -22,19 +23,25 @@ pub struct Judged {
     pub survival: Option<Survival>,
 }
 
+/// None if it is not among those that ran.
+pub fn calls_of<'a>(ran: &[(Description, &'a Tested)], id: ForecasterId) -> Option<&'a [Direction]> {
+    Some(&ran.iter().find(|(description, _)| description.id == id)?.1.run.directions)
+}
+
 /// Judges each forecaster's calls on the last moves of the series, which are `outcomes`. `cost` is in basis points.
 pub async fn judge(
-    calls: &[(ForecasterId, &[Direction])],
+    ran: &[(Description, &Tested)],
     outcomes: &[Direction],
     series: &Series,
     breaks: &Breaks,
     cost: f64,
 ) -> Vec<Judged> {
-    let majority = calls.iter().find(|(id, _)| *id == BASELINE).map_or_default(|(_, calls)| *calls);
-    let p_values: Vec<f64> = calls.iter().map(|(_, calls)| against_baselines(calls, majority, outcomes)).collect();
+    let (calls, majority) =
+        (ran.iter().map(|(_, tested)| &tested.run.directions), calls_of(ran, BASELINE).unwrap_or_default());
+    let p_values: Vec<f64> = calls.clone().map(|calls| against_baselines(calls, majority, outcomes)).collect();
     let opens = LazyCell::new(|| OpenReturns::new(series, breaks, series.len() - 1 - outcomes.len()));
     let mut judged = Vec::new();
-    for ((_, calls), p_value) in calls.iter().zip(holm(&p_values)) {
+    for (calls, p_value) in calls.zip(holm(&p_values)) {
         let accuracy = accuracy(calls, outcomes);
         let p_value = (accuracy.seen >= LEAST_MOVES).then_some(p_value);
         let survival = || opens.as_ref().map_or(Survival::Untestable, |opens| opens.timing(calls).survival(cost));

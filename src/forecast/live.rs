@@ -83,7 +83,7 @@ impl Model for Smoothed {
 
     fn reason(&mut self, history: &History<'_>) -> String {
         let rates = || self.contexts.rates(Window::ending(history.encoded.letters, self.length));
-        let Some((longest, rate)) = rates().enumerate().filter(|(_, rate)| rate.seen > 0).last() else {
+        let Some((longest, rate)) = rates().enumerate().last() else {
             return "It has not seen the latest candle before, so it calls the commoner direction.".into();
         };
         format!(

@@ -149,7 +149,8 @@ impl Contexts {
         self.running[self.windows.len()]
     }
 
-    /// The rate of rises after the window's latest letter, its latest two, and so on.
+    /// The rate of rises after the window's latest letter, its latest two, and so on, until a run that was never
+    /// seen.
     pub fn rates(&self, window: Window) -> impl Iterator<Item = Rate> {
         let (index, mut alike) = (self.index.get_or_init(|| Index::of(&self.windows)), 0..self.windows.len());
         (0..self.length).map_while(move |back| {
@@ -157,7 +158,7 @@ impl Contexts {
             let first_from =
                 |code: u8| alike.start + self.windows[alike.clone()].partition_point(|other| other.code(back) < code);
             alike = index.alike(window, back + 1).unwrap_or_else(|| first_from(code)..first_from(code + 1));
-            Some(self.running[alike.end] - self.running[alike.start])
+            (!alike.is_empty()).then(|| self.running[alike.end] - self.running[alike.start])
         })
     }
 
@@ -196,6 +197,7 @@ mod tests {
         let contexts = Contexts::count(&letters, &moves, 0, 20);
         for end in 1..letters.len() {
             let expected = (1..=end.min(20)).map(|length| rate_after(&letters[end - length..end]));
+            let expected = expected.take_while(|rate| rate.seen > 0);
             assert!(contexts.rates(Window::ending(&letters[..end], 20)).eq(expected), "{end}");
         }
         let frequent = contexts.frequent(30);
