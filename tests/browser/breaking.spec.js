@@ -177,7 +177,7 @@ test("a scanner that dies is started again", async ({ app, page }) => {
     .workers()[1]
     .evaluate(FAULTS.panics)
     .catch(() => {});
-  await expect(page.locator("#scanner .lead")).toContainText(/Only [1-9]\d* of 120 symbols were analysed/);
+  await expect(page.locator("#scanner .lead")).toContainText(/The analysis stopped at [1-9]\d* of 120 symbols/);
   await app.button("Try again").click();
   await app.is("ready");
   await expect(page.locator("#scanner .lead")).toContainText("of 120 symbols show");

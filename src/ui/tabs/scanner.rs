@@ -106,6 +106,7 @@ fn scanner(all: &AllScans<'_>, state: &State, store: &Store) -> Html {
         .map(Html::from)
         .into_iter()
         .chain([term("q-value", EVIDENCE)]);
+    let show = if strong == 1 { "shows" } else { "show" };
     let (done, total) = (all.len(), state.open.symbols.len());
     let turn = store.with(move |first_row| Event::Arrange(SCANNER, TableState { first_row, ..arrangement.clone() }));
     let reorder =
@@ -114,12 +115,12 @@ fn scanner(all: &AllScans<'_>, state: &State, store: &Store) -> Html {
         <div class="block" id="scanner">
             <p class="lead">
                 if done < total && state.blocker().is_some() {
-                    <strong>{format!("Only {} of {} were analysed.", grouped(done), counted(total, "symbol"))}</strong>
+                    <strong>{format!("The analysis stopped at {} of {}.", grouped(done), counted(total, "symbol"))}</strong>
                 } else if done < total {
                     <strong>{format!("Analysed {} of {}… ", grouped(done), counted(total, "symbol"))}</strong>
                     <progress aria-label="Analysing the symbols" max={total.to_string()} value={done.to_string()} />
                 } else {
-                    <strong>{format!("{} of {} show more than chance explains{tradable}.", grouped(strong), counted(total, "symbol"))}</strong>
+                    <strong>{format!("{} of {} {show} more than chance explains{tradable}.", grouped(strong), counted(total, "symbol"))}</strong>
                     {" Among this many, some always look good by luck, and the order allows for that."}
                     if stale > 0 { {format!(" Stale data: {}.", counted(stale, "symbol"))} }
                 }
