@@ -66,6 +66,7 @@ use offers::Offers;
 use platform::{Announcement, Continuation, Platform, WorkerId};
 use profile::Profile;
 use requests::Requests;
+use settling::Cause;
 use transport::Message;
 use undo::UndoStack;
 use workspace::Workspace;
@@ -137,19 +138,20 @@ impl State {
         self.read_last_list();
         self.start_library();
         self.follow_unless_own(fragment);
-        self.settle();
+        self.settle(Redraw::Now, Cause::Outside);
     }
 
     pub fn handle(&mut self, event: Event) -> Redraw {
+        let is_own_work = matches!(event, Event::Painted(_) | Event::Viewed { has_moved: false, .. });
         let redraw = self.apply(event);
-        self.settle_for(redraw)
+        self.settle(redraw, if is_own_work { Cause::OwnWork } else { Cause::Outside })
     }
 
     /// Takes a message from a worker.
     pub fn receive(&mut self, worker: WorkerId, message: Message) -> Redraw {
         let redraw = self.take_reply(worker, message);
         if redraw == Redraw::Now {
-            self.settle();
+            self.settle(redraw, Cause::OwnWork);
         }
         redraw
     }
@@ -157,12 +159,12 @@ impl State {
     /// Takes news from another tab.
     pub fn hear(&mut self, announcement: Announcement) -> Redraw {
         self.take_announcement(announcement);
-        self.settle_for(Redraw::Now)
+        self.settle(Redraw::Now, Cause::Outside)
     }
 
     pub fn resume(&mut self, continuation: Continuation) -> Redraw {
         continuation(self);
-        self.settle_for(Redraw::Now)
+        self.settle(Redraw::Now, Cause::Outside)
     }
 
     /// Goes on with `then` once `work` is done.

@@ -12,9 +12,10 @@ use super::platform::{
     WorkerId,
 };
 use super::reading::FileToRead;
+use super::settling::Cause;
 use super::transport::{Blob, LocalFuture, WorkerFault};
 use super::workspace::FileId;
-use super::{ChosenFile, Event, OpenMode, Screen, State};
+use super::{ChosenFile, Event, OpenMode, Redraw, Screen, State};
 use crate::analysis::scan::Now;
 
 /// The file that [`rehearse`] expects to have been read. Its id is the first number that [`Nowhere`] draws.
@@ -33,11 +34,11 @@ pub fn rehearse(sample: &OpenedSample, real: &State) -> [State; 4] {
         }
         if steps > 1 {
             state.imported(Ok(Ok(vec![sample.read.clone()])));
-            state.settle();
+            state.settle(Redraw::Now, Cause::Outside);
         }
         if steps > 2 {
             state.show(Ok(sample.chart.clone())).ok();
-            state.settle();
+            state.settle(Redraw::Now, Cause::Outside);
         }
         state
     })

@@ -2,18 +2,31 @@
 
 use super::{Redraw, State};
 
+/// What has made a change.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Cause {
+    /// The user, or the outside world. The change is kept at once.
+    Outside,
+    /// A worker's reply or a paint. A reload would lead to it again, so keeping it can wait a moment.
+    OwnWork,
+}
+
 impl State {
     /// A change that needs no redraw is one of place alone, which is only stored.
-    pub(super) fn settle_for(&mut self, redraw: Redraw) -> Redraw {
-        if redraw == Redraw::No {
-            self.keep()
-        } else {
-            self.settle()
+    pub(super) fn settle(&mut self, redraw: Redraw, cause: Cause) -> Redraw {
+        if redraw != Redraw::No {
+            self.follow_change();
+        }
+        self.store_open(Vec::new());
+        if cause == Cause::Outside || !self.write_out_later() {
+            self.persist();
+            self.save_session();
+            self.keep_last_list();
         }
         redraw
     }
 
-    pub(super) fn settle(&mut self) {
+    fn follow_change(&mut self) {
         self.do_what_awaits_library();
         self.give_up_missing_files();
         self.recall_answers();
@@ -29,13 +42,5 @@ impl State {
         self.schedule();
         self.note_tuning();
         self.show_fragment();
-        self.keep();
-    }
-
-    fn keep(&mut self) {
-        self.store_open(Vec::new());
-        self.persist();
-        self.save_session();
-        self.keep_last_list();
     }
 }

@@ -12,6 +12,7 @@ pub mod overlays;
 pub mod paint;
 pub mod painter;
 pub mod plot;
+pub mod rival_calls;
 pub mod scale;
 pub mod scene;
 pub mod time_ticks;

@@ -32,8 +32,10 @@ pub fn open_portfolio(store: &Store) -> Option<Callback<MouseEvent>> {
     }))
 }
 
-/// The browser stops the page to ask the disk for each file's size, the first time only.
+/// The browser stops the page to ask the disk for each file's size, the first time only. More files than this are asked
+/// for theirs ahead, for so long at a time.
 const SIZES_AT_ONCE: usize = 100;
+const SIZING_MS: f64 = 20.0;
 
 fn open_once_listed(
     store: &Store,
@@ -44,8 +46,15 @@ fn open_once_listed(
     let store = store.clone();
     wasm_bindgen_futures::spawn_local(async move {
         let files = listing.await;
-        for group in files.iter().flat_map(|files| files.chunks(SIZES_AT_ONCE)) {
-            group.iter().for_each(|file| _ = file.blob.size());
+        let mut unasked = files.as_deref().unwrap_or_default().iter();
+        while unasked.len() > 0 {
+            let end = js_sys::Date::now() + SIZING_MS;
+            for file in unasked.by_ref() {
+                file.blob.size();
+                if js_sys::Date::now() > end {
+                    break;
+                }
+            }
             super::browser::yield_now().await;
         }
         store.send(Event::FilesListed(files, mode));

@@ -13,7 +13,7 @@ use super::{browser, theme};
 use crate::app::library::StorageStatus;
 use crate::app::{Event, Phase, Redraw, Screen, State};
 
-const PROGRESS_PAUSE_MS: u32 = 300;
+const PROGRESS_PAUSE_MS: u32 = 500;
 /// While the page is working, the views are drawn in a task of their own after a change that took longer than this.
 const LONG_CHANGE_MS: f64 = 20.0;
 
@@ -111,7 +111,12 @@ impl Store {
         let (started, redraw) = (Date::now(), change(&mut self.0.state.borrow_mut()));
         if redraw == Redraw::Soon {
             if !self.0.is_redraw_due.replace(true) {
-                self.draw_after(PROGRESS_PAUSE_MS, draw.clone());
+                let (store, draw) = (self.clone(), draw.clone());
+                Timeout::new(PROGRESS_PAUSE_MS, move || {
+                    store.0.is_redraw_due.set(false);
+                    draw.emit(());
+                })
+                .forget();
             }
             return;
         }
@@ -128,18 +133,12 @@ impl Store {
         let can_wait = Date::now() - started > LONG_CHANGE_MS && state.phase() == Phase::Working;
         drop(state);
         match redraw {
-            Redraw::Now if can_wait => self.draw_after(0, draw.clone()),
+            Redraw::Now if can_wait => {
+                let draw = draw.clone();
+                Timeout::new(0, move || draw.emit(())).forget();
+            }
             Redraw::Now => draw.emit(()),
             _ => {}
         }
-    }
-
-    fn draw_after(&self, milliseconds: u32, draw: Callback<()>) {
-        let store = self.clone();
-        Timeout::new(milliseconds, move || {
-            store.0.is_redraw_due.set(false);
-            draw.emit(());
-        })
-        .forget();
     }
 }

@@ -21,15 +21,17 @@ pub const READY: &str = "ready";
 const CONTINUED: JsValue = JsValue::TRUE;
 
 /// The page's own arrays must be copied before they are posted, so a long one is cut into pieces that are quick to copy.
+/// It may be of any kind, and `length` counts its own elements.
+fn pieces(array: &Uint8Array, length: u32) -> Vec<JsValue> {
+    let starts = (0..array.length().max(1)).step_by(length as usize);
+    starts.flat_map(|start| [CONTINUED, array.subarray(start, start + length).into()]).skip(1).collect()
+}
+
 fn parts(attachment: &Attachment) -> Result<Vec<JsValue>, JsValue> {
     Ok(match attachment {
         Attachment::Floats(floats) => {
             let (mut parts, divisor) = match floats.downcast() {
-                Some(TypedColumn { array, divisor }) => {
-                    let starts = (0..array.length().max(1)).step_by(CHUNK_BYTES as usize / 8);
-                    let pieces = starts.map(|start| array.subarray(start, start + CHUNK_BYTES / 8));
-                    (pieces.flat_map(|piece| [CONTINUED, piece.into()]).skip(1).collect(), *divisor)
-                }
+                Some(TypedColumn { array, divisor }) => (pieces(array.unchecked_ref(), CHUNK_BYTES / 8), *divisor),
                 None => {
                     let column = TypedColumn::of(&floats.values());
                     (vec![column.array.into()], column.divisor)
@@ -42,7 +44,7 @@ fn parts(attachment: &Attachment) -> Result<Vec<JsValue>, JsValue> {
         }
         Attachment::Octets(octets) => match octets.downcast::<Vec<u8>>() {
             Some(bytes) => vec![Uint8Array::from(&bytes[..]).into()],
-            None => vec![octets.downcast::<Uint8Array>().ok_or("bytes of an unknown kind")?.into()],
+            None => pieces(octets.downcast().ok_or("bytes of an unknown kind")?, CHUNK_BYTES),
         },
         Attachment::Blob(blob) => vec![to_js_blob(blob)?.into()],
     })
@@ -103,6 +105,10 @@ impl Inbox {
 fn attachment(mut pieces: Vec<JsValue>) -> Attachment {
     let divisor = pieces.pop_if(|last| last.as_f64().is_some()).and_then(|last| last.as_f64()).unwrap_or(1.0);
     let column = |piece: JsValue| TypedColumn { array: piece.unchecked_into(), divisor };
+    if pieces.len() > 1 && pieces[0].is_instance_of::<Uint8Array>() {
+        let pieces: Vec<_> = pieces.iter().map(|piece| piece.unchecked_ref::<Uint8Array>().to_vec()).collect();
+        return Attachment::Octets(pieces.concat().into());
+    }
     if pieces.len() > 1 {
         let pieces: Vec<TypedColumn> = pieces.into_iter().map(column).collect();
         let mut values = Vec::with_capacity(pieces.iter().map(Column::count).sum());

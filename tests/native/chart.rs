@@ -8,6 +8,7 @@ use wickwise::chart::gestures::{Finish, Gestures};
 use wickwise::chart::overlays::{self, Hit};
 use wickwise::chart::paint::paint;
 use wickwise::chart::painter::{Palette, Size, svg};
+use wickwise::chart::rival_calls::RivalCalls;
 use wickwise::chart::scale::{Scale, extent};
 use wickwise::chart::scene::{Highlight, Scene};
 use wickwise::chart::time_ticks::time_ticks;
@@ -49,7 +50,7 @@ fn with_scene<T>(prices: Vec<[f64; 4]>, view: &str, look: impl FnOnce(&Scene<'_>
         outlook: None,
         names: (&[], &[]),
         calls: &[],
-        ribbons: [&[]; 2],
+        ribbons: None,
         lines: &[],
         news: &[],
         ratings: None,
@@ -108,7 +109,8 @@ fn the_ribbons_are_hit_on_their_own_rows_and_tint_where_they_disagree() {
     with_scene(coarse_walk(1, 10), "", |scene| {
         let (pacc, mut weighted) = ([Direction::Up; 10], [Direction::Up; 10]);
         weighted[7..9].fill(Direction::Down);
-        let scene = Scene { ribbons: [&pacc, &weighted], ..*scene };
+        let calls = RivalCalls::new(&pacc, &weighted);
+        let scene = Scene { ribbons: Some(&calls), ..*scene };
         let frame = Frame::new(&scene, Viewport::all(10), SIZE);
         let hits = [100, frame.ribbons.unwrap().top].map(|y| overlays::hit(&scene, &frame, (3, y)));
         assert_eq!(hits, [None, Some(Hit::Ribbons { bar: 3 })]);

@@ -4,8 +4,8 @@ use super::prelude::*;
 use crate::app::reading::{FileToRead, ReadFile, read_file};
 use crate::import::{Allowance, ImportOptions, Question};
 
-/// The page takes these in while the worker reads on.
-const FILES_AT_ONCE: usize = 50;
+/// The page takes in this many while the worker reads on, or at least in a task of their own.
+const SYMBOLS_AT_ONCE: usize = 50;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Import {
@@ -26,14 +26,14 @@ impl Job for Import {
 
     async fn run(self, context: &Context) -> Result<Outcome, JobError> {
         let blobs: Vec<_> = self.files.iter().map(|file| file.blob.clone()).collect();
-        let (mut allowance, mut files) = (Allowance::default(), Vec::new());
+        let (mut allowance, mut files) = (Allowance::default(), Vec::<ReadFile>::new());
         for (place, (file, bytes)) in self.files.iter().zip(context.open_files(&blobs)?).enumerate() {
             let progress = context.progress.part(place, self.files.len());
             match read_file(file, bytes, &self.options, &mut allowance, &progress).await {
                 Ok(read) => files.push(read.hand_over(context)),
                 Err(question) => return Ok(Err(question)),
             }
-            if files.len() == FILES_AT_ONCE {
+            if files.iter().map(|file| file.prices.len()).sum::<usize>() >= SYMBOLS_AT_ONCE {
                 context.send_part::<Self>(Ok(std::mem::take(&mut files)));
             }
         }

@@ -3,21 +3,12 @@
 use super::prelude::*;
 use crate::analysis::helping::Share;
 use crate::analysis::params::CallParams;
-use crate::app::transport::as_octets;
-use crate::series::Direction;
+use crate::chart::rival_calls::RivalCalls;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Ribbons {
     subject: Rc<Subject>,
     params: CallParams,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct RivalCalls {
-    #[serde(with = "as_octets")]
-    pub pacc: Vec<Direction>,
-    #[serde(with = "as_octets")]
-    pub weighted: Vec<Direction>,
 }
 
 impl Job for Ribbons {
@@ -36,7 +27,7 @@ impl Job for Ribbons {
 
     async fn run(self, context: &Context) -> Result<RivalCalls, JobError> {
         let [pacc, weighted] = context.analysis(&self.subject)?.ribbons(&self.params, &context.progress).await;
-        Ok(RivalCalls { pacc, weighted })
+        Ok(RivalCalls::new(&pacc, &weighted))
     }
 
     fn has_topic_of(&self, older: &Self) -> bool {

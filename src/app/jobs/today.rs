@@ -37,7 +37,7 @@ fn seen_until(state: &State) -> Vec<(SymbolId, f64)> {
         let (newest, file) = symbol.ends().zip(&symbol.files).max_by(|a, b| a.0.total_cmp(&b.0))?;
         Some((symbol.id, symbol.ends().filter(|&end| end < newest).reduce(f64::max)?, days.get(file)))
     };
-    let extended = state.open.symbols.iter().filter_map(extension);
+    let extended = state.open.symbols.iter().filter(|symbol| symbol.parts.len() > 1).filter_map(extension);
     let latest = extended.clone().filter_map(|(.., day)| day).max();
     extended.filter(|(.., day)| *day == latest).map(|(id, seen, _)| (id, seen)).collect()
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Library, Record, Status};
+use super::{ContentsJson, Library, Record, Status};
 use crate::app::platform::{Announcement, Format1Row, Listing, Row};
 use crate::app::workspace::format_1::Manifest;
 use crate::app::workspace::{Arrangement, Workspace, to_json};
@@ -88,7 +88,8 @@ impl State {
     fn take_row(&mut self, row: Row) {
         match Workspace::parse(&row.contents, &row.arrangement) {
             Some(workspace) => {
-                let record = Record::new(row.key, row.saved_at, workspace, Status::Stored, row.contents.into());
+                let record =
+                    Record::new(row.key, row.saved_at, workspace, Status::Stored, ContentsJson::new(row.contents));
                 self.library.records.push(Record { file_keys: row.files, ..record });
             }
             None => self.library.unreadable.push((row.key.clone(), to_json(&row))),
@@ -106,9 +107,14 @@ impl State {
         if !is_known {
             let arrangement =
                 Arrangement { lineage: row.key.clone(), settings: self.profile.get(), ..Arrangement::default() };
-            let json = to_json(&contents).into();
             let workspace = Workspace { contents: Shared::new(contents), arrangement };
-            self.library.records.push(Record::new(row.key, row.saved_at, workspace, Status::Stored, json));
+            self.library.records.push(Record::new(
+                row.key,
+                row.saved_at,
+                workspace,
+                Status::Stored,
+                ContentsJson::default(),
+            ));
         }
     }
 

@@ -3,6 +3,7 @@
 //! A stored record is never changed. Each change makes a new one, which replaces the record that it grew from in one
 //! transaction. Two tabs that change the same workspace therefore end with a record each, and need no lock.
 
+mod contents_json;
 mod listing;
 mod persistence;
 mod recall;
@@ -10,7 +11,6 @@ mod session;
 mod twins;
 
 use std::cell::OnceCell;
-use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
@@ -20,8 +20,9 @@ pub(super) use session::Session;
 
 use super::platform::StorageError;
 use super::transport::Blob;
-use super::workspace::{FileEntry, Workspace, to_json};
+use super::workspace::{FileEntry, Workspace};
 use crate::sorting::sort_by;
+use contents_json::ContentsJson;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 enum Status {
@@ -43,7 +44,7 @@ pub struct Record {
     pub workspace: Workspace,
     pub saved_at: f64,
     status: Status,
-    contents_json: Rc<str>,
+    contents_json: ContentsJson,
     version: OnceCell<String>,
     /// The keys of its files, as its row lists them, or the row that it is to replace.
     file_keys: Vec<String>,
@@ -58,7 +59,7 @@ pub struct Record {
 }
 
 impl Record {
-    fn new(key: String, saved_at: f64, workspace: Workspace, status: Status, contents_json: Rc<str>) -> Self {
+    fn new(key: String, saved_at: f64, workspace: Workspace, status: Status, contents_json: ContentsJson) -> Self {
         Self {
             key,
             workspace,
@@ -170,6 +171,10 @@ impl Library {
         self.records.iter().find(|record| record.key == key)
     }
 
+    fn open_record(&self) -> Option<&Record> {
+        self.record(self.open.as_ref()?)
+    }
+
     pub fn is_open(&self, record: &Record) -> bool {
         Some(&record.key) == self.open.as_ref()
     }
@@ -230,8 +235,7 @@ impl Library {
         replaced.extend(twins.map(|record| record.key.clone()));
         let replaced: Vec<Record> = replaced.iter().filter_map(|key| self.take(key)).collect();
         let unchanged = replaced.iter().find(|record| record.workspace.contents == workspace.contents);
-        let contents_json =
-            unchanged.map_or_else(|| to_json(&workspace.contents).into(), |record| record.contents_json.clone());
+        let contents_json = unchanged.map_or_default(|record| record.contents_json.clone());
         self.revision += u32::from(unchanged.is_none());
 
         let sent_keys = |record: &Record| {

@@ -376,7 +376,7 @@ impl State {
             key: key.into(),
             saved_at: record.saved_at,
             files: keys.clone(),
-            contents: record.contents_json.to_string(),
+            contents: record.contents_text().into(),
             arrangement: to_json(&record.workspace.arrangement),
         };
         // Another record may have copied a file since, which leaves the place that this one listed unused.

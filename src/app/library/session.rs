@@ -1,11 +1,9 @@
 //! What a tab remembers through a reload. The database answers late and is shared, so the tab also writes its own
 //! workspace, and whatever is still on its way to the database, to storage that is its alone and answers at once.
 
-use std::rc::Rc;
-
 use serde::{Deserialize, Serialize};
 
-use super::{Record, Status};
+use super::{ContentsJson, Record, Status};
 use crate::app::State;
 use crate::app::following::Following;
 use crate::app::opening::{Opening, Progress};
@@ -56,7 +54,7 @@ struct Wanted {
 pub struct Session {
     /// What was last written. None until there is something to compare with.
     text: Option<String>,
-    contents: Vec<Rc<str>>,
+    contents: Vec<ContentsJson>,
     last: Option<String>,
     wanted: Option<Wanted>,
     has_told_of_unreadable: bool,
@@ -89,7 +87,8 @@ impl State {
             if !workspace.contents.format_1.is_empty() && workspace.arrangement.lineage == entry.key {
                 continue;
             }
-            let record = Record::new(entry.key.clone(), entry.saved_at, workspace, entry.status.clone(), json.into());
+            let json = ContentsJson::new(json.into());
+            let record = Record::new(entry.key.clone(), entry.saved_at, workspace, entry.status.clone(), json);
             let is_watched = entry.is_watched && record.is_unsaved();
             self.library.records.push(Record { is_watched, is_behind: entry.is_behind, ..record });
         }
@@ -196,9 +195,9 @@ impl State {
                 .or_else(|_| self.platform.write_item(Area::Tab, key, None))
                 .ok();
         };
-        let contents: Vec<Rc<str>> = records.iter().map(|record| record.contents_json.clone()).collect();
-        if !contents.iter().map(Rc::as_ptr).eq(session.contents.iter().map(Rc::as_ptr)) {
-            write(CONTENTS, &contents.join("\n"));
+        let contents: Vec<ContentsJson> = records.iter().map(|record| record.contents_json.clone()).collect();
+        if contents != session.contents {
+            write(CONTENTS, &records.iter().map(|record| record.contents_text()).collect::<Vec<_>>().join("\n"));
         }
         write(TAB, &text);
         (session.text, session.contents) = (Some(text), contents);

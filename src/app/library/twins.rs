@@ -18,14 +18,14 @@ impl Record {
     pub(super) fn version(&self) -> &String {
         self.version.get_or_init(|| {
             let lineage = xxh3_64(self.workspace.arrangement.lineage.as_bytes());
-            format!("version-{:016x}", xxh3_64_with_seed(self.contents_json.as_bytes(), lineage))
+            format!("version-{:016x}", xxh3_64_with_seed(self.contents_text().as_bytes(), lineage))
         })
     }
 }
 
 impl Library {
     pub(in crate::app) fn open_version(&self) -> Option<&String> {
-        Some(self.record(self.open.as_ref()?)?.version())
+        Some(self.open_record()?.version())
     }
 
     /// Keeps the latest stored one of each set of twins. All tabs choose the same, so none deletes what another keeps.

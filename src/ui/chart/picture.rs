@@ -9,10 +9,10 @@ use crate::analysis::ratings::RatedBars;
 use crate::app::jobs::calls::ChartCalls;
 use crate::app::jobs::chart_trades::SymbolTrades;
 use crate::app::jobs::names::NamedBars;
-use crate::app::jobs::ribbons::RivalCalls;
 use crate::app::transport::Floats;
 use crate::app::{Shared, Shown, State, jobs};
 use crate::chart::painter::Palette;
+use crate::chart::rival_calls::RivalCalls;
 use crate::chart::scene::{Highlight, Lines, Outlook, Scene, ShownTrades};
 use crate::settings::{Tab, View};
 use crate::setups::trade::{Rules, Trade};
@@ -136,7 +136,7 @@ impl Picture {
                 .jobs
                 .output::<jobs::Names>()
                 .filter(|names| !is_of_setup && names.places.len() == state.bar_count()),
-            ribbons: state.jobs.output::<jobs::Ribbons>().filter(|calls| calls.pacc.len() == state.bar_count()),
+            ribbons: state.jobs.output::<jobs::Ribbons>().filter(|calls| calls.bar_count() == state.bar_count()),
             news: state.jobs.output::<jobs::News>().filter(|_| state.view.news),
             ratings: state.jobs.output::<jobs::Ratings>().filter(|rated| !rated.marks.is_empty()),
         })
@@ -170,7 +170,7 @@ impl Picture {
                 .filter(|_| sighted.is_none())
                 .map_or((&[], &[]), |names| (&names.signals, &names.places)),
             calls: self.calls.as_ref().map_or(&[], |calls| &calls.directions),
-            ribbons: self.ribbons.as_ref().map_or([&[]; 2], |calls| [&calls.pacc, &calls.weighted]),
+            ribbons: self.ribbons.as_deref(),
             lines: &self.lines,
             ratings: self.ratings.as_deref(),
             news: self.news.as_ref().map_or(&[], |news| &news.marks),

@@ -23,7 +23,7 @@ use crate::worker::client::Client;
 use crate::worker::{from_js_blob, to_js_blob};
 
 const CHANNEL: &str = "wickwise";
-const BLOBS_JOINED_AT_ONCE: usize = 100;
+const BLOBS_JOINED_AT_ONCE: usize = 50;
 
 /// What reaches the app from the browser, apart from the user's events.
 pub enum Arrival {
@@ -75,8 +75,8 @@ pub fn address(fragment: &str) -> String {
 /// In groups, since each blob is a round trip to the browser's main process.
 async fn join_blobs(blobs: &[Blob]) -> Result<web_sys::Blob, JsValue> {
     let groups = Array::new();
-    for (place, group) in blobs.chunks(BLOBS_JOINED_AT_ONCE).enumerate() {
-        if place > 0 {
+    for group in blobs.chunks(BLOBS_JOINED_AT_ONCE) {
+        if blobs.len() > BLOBS_JOINED_AT_ONCE {
             browser::yield_now().await;
         }
         let group = group.iter().map(to_js_blob).collect::<Result<Array, _>>()?;

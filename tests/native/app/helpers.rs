@@ -26,7 +26,8 @@ fn assert_as_alone(tab: &Tab, text: &str) {
             == block_on(alone.forecasts(&params(&settings), &progress))
     );
     let ribbons = tab.state.jobs.output::<jobs::Ribbons>().unwrap();
-    assert!([ribbons.pacc.clone(), ribbons.weighted.clone()] == block_on(alone.ribbons(&params(&settings), &progress)));
+    let [pacc, weighted] = block_on(alone.ribbons(&params(&settings), &progress));
+    assert!((0..).map_while(|bar| ribbons.at(bar)).eq(pacc.into_iter().zip(weighted).map(<[_; 2]>::from)));
 }
 
 fn step_until_helped(tab: &mut Tab) {

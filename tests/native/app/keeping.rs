@@ -1,6 +1,6 @@
 //! Files and the place are kept through reloads, failures and removals.
 
-use wickwise::app::memory::Session;
+use wickwise::app::memory::{Session, Tab};
 use wickwise::app::platform::{Row, StorageError};
 use wickwise::app::workspace::TableState;
 use wickwise::app::{AppError, Event, Notice, OpenMode, Phase, library::StorageStatus};
@@ -18,7 +18,7 @@ fn files_that_together_pass_the_limit_of_one_drop_both_come_back() {
         file(&format!("{prefix}.csv"), "Date,Symbol,Open,High,Low,Close\n".to_owned() + &rows.collect::<String>())
     };
     let device = device();
-    let open = |session| wickwise::app::memory::Tab::open(&device, session, wickwise::app::Screen::absent());
+    let open = |session| Tab::open(&device, session, wickwise::app::Screen::absent());
     let mut tab = open(Session::default());
     tab.choose([many("A")]);
     tab.add([many("B")]);
@@ -51,6 +51,31 @@ fn a_reload_at_any_moment_after_choosing_gives_the_files_or_says_why_not() {
         }
     }
     assert_eq!(refusals, 1, "only a reload before the very first step loses the files");
+}
+
+#[test]
+fn a_large_workspace_is_stored_after_the_reply_that_made_it_and_a_reload_between_loses_nothing() {
+    let rows = (0..100).map(|number| format!("2024-01-02,S{number},10,12,9,{}\n", 11.0 + f64::from(number) / 1e3));
+    let text = "Date,Symbol,Open,High,Low,Close\n".to_owned() + &rows.collect::<String>();
+    let mut moments_between = 0;
+    for steps in 1.. {
+        let device = device();
+        let mut tab = new_tab(&device);
+        tab.send(Event::Choose(vec![file("M.csv", &text)], OpenMode::Replace));
+        tab.take_steps_storage_first(steps);
+        let is_kept = |tab: &Tab| tab.session().items.values().any(|item| item.contains("S99"));
+        let (is_read, was_kept) = (tab.names().len() == 100, is_kept(&tab));
+        if is_read && !was_kept {
+            moments_between += 1;
+        }
+        let tab = reload(&device, tab);
+        assert_eq!((tab.names().len(), is_kept(&tab)), (100, true), "after {steps} steps");
+        assert_eq!(new_tab(&device).stored(), ["M.csv"], "after {steps} steps");
+        if was_kept {
+            break;
+        }
+    }
+    assert!(moments_between > 0);
 }
 
 #[test]

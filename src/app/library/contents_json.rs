@@ -1,0 +1,52 @@
+//! A record's contents as they are stored. For hundreds of symbols, writing them out takes as long as all else that a
+//! worker's reply leads to.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use super::Record;
+use crate::app::workspace::{Contents, to_json};
+use crate::app::{Shared, State};
+
+/// Fewer take only a millisecond or two.
+const MANY_SYMBOLS: usize = 100;
+
+/// Made when it is first needed, once for all the records that have the same contents.
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct ContentsJson(Shared<OnceCell<String>>);
+
+impl ContentsJson {
+    pub fn new(text: String) -> Self {
+        Self(Shared::new(OnceCell::from(text)))
+    }
+
+    fn of(&self, contents: &Contents) -> &str {
+        self.0.get_or_init(|| to_json(contents))
+    }
+}
+
+impl Record {
+    pub(super) fn contents_text(&self) -> &str {
+        self.contents_json.of(&self.workspace.contents)
+    }
+}
+
+impl State {
+    /// If the open workspace is large and has yet to be written out, does that in a task of its own, and settles in
+    /// the next. Returns whether it will.
+    pub(in crate::app) fn write_out_later(&self) -> bool {
+        let is_slow = |record: &&Record| {
+            record.workspace.contents.symbols.len() >= MANY_SYMBOLS && record.contents_json.0.get().is_none()
+        };
+        let Some(record) = self.library.open_record().filter(is_slow) else { return false };
+        let (json, contents) = (record.contents_json.clone(), record.workspace.contents.clone());
+        let platform = Rc::clone(&self.platform);
+        let writing = async move {
+            platform.sleep(0).await;
+            json.of(&contents);
+            platform.sleep(0).await;
+        };
+        self.after(writing, |_, ()| {});
+        true
+    }
+}
