@@ -34,7 +34,7 @@ test("a reload that begins just before the address is rewritten keeps the last c
   await app.button("Add RSI").click();
   await expect(page).toHaveURL(/rsi/);
   const before = page.url();
-  await app.button("Remove rsi").click();
+  await app.button("Remove rsi(close, 14)").click();
   await expect(page).not.toHaveURL(/rsi/);
   await page.evaluate((address) => window.history.replaceState(null, "", address), before);
   await app.reload();
