@@ -88,6 +88,8 @@ const commands = {
     installChromium();
     installFirefox();
     installWebKit();
+    // Some browser tests run the command, and compiling it must not count against their time.
+    run("cargo", ["build", "--locked"]);
     run("npx", ["playwright", "test"]);
   },
   async bench(options) {
