@@ -510,7 +510,7 @@ impl World {
         // The user may come back by the bare address.
         let is_bare = self.random.usize(..4) == 0 && !session.fragment.is_empty() && model.pending.is_none();
         if is_bare {
-            (session.fragment, model.link) = Default::default();
+            (session.fragment, session.is_reloading, model.link) = Default::default();
         }
         let has_trace = !session.items.is_empty();
         self.tabs.insert(tab, load(&self.device, session));
