@@ -39,7 +39,7 @@ test("the scanner lists every symbol and the bad file, a click opens one, and al
   );
   await app.start("#tab=symbols", [...files, file("bad.csv", "%PDF")]);
   await expect(page.locator("#scanner .lead")).toContainText(
-    /of 20 symbols shows? more than chance explains.*Stale data: 20 symbols/,
+    /of 20 symbols show more than chance explains.*Stale data: 20 symbols/,
   );
   await expect(page.getByRole("tabpanel")).toContainText("bad.csv: this is a PDF");
   await expect.poll(() => page.workers().length).toBe(1);
