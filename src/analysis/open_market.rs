@@ -13,17 +13,18 @@ pub struct OpenMarket {
 }
 
 impl OpenMarket {
-    pub fn new(analyses: Vec<Rc<Analysis>>, train: f64) -> Self {
-        Self { market: market_of(&analyses.iter().map(|analysis| &**analysis).collect::<Vec<_>>(), train), analyses }
+    pub async fn new(analyses: Vec<Rc<Analysis>>, train: f64) -> Self {
+        let market = market_of(&analyses.iter().map(|analysis| &**analysis).collect::<Vec<_>>(), train).await;
+        Self { market, analyses }
     }
 }
 
-pub(super) fn market_of(analyses: &[&Analysis], train: f64) -> Market {
+pub(super) async fn market_of(analyses: &[&Analysis], train: f64) -> Market {
     let symbol = |analysis: &&Analysis| {
         let name = analysis.source.about.name.clone();
         Symbol::new(name, analysis.series.clone(), analysis.letters.clone(), analysis.breaks.clone())
     };
-    Market::new(analyses.iter().map(symbol).collect(), |number| analyses[number].shared_times(), train)
+    Market::new(analyses.iter().map(symbol).collect(), |number| analyses[number].shared_times(), train).await
 }
 
 impl Analysis {

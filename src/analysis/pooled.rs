@@ -164,7 +164,7 @@ impl Analysis {
         if patterns.is_empty() {
             return Vec::new();
         }
-        let (market, analyses) = (market_of(&[self], params.train), [self]);
+        let (market, analyses) = (market_of(&[self], params.train).await, [self]);
         let mut trial = Trial::new(&market, &analyses, params).await;
         let mut sides = rustc_hash::FxHashMap::default();
         for (pattern, direction) in &patterns {

@@ -43,7 +43,7 @@ impl MarketInputs {
                 }
                 yield_now().await;
             }
-            (Rc::new(OpenMarket::new(analyses, self.train)), ids.into())
+            (Rc::new(OpenMarket::new(analyses, self.train).await), ids.into())
         };
         context.memo().get_or(self.clone(), make).await
     }

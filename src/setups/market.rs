@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use super::alignment::{Alignment, align};
 use super::trade::{Ending, Fill, Rules, Trade};
 use crate::outlook::range::ScaledMoves;
 use crate::series::indicators::{self, ATR_BARS};
@@ -15,6 +16,7 @@ use crate::series::price_limits::{self, is_at_limit};
 use crate::series::{Breaks, Series, sampled_pairs};
 use crate::settings::train_bars;
 use crate::stats::median;
+use crate::task::yield_now;
 
 /// How many of a symbol's steps in time are sampled for their median.
 const SAMPLED_STEPS: usize = 200;
@@ -152,14 +154,14 @@ pub struct Market {
 impl Market {
     /// `shared_times` gives a symbol's times in a form that can be compared with other symbols'. The share `train` of
     /// all bars lies before the cut.
-    pub fn new(mut symbols: Vec<Symbol>, shared_times: impl Fn(usize) -> Vec<f64>, train: f64) -> Self {
-        let (times, slots, cut) = match &symbols[..] {
-            [only] => (
-                only.series.time.clone(),
-                (0..only.series.len() as u32).collect(),
-                train_bars(train, only.series.len()),
-            ),
-            _ => align((0..symbols.len()).flat_map(|symbol| in_order(shared_times(symbol))).collect(), train),
+    pub async fn new(mut symbols: Vec<Symbol>, shared_times: impl Fn(usize) -> Vec<f64>, train: f64) -> Self {
+        let Alignment { times, slots, cut } = match &symbols[..] {
+            [Symbol { series, .. }] => Alignment {
+                times: series.time.clone(),
+                slots: (0..series.len() as u32).collect(),
+                cut: train_bars(train, series.len()),
+            },
+            _ => align((0..symbols.len()).map(shared_times), train).await,
         };
         let (mut cells, mut stride, mut stale_opens) = (0, 1, 0);
         for symbol in &mut symbols {
@@ -170,6 +172,7 @@ impl Market {
             stride = stride.max(median(steps.collect()).unwrap_or(1.0) as usize);
             stale_opens += bars.stale_opens();
             cells += bars.len();
+            yield_now().await;
         }
         Self { symbols, times, slots, cut, stride, has_stale_opens: stale_opens * 2 > cells }
     }
@@ -226,29 +229,4 @@ impl Market {
         });
         later.collect()
     }
-}
-
-/// On a local clock an hour repeats in autumn.
-fn in_order(times: Vec<f64>) -> impl Iterator<Item = f64> {
-    times.into_iter().scan(f64::NEG_INFINITY, |latest, time| {
-        *latest = time.max(*latest);
-        Some(*latest)
-    })
-}
-
-/// From each cell's time: the different times, each cell's place among them, and the number before the cut.
-fn align(cells: Vec<f64>, train: f64) -> (Vec<f64>, Vec<u32>, usize) {
-    let mut times = cells.clone();
-    radsort::sort(&mut times);
-    let first_tested = times.get(train_bars(train, times.len())).copied().unwrap_or(f64::INFINITY);
-    times.dedup();
-    times.shrink_to_fit();
-    let (place, mut next) = (|time: f64| times.partition_point(|&other| other < time), 0);
-    let slot = |time: f64| {
-        // Most bars follow the one before with no other symbol's time between.
-        next = 1 + if times.get(next) == Some(&time) { next } else { place(time) };
-        next as u32 - 1
-    };
-    let (slots, cut) = (cells.into_iter().map(slot).collect(), place(first_tested));
-    (times, slots, cut)
 }

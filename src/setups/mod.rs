@@ -1,5 +1,6 @@
 //! The user's own setups: their language, their trades, and the test of whether they beat chance across a market.
 
+mod alignment;
 pub mod chips;
 pub mod family;
 mod flips;

@@ -122,7 +122,8 @@ fn mining_together_cuts_every_symbol_at_one_date() {
         let long = [&coarse_walk(1, 1000)[..700], &coarse_walk(late_seed, 1000)[700..]].concat();
         let analyses = [long, coarse_walk(2, 400)].map(|prices| Rc::new(analyse(daily(prices))));
         let together =
-            block_on(Together::mine(&OpenMarket::new(analyses.into(), 0.75), &params(&Settings::default()))).unwrap();
+            block_on(Together::mine(&block_on(OpenMarket::new(analyses.into(), 0.75)), &params(&Settings::default())))
+                .unwrap();
         let rows = together.table(&params(&Settings::default())).rows;
         (
             together.cut.unwrap() / DAY - 18_262.0,

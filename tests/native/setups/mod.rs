@@ -27,7 +27,7 @@ pub fn coin_tosses(seed: u64, bars: usize) -> MadeUpMarket {
 }
 
 pub fn market_of(analyses: impl IntoIterator<Item = Analysis>) -> Rc<OpenMarket> {
-    Rc::new(OpenMarket::new(analyses.into_iter().map(Rc::new).collect(), Settings::default().train))
+    Rc::new(block_on(OpenMarket::new(analyses.into_iter().map(Rc::new).collect(), Settings::default().train)))
 }
 
 pub fn made_up(market: &MadeUpMarket, symbols: usize) -> Rc<OpenMarket> {
