@@ -24,6 +24,9 @@ use crate::news::Article;
 use crate::series::Direction;
 use crate::task::{Progress, yield_now};
 
+/// The page takes in this many symbols, or files without any, in a few milliseconds.
+const READ_AT_ONCE: usize = 50;
+
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct FileToRead {
     pub id: FileId,
@@ -131,6 +134,22 @@ impl ReadFile {
         self.ratings.iter_mut().for_each(|rows| rows.item.file = id);
         self.tables.iter_mut().for_each(|(item, _)| item.file = id);
         self
+    }
+}
+
+/// The files that the page has yet to be sent. It takes them in a part at a time, while the worker reads on.
+#[derive(Default)]
+pub struct Unsent {
+    pub files: Vec<ReadFile>,
+    count: usize,
+}
+
+impl Unsent {
+    /// Gives them all back once they are enough for a part.
+    pub fn add(&mut self, file: ReadFile) -> Option<Vec<ReadFile>> {
+        self.count += file.prices.len().max(1);
+        self.files.push(file);
+        (self.count >= READ_AT_ONCE).then(|| std::mem::take(self).files)
     }
 }
 

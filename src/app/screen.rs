@@ -188,16 +188,12 @@ impl State {
 
     pub(super) fn show(&mut self, result: Result<ChartData, JobError>) -> Result<(), JobError> {
         let before = self.screen.shown.take();
-        let ChartData { bars, pyramid, letters, moves, facts, notes, noted, has_breaks, is_resampled, jumps } = result?;
+        let ChartData { bars, pyramid, letters, moves, facts, notes, noted, has_breaks, is_resampled, jumps, .. } =
+            result?;
         let Some(symbol) = self.symbol() else { return Ok(()) };
         let levels = std::iter::once(&**bars.as_ref().unwrap_or(&symbol.parts[0].columns)).chain(&pyramid);
         let columns = |level: &Columns<Floats>| level.map(|column| column.0.clone());
-        let bars = Bars {
-            levels: levels.map(columns).collect(),
-            letters: letters.0.to_vec(),
-            moves: moves.to_directions(),
-            facts,
-        };
+        let bars = Bars { levels: levels.map(columns).collect(), letters, moves, facts };
         let (count, (jumps, opens_after_jumps)) = (bars.count(), jumps.into_iter().unzip());
         let shown = Shown {
             symbol: symbol.id,

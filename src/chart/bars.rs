@@ -33,7 +33,7 @@ impl Column for Vec<f64> {
 }
 
 /// Properties of the whole series that the chart needs, computed once.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Facts {
     pub spacing: f64,
     pub decimals: usize,

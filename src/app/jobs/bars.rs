@@ -2,11 +2,14 @@
 
 use super::prelude::*;
 use crate::analysis::Analysis;
-use crate::app::transport::{Floats, Octets, SeriesFloats};
+use crate::app::transport::{Floats, SeriesFloats, as_octets};
 use crate::app::workspace::SymbolId;
 use crate::chart::bars::Facts;
 use crate::import::{Note, Split};
-use crate::series::{Columns, pyramid};
+use crate::series::{Columns, Direction, pyramid};
+
+/// The page takes in the letters and moves of this many bars in a few milliseconds.
+const BARS_AT_ONCE: usize = 1 << 20;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Bars {
@@ -15,14 +18,17 @@ pub struct Bars {
     subject: Rc<Subject>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct ChartData {
+    /// The number of bars. Their letters and moves may come in parts.
+    count: usize,
     /// None if they are the one file's own, which the page has already.
     pub bars: Option<SeriesFloats>,
     pub pyramid: Vec<Columns<Floats>>,
-    pub letters: Octets,
-    /// Each direction's sign, as a byte.
-    pub moves: Octets,
+    #[serde(with = "serde_bytes")]
+    pub letters: Vec<u8>,
+    #[serde(with = "as_octets")]
+    pub moves: Vec<Direction>,
     pub facts: Facts,
     pub notes: Vec<Note>,
     /// The bars that a note is about, in order, each with the note's number.
@@ -48,10 +54,11 @@ impl ChartData {
         radsort::sort_by_key(&mut noted, |mark| mark.0);
         noted.dedup();
         Self {
+            count: series.len(),
             bars: (!is_the_files_own).then(|| SeriesFloats::of(series)),
             pyramid: pyramid::levels(series).into_iter().map(|level| level.into_map(Floats::from)).collect(),
-            letters: analysis.encoded().letters.to_vec().into(),
-            moves: Octets::of_directions(analysis.encoded().moves),
+            letters: analysis.encoded().letters.to_vec(),
+            moves: analysis.encoded().moves.to_vec(),
             facts: Facts::of(series, analysis.encoded().letters),
             notes: analysis.notes.clone(),
             noted,
@@ -59,6 +66,14 @@ impl ChartData {
             is_resampled: !analysis.placer.periods.is_empty(),
             jumps: analysis.jumps.iter().map(|(split, _)| (*split, source.series.open[split.bar as usize])).collect(),
         }
+    }
+
+    /// Takes out the letters and moves after the first bars, if it has more.
+    fn split_off(&mut self, bars: usize) -> Option<Self> {
+        (self.letters.len() > bars).then(|| {
+            let (letters, moves) = (self.letters.split_off(bars), self.moves.split_off(bars));
+            Self { letters, moves, ..Self::default() }
+        })
     }
 }
 
@@ -74,11 +89,45 @@ impl Job for Bars {
     async fn run(self, context: &Context) -> Result<ChartData, JobError> {
         let analysis = context.analysis(&self.subject)?;
         let is_the_files_own = Rc::ptr_eq(&analysis.series, &context.source(&self.subject.parts[0].0)?.series);
-        Ok(ChartData::of(&analysis, is_the_files_own))
+        let mut part = ChartData::of(&analysis, is_the_files_own);
+        while let Some(rest) = part.split_off(BARS_AT_ONCE) {
+            context.send_part::<Self>(std::mem::replace(&mut part, rest));
+        }
+        Ok(part)
+    }
+
+    fn append(parts: &mut ChartData, next: ChartData) {
+        // Growing step by step would copy them again, and leave gaps in a memory that never shrinks.
+        let missing = parts.count - parts.letters.len();
+        parts.letters.reserve_exact(missing);
+        parts.moves.reserve_exact(missing);
+        parts.letters.extend_from_slice(&next.letters);
+        parts.moves.extend_from_slice(&next.moves);
     }
 
     /// The old chart stays until the new one is there, so the state keeps it and not the slot.
     fn finished(self, result: Result<ChartData, JobError>, state: &mut State) -> Option<Result<ChartData, JobError>> {
         state.show(result).err().map(Err)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn letters_and_moves_come_back_whole_from_parts_of_any_length() {
+        let (letters, moves) = (b"abcdef".to_vec(), [1, -1, 0, 0, 1].map(Direction::from_sign).to_vec());
+        for bars in 1..=letters.len() {
+            let mut parts =
+                vec![ChartData { count: 6, letters: letters.clone(), moves: moves.clone(), ..ChartData::default() }];
+            while let Some(rest) = parts.last_mut().unwrap().split_off(bars) {
+                parts.push(rest);
+            }
+            assert_eq!(parts.len(), letters.len().div_ceil(bars));
+            let mut whole = parts.remove(0);
+            parts.into_iter().for_each(|next| Bars::append(&mut whole, next));
+            assert_eq!((&whole.letters, &whole.moves), (&letters, &moves));
+        }
     }
 }

@@ -1,11 +1,8 @@
 //! Reading the files that the user has just chosen. It may end in a question.
 
 use super::prelude::*;
-use crate::app::reading::{FileToRead, ReadFile, read_file};
+use crate::app::reading::{FileToRead, ReadFile, Unsent, read_file};
 use crate::import::{Allowance, ImportOptions, Question};
-
-/// The page takes in this many while the worker reads on, or at least in a task of their own.
-const SYMBOLS_AT_ONCE: usize = 50;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Import {
@@ -26,18 +23,18 @@ impl Job for Import {
 
     async fn run(self, context: &Context) -> Result<Outcome, JobError> {
         let blobs: Vec<_> = self.files.iter().map(|file| file.blob.clone()).collect();
-        let (mut allowance, mut files) = (Allowance::default(), Vec::<ReadFile>::new());
+        let (mut allowance, mut unsent) = (Allowance::default(), Unsent::default());
         for (place, (file, bytes)) in self.files.iter().zip(context.open_files(&blobs)?).enumerate() {
             let progress = context.progress.part(place, self.files.len());
-            match read_file(file, bytes, &self.options, &mut allowance, &progress).await {
-                Ok(read) => files.push(read.hand_over(context)),
+            let read = match read_file(file, bytes, &self.options, &mut allowance, &progress).await {
+                Ok(read) => read.hand_over(context),
                 Err(question) => return Ok(Err(question)),
-            }
-            if files.iter().map(|file| file.prices.len()).sum::<usize>() >= SYMBOLS_AT_ONCE {
-                context.send_part::<Self>(Ok(std::mem::take(&mut files)));
+            };
+            if let Some(part) = unsent.add(read) {
+                context.send_part::<Self>(Ok(part));
             }
         }
-        Ok(Ok(files))
+        Ok(Ok(unsent.files))
     }
 
     fn append(parts: &mut Outcome, next: Outcome) {

@@ -1,7 +1,7 @@
 //! Reading the workspace's stored files. Each is read on its own, with its own answers and within its own limits.
 
 use super::prelude::*;
-use crate::app::reading::{FileToRead, Parsed, ReadFile, read_file};
+use crate::app::reading::{FileToRead, Parsed, ReadFile, Unsent, read_file};
 use crate::import::{Allowance, ImportOptions};
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -20,13 +20,20 @@ impl Job for Restore {
 
     async fn run(self, context: &Context) -> Result<Vec<ReadFile>, JobError> {
         let blobs: Vec<_> = self.files.iter().map(|(file, _)| file.blob.clone()).collect();
-        let mut files = Vec::new();
+        let mut unsent = Unsent::default();
         for (place, ((file, options), bytes)) in self.files.iter().zip(context.open_files(&blobs)?).enumerate() {
             let progress = context.progress.part(place, self.files.len());
             let read = read_file(file, bytes, options, &mut Allowance::default(), &progress).await;
-            files.push(read.unwrap_or_else(|question| Parsed::unanswered(file, &question)));
+            let read = read.unwrap_or_else(|question| Parsed::unanswered(file, &question));
+            if let Some(part) = unsent.add(read.hand_over(context)) {
+                context.send_part::<Self>(part);
+            }
         }
-        Ok(files.into_iter().map(|file| file.hand_over(context)).collect())
+        Ok(unsent.files)
+    }
+
+    fn append(parts: &mut Vec<ReadFile>, next: Vec<ReadFile>) {
+        parts.extend(next);
     }
 
     fn finished(

@@ -9,7 +9,7 @@ use wickwise::series::time::{self, MINUTE};
 use wickwise::task::{Progress, block_on};
 
 use super::files::{Market, START, file};
-use super::user::{User, bytes_of, device, new_tab, set, skip_analysis};
+use super::user::{User, bytes_of, device, new_tab, reload, set, skip_analysis};
 use crate::support::{analyse, analyse_source, coarse_walk, daily, params, settings, source, with_svms};
 
 fn minutes(bars: usize) -> String {
@@ -121,6 +121,21 @@ fn files_that_were_handed_over_early_wait_for_a_question_about_a_later_one() {
     assert_eq!(tab.names().len(), 121);
     tab.act(Event::ShowSymbol(tab.id("S7")));
     assert_eq!(tab.state.bar_count(), 40);
+}
+
+#[test]
+fn files_that_are_restored_in_parts_each_get_their_own_bars() {
+    let (device, market) = (device(), Market::new(1, 80.0, 140));
+    skip_analysis(&device);
+    let mut tab = new_tab(&device);
+    let own = |bars: usize| market.scaled(0..bars, bars as f64).file(&format!("S{bars}.csv"), 0..bars);
+    tab.choose((20..140).map(own).collect::<Vec<_>>());
+    let (names, mut tab) = (tab.names(), reload(&device, tab));
+    assert_eq!((&tab.names(), names.len()), (&names, 120));
+    for bars in [20, 69, 70, 139] {
+        tab.act(Event::ShowSymbol(tab.id(&format!("S{bars}"))));
+        assert_eq!(tab.state.bar_count(), bars);
+    }
 }
 
 #[test]
