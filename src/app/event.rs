@@ -173,6 +173,11 @@ pub enum Event {
 }
 
 impl Event {
+    /// Whether it only tells of a paint, and not of anything that the user did.
+    pub fn is_own_work(&self) -> bool {
+        matches!(self, Self::Painted(_) | Self::Viewed { has_moved: false, .. })
+    }
+
     /// Opens price files and the like, or one workspace file.
     pub fn opening(files: Vec<ChosenFile>, mode: OpenMode) -> Self {
         match &files[..] {

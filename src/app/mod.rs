@@ -142,9 +142,9 @@ impl State {
     }
 
     pub fn handle(&mut self, event: Event) -> Redraw {
-        let is_own_work = matches!(event, Event::Painted(_) | Event::Viewed { has_moved: false, .. });
+        let cause = if event.is_own_work() { Cause::OwnWork } else { Cause::Outside };
         let redraw = self.apply(event);
-        self.settle(redraw, if is_own_work { Cause::OwnWork } else { Cause::Outside })
+        self.settle(redraw, cause)
     }
 
     /// Takes a message from a worker.

@@ -2,12 +2,15 @@
 
 use gloo::file::{Blob, ObjectUrl};
 use gloo::utils::{body, document, window};
+use js_sys::{Date, Promise};
 use wasm_bindgen::closure::Closure;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Element, HtmlAnchorElement, ResizeObserver, Response};
+use web_sys::{Element, HtmlAnchorElement, MessageChannel, ResizeObserver, Response};
 
 use crate::app::{Mark, Phase};
+
+const TURN_MS: f64 = 12.0;
 
 pub fn set_on_body(attribute: &str, value: &str) {
     if body().get_attribute(attribute).as_deref() != Some(value) {
@@ -32,10 +35,24 @@ pub fn show_panic(message: &str) {
     }
 }
 
-/// Goes on in another task. A hidden page has no frames to keep up, and its timers are slowed.
+/// Goes on in another task. A timer would wait 4 ms when it is set again and again, and a second in a hidden page.
 pub async fn yield_now() {
-    if !document().hidden() {
-        gloo::timers::future::TimeoutFuture::new(0).await;
+    let channel = MessageChannel::new().expect("a page can make a channel");
+    let arrival = Promise::new(&mut |done, _| channel.port1().set_onmessage(Some(&done)));
+    channel.port2().post_message(&JsValue::NULL).expect("a port takes null");
+    JsFuture::from(arrival).await.ok();
+    channel.port1().close();
+}
+
+/// Does the work for each item, over as many tasks as it takes to keep each short.
+pub async fn for_each_in_turns<T>(items: impl IntoIterator<Item = T>, mut work: impl FnMut(T)) {
+    let mut started = Date::now();
+    for item in items {
+        if Date::now() - started > TURN_MS {
+            yield_now().await;
+            started = Date::now();
+        }
+        work(item);
     }
 }
 

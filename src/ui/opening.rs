@@ -11,6 +11,7 @@ use web_sys::{
 };
 use yew::prelude::*;
 
+use super::browser::{for_each_in_turns, yield_now};
 use super::parts::dialog::Dialog;
 use super::store::Store;
 use crate::app::{AppError, ChosenFile, Event, OpenMode, Sample, State};
@@ -32,10 +33,9 @@ pub fn open_portfolio(store: &Store) -> Option<Callback<MouseEvent>> {
     }))
 }
 
-/// The browser stops the page to ask the disk for each file's size, the first time only. More files than this are asked
-/// for theirs ahead, for so long at a time.
+/// The first time that a file's size is read, the page stands still while the browser asks the disk. With more files
+/// than this, the sizes are read in turns before the files are opened.
 const SIZES_AT_ONCE: usize = 100;
-const SIZING_MS: f64 = 20.0;
 
 fn open_once_listed(
     store: &Store,
@@ -46,17 +46,8 @@ fn open_once_listed(
     let store = store.clone();
     wasm_bindgen_futures::spawn_local(async move {
         let files = listing.await;
-        let mut unasked = files.as_deref().unwrap_or_default().iter();
-        while unasked.len() > 0 {
-            let end = js_sys::Date::now() + SIZING_MS;
-            for file in unasked.by_ref() {
-                file.blob.size();
-                if js_sys::Date::now() > end {
-                    break;
-                }
-            }
-            super::browser::yield_now().await;
-        }
+        for_each_in_turns(files.as_deref().unwrap_or_default(), |file| _ = file.blob.size()).await;
+        yield_now().await;
         store.send(Event::FilesListed(files, mode));
     });
 }

@@ -3,7 +3,7 @@
 use std::cell::{Cell, Ref, RefCell};
 use std::rc::{Rc, Weak};
 
-use gloo::timers::callback::Timeout;
+use gloo::timers::future::TimeoutFuture;
 use gloo::utils::{document, window};
 use js_sys::Date;
 use yew::{Callback, MouseEvent};
@@ -14,12 +14,13 @@ use crate::app::library::StorageStatus;
 use crate::app::{Event, Phase, Redraw, Screen, State};
 
 const PROGRESS_PAUSE_MS: u32 = 500;
-/// While the page is working, the views are drawn in a task of their own after a change that took longer than this.
+/// While the page is working, the views are drawn in a task of their own after any change but a quick one by the user.
 const LONG_CHANGE_MS: f64 = 20.0;
 
 struct Inner {
     state: RefCell<State>,
-    is_redraw_due: Cell<bool>,
+    draws_after_pause: Rc<Cell<bool>>,
+    draws_next: Rc<Cell<bool>>,
     /// None in a store that only lends its state to a view.
     redraw: Option<Callback<()>>,
 }
@@ -35,7 +36,7 @@ impl PartialEq for Store {
 
 impl Inner {
     fn new(state: State, redraw: Option<Callback<()>>) -> Self {
-        Self { state: state.into(), is_redraw_due: false.into(), redraw }
+        Self { state: state.into(), draws_after_pause: Rc::default(), draws_next: Rc::default(), redraw }
     }
 }
 
@@ -46,7 +47,7 @@ impl Store {
             let platform = Browser::new(move |arrival| _ = inner.upgrade().map(|inner| Self(inner).take(arrival)));
             Inner::new(State::new(Rc::new(platform), Screen::new(theme::apply(), document().hidden())), Some(redraw))
         }));
-        store.change(|state| {
+        store.change(false, |state| {
             state.start(&window().location().hash().unwrap_or_default());
             Redraw::Now
         });
@@ -63,7 +64,7 @@ impl Store {
     }
 
     pub fn send(&self, event: Event) {
-        self.change(|state| state.handle(event));
+        self.change(event.is_own_work(), |state| state.handle(event));
     }
 
     /// A callback that sends this event.
@@ -99,26 +100,18 @@ impl Store {
     }
 
     fn take(&self, arrival: Arrival) {
-        self.change(|state| match arrival {
+        self.change(true, |state| match arrival {
             Arrival::Reply(worker, message) => state.receive(worker, message),
             Arrival::Announcement(announcement) => state.hear(announcement),
             Arrival::Finished(continuation) => state.resume(continuation),
         });
     }
 
-    fn change(&self, change: impl FnOnce(&mut State) -> Redraw) {
+    fn change(&self, is_unprompted: bool, change: impl FnOnce(&mut State) -> Redraw) {
         let Some(draw) = &self.0.redraw else { return };
         let (started, redraw) = (Date::now(), change(&mut self.0.state.borrow_mut()));
         if redraw == Redraw::Soon {
-            if !self.0.is_redraw_due.replace(true) {
-                let (store, draw) = (self.clone(), draw.clone());
-                Timeout::new(PROGRESS_PAUSE_MS, move || {
-                    store.0.is_redraw_due.set(false);
-                    draw.emit(());
-                })
-                .forget();
-            }
-            return;
+            return draw_later(draw, &self.0.draws_after_pause, async { TimeoutFuture::new(PROGRESS_PAUSE_MS).await });
         }
         let state = self.state();
         browser::set_on_body("data-state", state.phase().name());
@@ -130,15 +123,24 @@ impl Store {
                 StorageStatus::Failed(_) => "failed",
             },
         );
-        let can_wait = Date::now() - started > LONG_CHANGE_MS && state.phase() == Phase::Working;
+        let can_wait = (is_unprompted || Date::now() - started > LONG_CHANGE_MS) && state.phase() == Phase::Working;
         drop(state);
         match redraw {
-            Redraw::Now if can_wait => {
-                let draw = draw.clone();
-                Timeout::new(0, move || draw.emit(())).forget();
-            }
+            Redraw::Now if can_wait => draw_later(draw, &self.0.draws_next, browser::yield_now()),
             Redraw::Now => draw.emit(()),
             _ => {}
         }
+    }
+}
+
+/// Draws once for all the changes that are made during the wait.
+fn draw_later(draw: &Callback<()>, is_waiting: &Rc<Cell<bool>>, wait: impl Future<Output = ()> + 'static) {
+    if !is_waiting.replace(true) {
+        let (draw, is_waiting) = (draw.clone(), is_waiting.clone());
+        wasm_bindgen_futures::spawn_local(async move {
+            wait.await;
+            is_waiting.set(false);
+            draw.emit(());
+        });
     }
 }

@@ -60,9 +60,10 @@ pub fn findings_lead(found: usize, are_mined: bool, state: &State) -> String {
 }
 
 pub fn of_pattern<'a>(patterns: &'a [TradedPattern], selection: &Selection) -> Option<&'a TradedPattern> {
-    let letters = |selection: &Selection| selection.record().map(|(letters, _)| letters.clone());
-    patterns.iter().find(|traded| {
-        traded.pattern == *selection || (letters(selection).is_some() && letters(&traded.pattern) == letters(selection))
+    let record = selection.record();
+    patterns.iter().find(|traded| match (record, traded.pattern.record()) {
+        (Some((letters, _)), Some((other, _))) => letters == other,
+        _ => traded.pattern == *selection,
     })
 }
 

@@ -23,7 +23,7 @@ use crate::worker::client::Client;
 use crate::worker::{from_js_blob, to_js_blob};
 
 const CHANNEL: &str = "wickwise";
-const BLOBS_JOINED_AT_ONCE: usize = 50;
+const BLOBS_JOINED_AT_ONCE: usize = 25;
 
 /// What reaches the app from the browser, apart from the user's events.
 pub enum Arrival {
@@ -74,15 +74,13 @@ pub fn address(fragment: &str) -> String {
 
 /// In groups, since each blob is a round trip to the browser's main process.
 async fn join_blobs(blobs: &[Blob]) -> Result<web_sys::Blob, JsValue> {
-    let groups = Array::new();
-    for group in blobs.chunks(BLOBS_JOINED_AT_ONCE) {
-        if blobs.len() > BLOBS_JOINED_AT_ONCE {
-            browser::yield_now().await;
-        }
-        let group = group.iter().map(to_js_blob).collect::<Result<Array, _>>()?;
-        groups.push(&web_sys::Blob::new_with_blob_sequence(&group)?.into());
+    fn join(parts: impl Iterator<Item = Result<web_sys::Blob, JsValue>>) -> Result<web_sys::Blob, JsValue> {
+        web_sys::Blob::new_with_blob_sequence(&parts.collect::<Result<Array, _>>()?.into())
     }
-    web_sys::Blob::new_with_blob_sequence(&groups)
+    let mut groups = Vec::new();
+    let join_group = |group: &[Blob]| groups.push(join(group.iter().map(to_js_blob)));
+    browser::for_each_in_turns(blobs.chunks(BLOBS_JOINED_AT_ONCE), join_group).await;
+    join(groups.into_iter())
 }
 
 impl Platform for Browser {

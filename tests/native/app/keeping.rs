@@ -67,6 +67,8 @@ fn a_large_workspace_is_stored_after_the_reply_that_made_it_and_a_reload_between
         let (is_read, was_kept) = (tab.names().len() == 100, is_kept(&tab));
         if is_read && !was_kept {
             moments_between += 1;
+            tab.send(Event::Viewed { bars: 0..1, has_moved: false });
+            assert!(!is_kept(&tab), "a paint's task stored it, after {steps} steps");
         }
         let tab = reload(&device, tab);
         assert_eq!((tab.names().len(), is_kept(&tab)), (100, true), "after {steps} steps");
