@@ -45,8 +45,9 @@ impl Job for Pooled {
 
     const ROLE: Role = Role::Report;
 
+    /// The worker has the bars already, so it can begin while the page lays out the panels and supplies the scanners.
     fn wanted(state: &State, _: usize) -> Option<Self> {
-        (state.open.symbols.len() > 1 && !state.awaits(Mark::PatternsRanked)).then(|| Self::for_state(state))
+        (state.open.symbols.len() > 1 && !state.awaits(Mark::ChartDrawn)).then(|| Self::for_state(state))
     }
 
     async fn run(self, context: &Context) -> Result<PooledPatterns, JobError> {

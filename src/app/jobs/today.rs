@@ -76,8 +76,9 @@ impl Job for Today {
     const ROLE: Role = Role::Report;
     const OUTLASTS_RELOAD: bool = true;
 
+    /// From the chart on, so that the list from before a reload comes with the first panels.
     fn wanted(state: &State, _: usize) -> Option<Self> {
-        state.subject_after(Mark::PatternsRanked).filter(|_| state.shows(Tab::Symbols))?;
+        state.subject_after(Mark::ChartDrawn).filter(|_| state.shows(Tab::Symbols))?;
         Some(Self::for_state(state))
     }
 
