@@ -43,8 +43,9 @@ impl<'a> Row<'a> {
         self.cells().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
     }
 
+    /// The text has been decoded already, so only a cell in which a sample ends can be invalid.
     pub fn strings(&self) -> Vec<CompactString> {
-        self.cells().map(|cell| String::from_utf8_lossy(cell).trim().into()).collect()
+        self.cells().map(|cell| str::from_utf8(cell).unwrap_or_default().trim().into()).collect()
     }
 }
 

@@ -190,10 +190,10 @@ impl Sample {
     /// The decimal mark that more of these columns' first cells can be read with.
     pub fn likelier_mark(&self, columns: &[usize]) -> Decimal {
         // 110'165 is also how the Swiss group digits, but theirs do not all stay under 320.
-        let mut marked = columns.iter().flat_map(|&column| self.column(column)).filter(|cell| cell.contains(&b'\''));
-        let is_sure =
-            marked.clone().nth(20).is_some() || marked.clone().any(|cell| number(cell, Decimal::Point).is_none());
-        if is_sure && marked.all(|cell| in_fractions(cell).is_some()) {
+        let cells = columns.iter().flat_map(|&column| self.column(column));
+        let marked: Vec<&[u8]> = cells.filter(|cell| cell.contains(&b'\'')).collect();
+        let is_sure = marked.len() > 20 || marked.iter().any(|cell| number(cell, Decimal::Point).is_none());
+        if is_sure && marked.iter().all(|cell| in_fractions(cell).is_some()) {
             return Decimal::ThirtySeconds;
         }
         let readable =
