@@ -105,19 +105,28 @@ impl Inbox {
 fn attachment(mut pieces: Vec<JsValue>) -> Attachment {
     let divisor = pieces.pop_if(|last| last.as_f64().is_some()).and_then(|last| last.as_f64()).unwrap_or(1.0);
     let column = |piece: JsValue| TypedColumn { array: piece.unchecked_into(), divisor };
-    if pieces.len() > 1 && pieces[0].is_instance_of::<Uint8Array>() {
-        let pieces: Vec<_> = pieces.iter().map(|piece| piece.unchecked_ref::<Uint8Array>().to_vec()).collect();
-        return Attachment::Octets(pieces.concat().into());
-    }
     if pieces.len() > 1 {
-        let pieces: Vec<TypedColumn> = pieces.into_iter().map(column).collect();
-        let mut values = Vec::with_capacity(pieces.iter().map(Column::count).sum());
-        pieces.iter().for_each(|piece| values.extend(piece.read(0..piece.count())));
-        return Attachment::Floats(values.into());
+        return if pieces[0].is_instance_of::<Uint8Array>() {
+            Attachment::Octets(joined(&pieces, |piece| piece.unchecked_ref::<Uint8Array>().to_vec()).into())
+        } else {
+            Attachment::Floats(joined(&pieces, |piece| column(piece.clone()).read(0..length(piece))).into())
+        };
     }
     match pieces.remove(0).dyn_into::<Uint8Array>() {
         Ok(bytes) => Attachment::Octets(Octets(Rc::new(bytes))),
         Err(numbers) if typed_array(&numbers).is_some() => Attachment::Floats(Floats(Rc::new(column(numbers)))),
         Err(blob) => Attachment::Blob(from_js_blob(blob.unchecked_into::<web_sys::Blob>())),
     }
+}
+
+/// In its own elements.
+fn length(piece: &JsValue) -> usize {
+    piece.unchecked_ref::<Uint8Array>().length() as usize
+}
+
+/// Read one at a time, so that the array is never in memory twice.
+fn joined<T>(pieces: &[JsValue], read: impl Fn(&JsValue) -> Vec<T>) -> Vec<T> {
+    let mut all = Vec::with_capacity(pieces.iter().map(length).sum());
+    pieces.iter().for_each(|piece| all.extend(read(piece)));
+    all
 }

@@ -181,3 +181,12 @@ test("a made-up sample is named beside every verdict, and a real file takes its 
   await expect(page.locator("#files")).toContainText("From real.csv: 1 headline");
   await expect(page.locator(".sign")).toHaveCount(0);
 });
+
+test("headlines that are too many to post to a worker in one piece all arrive", async ({ app, page }) => {
+  await app.start();
+  const row = (number) => `2020-03-13,Story ${number},${`Paragraph ${number} of a long article. `.repeat(40)}\n`;
+  const rows = Array.from({ length: 8000 }, (_, number) => row(number));
+  await app.open(file("news.csv", `Date,Headline,Body\n${rows.join("")}2020-03-16,Stocks surge at last,\n`));
+  await expect(page.locator(".articles li").first()).toContainText("Stocks surge at last");
+  await expect(page.getByRole("tabpanel")).toContainText("8,001");
+});

@@ -56,6 +56,12 @@ test("the scanner lists every symbol and the bad file, a click opens one, and al
   await expect(page.locator(".together")).toContainText(/records\. All are cut at 2005-01-03/);
 });
 
+test("the scanner finds the one symbol whose moves can be foreseen", async ({ app, page }) => {
+  await app.start("#tab=symbols", [priceFile(2000), priceFile(20_000, { shape: "long runs" })]);
+  await expect(page.locator("#scanner .lead")).toContainText("1 of 2 symbols shows more than chance explains");
+  await expect(page.locator("#scanner td").first()).toContainText("long runs");
+});
+
 test("a long list of symbols is drawn when the user turns to it, by key or by pointer", async ({ app, page }) => {
   const chooser = page.getByLabel("Symbol", { exact: true });
   await app.start("", marketFile(400, 30));
