@@ -98,6 +98,8 @@ pub struct Screen {
     pub(super) before_click: Option<BeforeClick>,
     /// The marks that the newest files have yet to get.
     unmarked: Vec<Mark>,
+    /// How often new bars have been expected.
+    expected: u32,
 }
 
 impl Screen {
@@ -111,6 +113,7 @@ impl Screen {
 
     pub(super) fn expect_new_bars(&mut self) {
         self.unmarked = vec![Mark::ChartDrawn, Mark::PatternsRanked];
+        self.expected += 1;
     }
 
     pub(super) fn bring_into_view(&mut self, bars: Range<usize>, is_exact: bool) {
@@ -141,6 +144,12 @@ impl State {
     pub fn is_chart_current(&self) -> bool {
         *self.jobs.status::<super::jobs::Bars>() == super::JobStatus::Done
             && self.shown().map(|shown| shown.symbol) == self.symbol().map(|symbol| symbol.id)
+    }
+
+    /// A number, if a paint of the chart earns its mark now. It tells one such time from the next, since the views may
+    /// not be drawn between them.
+    pub fn due_chart_mark(&self) -> Option<u32> {
+        self.is_due(Mark::ChartDrawn).then_some(self.screen.expected)
     }
 
     /// Whether a paint that is made now earns this mark.

@@ -24,6 +24,27 @@ test("a newer file extends or replaces the stored symbol, whatever it is called"
   await expect(page.locator("#offer")).toHaveCount(0);
 });
 
+for (const delay of [10, 30, 100]) {
+  test(`the page gets ready when its drawing lags ${delay} ms behind the workers' replies`, async ({ app, page }) => {
+    await page.addInitScript((delay) => {
+      const { postMessage } = MessagePort.prototype;
+      MessagePort.prototype.postMessage = function (message) {
+        setTimeout(() => postMessage.call(this, message), delay);
+      };
+    }, delay);
+    await app.start("", history("Export_1.csv", 0, 100));
+    await app.open(history("Export_2.csv", 80, 150));
+    await click(app, "Extend it");
+    await app.open(history("Export.csv", 140, 170));
+    for (let round = 0; round < 4; round++) {
+      await click(app, "Replace it");
+      await expect(page.locator("#summary")).toContainText("30 daily bars");
+      await click(app, "Undo");
+    }
+    await expect(page.locator("#offer")).toBeVisible();
+  });
+}
+
 test("prices that a dividend has moved are joined only by scaling, with the reason on screen", async ({
   app,
   page,

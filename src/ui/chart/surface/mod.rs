@@ -37,8 +37,8 @@ const BAR_WIDTH: f64 = 9.0;
 pub struct Props {
     pub picture: Picture,
     pub focus: Focus,
-    /// Whether the next paint is the first of newly opened files.
-    pub is_mark_due: bool,
+    /// A number, if the next paint is the first of newly opened files.
+    pub due_mark: Option<u32>,
     /// The toolbar's controls for settings.
     pub settings: Html,
     /// The reasons for the calls that are being pointed at.
@@ -108,7 +108,7 @@ impl Component for Surface {
     }
 
     fn changed(&mut self, context: &Context<Self>, old: &Props) -> bool {
-        let Props { picture, focus, is_mark_due, store, .. } = context.props();
+        let Props { picture, focus, due_mark, store, .. } = context.props();
         if picture.shown != old.picture.shown {
             self.gestures = Gestures::default();
             let is_same_axis = picture.shown.symbol == old.picture.shown.symbol
@@ -119,8 +119,9 @@ impl Component for Surface {
         if *focus != old.focus {
             self.follow(context.props());
         }
-        self.has_marked &= *is_mark_due;
-        if *picture != old.picture || *focus != old.focus || (*is_mark_due && !self.has_marked) {
+        // The app ignores the news of a paint if it comes while the bars are being made again.
+        self.has_marked &= *due_mark == old.due_mark && picture.shown == old.picture.shown;
+        if *picture != old.picture || *focus != old.focus || (due_mark.is_some() && !self.has_marked) {
             self.are_candles_stale = true;
             self.request_paint(context);
         }
@@ -239,13 +240,13 @@ impl Surface {
     }
 
     /// Tells the app what has been painted. What that sets off must wait until the first frame has been shown.
-    fn report(&mut self, bars: Range<usize>, Props { picture, is_mark_due, store, .. }: &Props) {
+    fn report(&mut self, bars: Range<usize>, Props { picture, due_mark, store, .. }: &Props) {
         // Newer bars can reach the app a frame before they reach the chart, and this view means nothing among them.
         if store.state().screen.shown.as_ref() != Some(&picture.shown) {
             return;
         }
         let viewed = Event::Viewed { bars, has_moved: self.has_moved };
-        let marks = *is_mark_due && !std::mem::replace(&mut self.has_marked, true);
+        let marks = due_mark.is_some() && !std::mem::replace(&mut self.has_marked, true);
         if !marks && !store.state().screen.visible.is_empty() {
             return store.send(viewed);
         }
