@@ -48,7 +48,9 @@ async function explore(page) {
     ["symbols", "#study", "test dates", 2],
   ]) {
     await page.click(`#tab-${tab}`);
-    if (view) await page.click(`#views button:nth-child(${view})`);
+    // Until the tab is drawn, the buttons are those of the tab before.
+    const views = `.tab-bar:has(#tab-${tab}[aria-selected=true]) #views`;
+    if (view) await page.click(`${views} button:nth-child(${view})`);
     await says(page, selector, words);
   }
 }
