@@ -2,13 +2,14 @@
 
 use gloo::file::{Blob, ObjectUrl};
 use gloo::utils::{body, document, window};
-use js_sys::{Date, Promise};
+use js_sys::Date;
 use wasm_bindgen::closure::Closure;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Element, HtmlAnchorElement, MessageChannel, ResizeObserver, Response};
+use web_sys::{Element, HtmlAnchorElement, ResizeObserver, Response};
 
 use crate::app::{Mark, Phase};
+use crate::worker::next_task;
 
 const TURN_MS: f64 = 12.0;
 
@@ -35,21 +36,12 @@ pub fn show_panic(message: &str) {
     }
 }
 
-/// Goes on in another task. A timer would wait 4 ms when it is set again and again, and a second in a hidden page.
-pub async fn yield_now() {
-    let channel = MessageChannel::new().expect("a page can make a channel");
-    let arrival = Promise::new(&mut |done, _| channel.port1().set_onmessage(Some(&done)));
-    channel.port2().post_message(&JsValue::NULL).expect("a port takes null");
-    JsFuture::from(arrival).await.ok();
-    channel.port1().close();
-}
-
 /// Does the work for each item, over as many tasks as it takes to keep each short.
 pub async fn for_each_in_turns<T>(items: impl IntoIterator<Item = T>, mut work: impl FnMut(T)) {
     let mut started = Date::now();
     for item in items {
         if Date::now() - started > TURN_MS {
-            yield_now().await;
+            next_task().await;
             started = Date::now();
         }
         work(item);

@@ -11,13 +11,13 @@ use web_sys::{
 };
 use yew::prelude::*;
 
-use super::browser::{for_each_in_turns, yield_now};
+use super::browser::for_each_in_turns;
 use super::parts::dialog::Dialog;
 use super::store::Store;
 use crate::app::{AppError, ChosenFile, Event, OpenMode, Sample, State};
 use crate::import::{is_hidden, limits};
 use crate::sorting::sort_by;
-use crate::worker::from_js_blob;
+use crate::worker::{from_js_blob, next_task};
 
 pub fn open_sample(store: &Store, sample: &'static Sample) -> Callback<MouseEvent> {
     store.on(Event::OpenHosted(vec![sample.address.into()]))
@@ -47,7 +47,7 @@ fn open_once_listed(
     wasm_bindgen_futures::spawn_local(async move {
         let files = listing.await;
         for_each_in_turns(files.as_deref().unwrap_or_default(), |file| _ = file.blob.size()).await;
-        yield_now().await;
+        next_task().await;
         store.send(Event::FilesListed(files, mode));
     });
 }

@@ -12,10 +12,19 @@ use super::platform::{Arrival, Browser};
 use super::{browser, theme};
 use crate::app::library::StorageStatus;
 use crate::app::{Event, Phase, Redraw, Screen, State};
+use crate::worker::next_task;
 
 const PROGRESS_PAUSE_MS: u32 = 500;
 /// While the page is working, the views are drawn in a task of their own after any change but a quick one by the user.
 const LONG_CHANGE_MS: f64 = 20.0;
+
+/// Who has set off a change.
+#[derive(PartialEq)]
+enum By {
+    User,
+    /// A worker, a paint, the storage or another tab.
+    Other,
+}
 
 struct Inner {
     state: RefCell<State>,
@@ -47,7 +56,7 @@ impl Store {
             let platform = Browser::new(move |arrival| _ = inner.upgrade().map(|inner| Self(inner).take(arrival)));
             Inner::new(State::new(Rc::new(platform), Screen::new(theme::apply(), document().hidden())), Some(redraw))
         }));
-        store.change(false, |state| {
+        store.change(By::User, |state| {
             state.start(&window().location().hash().unwrap_or_default());
             Redraw::Now
         });
@@ -64,7 +73,8 @@ impl Store {
     }
 
     pub fn send(&self, event: Event) {
-        self.change(event.is_own_work(), |state| state.handle(event));
+        let by = if event.is_own_work() { By::Other } else { By::User };
+        self.change(by, |state| state.handle(event));
     }
 
     /// A callback that sends this event.
@@ -100,14 +110,14 @@ impl Store {
     }
 
     fn take(&self, arrival: Arrival) {
-        self.change(true, |state| match arrival {
+        self.change(By::Other, |state| match arrival {
             Arrival::Reply(worker, message) => state.receive(worker, message),
             Arrival::Announcement(announcement) => state.hear(announcement),
             Arrival::Finished(continuation) => state.resume(continuation),
         });
     }
 
-    fn change(&self, is_unprompted: bool, change: impl FnOnce(&mut State) -> Redraw) {
+    fn change(&self, by: By, change: impl FnOnce(&mut State) -> Redraw) {
         let Some(draw) = &self.0.redraw else { return };
         let (started, redraw) = (Date::now(), change(&mut self.0.state.borrow_mut()));
         if redraw == Redraw::Soon {
@@ -123,10 +133,10 @@ impl Store {
                 StorageStatus::Failed(_) => "failed",
             },
         );
-        let can_wait = (is_unprompted || Date::now() - started > LONG_CHANGE_MS) && state.phase() == Phase::Working;
+        let can_wait = (by == By::Other || Date::now() - started > LONG_CHANGE_MS) && state.phase() == Phase::Working;
         drop(state);
         match redraw {
-            Redraw::Now if can_wait => draw_later(draw, &self.0.draws_next, browser::yield_now()),
+            Redraw::Now if can_wait => draw_later(draw, &self.0.draws_next, next_task()),
             Redraw::Now => draw.emit(()),
             _ => {}
         }

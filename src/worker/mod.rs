@@ -4,11 +4,15 @@
 pub mod client;
 #[cfg(feature = "worker")]
 mod files;
+#[cfg(feature = "page")]
+mod next_task;
 #[cfg(feature = "worker")]
 pub mod serve;
 mod values;
 mod wire;
 
+#[cfg(feature = "page")]
+pub use next_task::next_task;
 pub use values::{from_js_blob, to_js_blob};
 
 #[cfg(feature = "worker")]

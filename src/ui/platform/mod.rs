@@ -20,7 +20,7 @@ use crate::app::transport::{Blob, LocalFuture, Message, WorkerFault};
 use crate::app::workspace::to_json;
 use crate::series::time::MINUTE;
 use crate::worker::client::Client;
-use crate::worker::{from_js_blob, to_js_blob};
+use crate::worker::{from_js_blob, next_task, to_js_blob};
 
 const CHANNEL: &str = "wickwise";
 const BLOBS_JOINED_AT_ONCE: usize = 25;
@@ -108,7 +108,7 @@ impl Platform for Browser {
     }
 
     fn sleep(&self, milliseconds: u32) -> LocalFuture<()> {
-        if milliseconds == 0 { Box::pin(browser::yield_now()) } else { Box::pin(TimeoutFuture::new(milliseconds)) }
+        if milliseconds == 0 { Box::pin(next_task()) } else { Box::pin(TimeoutFuture::new(milliseconds)) }
     }
 
     fn start_worker(&self, id: WorkerId) -> Result<(), WorkerFault> {
