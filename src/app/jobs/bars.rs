@@ -68,12 +68,19 @@ impl ChartData {
         }
     }
 
-    /// Takes out the letters and moves after the first bars, if it has more.
-    fn split_off(&mut self, bars: usize) -> Option<Self> {
-        (self.letters.len() > bars).then(|| {
-            let (letters, moves) = (self.letters.split_off(bars), self.moves.split_off(bars));
-            Self { letters, moves, ..Self::default() }
-        })
+    /// Parts with the letters and moves of this many bars each. The first has everything else too.
+    fn into_parts(mut self, bars: usize) -> Vec<Self> {
+        // From the end, so that nothing is copied twice.
+        let starts = (bars..self.letters.len()).step_by(bars).rev();
+        let cut = |start| Self {
+            letters: self.letters.split_off(start),
+            moves: self.moves.split_off(start),
+            ..Self::default()
+        };
+        let mut parts: Vec<Self> = starts.map(cut).collect();
+        parts.push(self);
+        parts.reverse();
+        parts
     }
 }
 
@@ -89,11 +96,10 @@ impl Job for Bars {
     async fn run(self, context: &Context) -> Result<ChartData, JobError> {
         let analysis = context.analysis(&self.subject)?;
         let is_the_files_own = Rc::ptr_eq(&analysis.series, &context.source(&self.subject.parts[0].0)?.series);
-        let mut part = ChartData::of(&analysis, is_the_files_own);
-        while let Some(rest) = part.split_off(BARS_AT_ONCE) {
-            context.send_part::<Self>(std::mem::replace(&mut part, rest));
-        }
-        Ok(part)
+        let mut parts = ChartData::of(&analysis, is_the_files_own).into_parts(BARS_AT_ONCE);
+        let last = parts.pop().expect("there is a first part");
+        parts.into_iter().for_each(|part| context.send_part::<Self>(part));
+        Ok(last)
     }
 
     fn append(parts: &mut ChartData, next: ChartData) {
@@ -119,11 +125,8 @@ mod tests {
     fn letters_and_moves_come_back_whole_from_parts_of_any_length() {
         let (letters, moves) = (b"abcdef".to_vec(), [1, -1, 0, 0, 1].map(Direction::from_sign).to_vec());
         for bars in 1..=letters.len() {
-            let mut parts =
-                vec![ChartData { count: 6, letters: letters.clone(), moves: moves.clone(), ..ChartData::default() }];
-            while let Some(rest) = parts.last_mut().unwrap().split_off(bars) {
-                parts.push(rest);
-            }
+            let data = ChartData { count: 6, letters: letters.clone(), moves: moves.clone(), ..ChartData::default() };
+            let mut parts = data.into_parts(bars);
             assert_eq!(parts.len(), letters.len().div_ceil(bars));
             let mut whole = parts.remove(0);
             parts.into_iter().for_each(|next| Bars::append(&mut whole, next));
