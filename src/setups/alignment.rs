@@ -24,7 +24,9 @@ pub async fn align(symbols: impl Iterator<Item = Vec<f64>>, train: f64) -> Align
         all.push(own);
         yield_now().await;
     }
-    merge(&mut times, &mut new);
+    if !new.is_empty() {
+        merge(&mut times, &mut new);
+    }
 
     let (mut slots, mut bars) = (Vec::with_capacity(all.iter().map(Vec::len).sum()), vec![0; times.len()]);
     for own in all {

@@ -44,8 +44,11 @@ impl State {
     pub(in crate::app) fn write_out_later(&self) -> bool {
         let Some(record) = self.library.open_record() else { return false };
         let Lazy { text, is_under_way } = &*record.contents_json.0;
-        if is_under_way.get() || text.get().is_some() || record.workspace.contents.symbols.len() < MANY_SYMBOLS {
-            return is_under_way.get();
+        if is_under_way.get() {
+            return true;
+        }
+        if text.get().is_some() || record.workspace.contents.symbols.len() < MANY_SYMBOLS {
+            return false;
         }
         is_under_way.set(true);
         let (json, contents) = (record.contents_json.clone(), record.workspace.contents.clone());

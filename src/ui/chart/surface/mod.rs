@@ -115,12 +115,13 @@ impl Component for Surface {
                 && picture.shown.bars.count() == old.picture.shown.bars.count();
             (self.viewport, self.frame, self.cursor) = (self.viewport.filter(|_| is_same_axis), None, None);
             self.has_moved &= is_same_axis;
+            // The app ignores the news of a paint if it comes while the bars are being made again.
+            self.has_marked = false;
         }
         if *focus != old.focus {
             self.follow(context.props());
         }
-        // The app ignores the news of a paint if it comes while the bars are being made again.
-        self.has_marked &= *due_mark == old.due_mark && picture.shown == old.picture.shown;
+        self.has_marked &= *due_mark == old.due_mark;
         if *picture != old.picture || *focus != old.focus || (due_mark.is_some() && !self.has_marked) {
             self.are_candles_stale = true;
             self.request_paint(context);
