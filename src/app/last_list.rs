@@ -2,9 +2,8 @@
 //! if it was made from the same files, decisions and settings.
 
 use super::jobs::Today;
-use super::platform::Area;
 use super::transport::Message;
-use super::{JobStatus, State};
+use super::{JobStatus, State, tab_storage};
 
 const KEY: &str = "wickwise.2.today";
 /// The tab's storage is small, and its workspace matters more.
@@ -26,7 +25,7 @@ impl State {
     }
 
     pub(super) fn read_last_list(&mut self) {
-        if let Some((source, message)) = self.platform.read_item(Area::Tab, KEY).unwrap_or_default().split_once('\0') {
+        if let Some((source, message)) = tab_storage::read(&*self.platform, KEY).split_once('\0') {
             self.last_list = LastList { source: source.into(), message: Some(message.into()) };
         }
     }
@@ -46,12 +45,12 @@ impl State {
         let Some(message) = self.last_list.message.as_ref().filter(|_| !self.is_loading()) else { return };
         if self.open.symbols.is_empty() || message.is_empty() {
             self.last_list = LastList::default();
-            self.platform.write_item(Area::Tab, KEY, None).ok();
+            tab_storage::write(&*self.platform, KEY, "");
         } else if *self.jobs.status::<Today>() == JobStatus::Done
             && let Some(source) = self.list_source().filter(|source| *source != self.last_list.source)
         {
             // Without it, a reload only takes longer.
-            self.platform.write_item(Area::Tab, KEY, Some(&format!("{source}\0{message}"))).ok();
+            tab_storage::write(&*self.platform, KEY, &format!("{source}\0{message}"));
             self.last_list.source = source;
         }
     }

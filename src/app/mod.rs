@@ -38,6 +38,7 @@ mod shared;
 mod sharing;
 mod splits;
 mod switching;
+mod tab_storage;
 pub mod transport;
 mod trying;
 mod tuning;

@@ -1,7 +1,7 @@
 // What a returning user finds: after a reload, in a second tab, and when storage fails.
 
 import { cpSync, rmSync } from "node:fs";
-import { priceFile } from "../bench/prices.js";
+import { marketFile, priceFile } from "../bench/prices.js";
 import { App, expect, file, HEADER, SAMPLE, test } from "./app.js";
 import { expectWork, HEADLINES, history, work } from "./work.js";
 
@@ -71,6 +71,27 @@ test("denied or full storage says so and loses nothing", async ({ app, page, con
   await expect(page.locator(".banners")).toContainText("switched off for this site");
   expect((await app.report()).symbols[0].bars).toBe(5105);
 });
+
+for (const [fit, room, isKept] of [
+  ["whole", 1_000_000, true],
+  ["only in part", 80_000, false],
+]) {
+  test(`a large workspace that fits ${fit} in the tab's storage comes back after a reload`, async ({ app, page }) => {
+    await app.visit("#gap=0.3");
+    // Chromium gives a tab five times 2 ** 20 characters.
+    await page.evaluate((room) => sessionStorage.setItem("filler", "x".repeat(5 * 2 ** 20 - room)), room);
+    await app.open(marketFile(200, 40));
+    await app.stored();
+    const pieces = await page.evaluate(() => Object.keys(sessionStorage).filter((key) => key.includes("contents")));
+    if (isKept) expect(pieces.length).toBeGreaterThan(2);
+    else expect(pieces).toEqual([]);
+    const before = await app.report();
+    await app.reload();
+    await app.is("ready");
+    expect([before.symbols.length, before.settings.gap]).toEqual([200, 0.3]);
+    expect(await app.report()).toEqual(before);
+  });
+}
 
 test("files are stored from the moment they are chosen", async ({ app, page }) => {
   await app.start();

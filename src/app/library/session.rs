@@ -4,11 +4,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::{ContentsJson, Record, Status};
-use crate::app::State;
 use crate::app::following::Following;
 use crate::app::opening::{Opening, Progress};
 use crate::app::platform::Area;
 use crate::app::workspace::{Arrangement, Workspace, to_json};
+use crate::app::{State, tab_storage};
 
 const TAB: &str = "wickwise.2.tab";
 /// Apart, because they are large and change seldom.
@@ -74,13 +74,13 @@ impl State {
     /// Takes up where this tab was before a reload. A new tab opens what any had last, if `opens_last`.
     pub(in crate::app) fn resume_session(&mut self, opens_last: bool) {
         let read = |area, key| self.platform.read_item(area, key);
-        let Some(saved) = read(Area::Tab, TAB).and_then(|text| serde_json::from_str::<Saved>(&text).ok()) else {
+        let Ok(saved) = serde_json::from_str::<Saved>(&tab_storage::read(&*self.platform, TAB)) else {
             let last = read(Area::Tab, FORMAT_1_OPEN).or_else(|| read(Area::Device, LAST));
             let last = last.or_else(|| read(Area::Device, FORMAT_1_OPEN)).filter(|last| opens_last && !last.is_empty());
             self.session.wanted = last.map(|lineage| Wanted { lineage, key: None });
             return;
         };
-        let contents = read(Area::Tab, CONTENTS).unwrap_or_default();
+        let contents = tab_storage::read(&*self.platform, CONTENTS);
         for (entry, json) in saved.entries.iter().zip(contents.lines()) {
             let Some(workspace) = Workspace::parse(json, &to_json(&entry.arrangement)) else { continue };
             // Another tab may have converted it since, and dropped the files that turned out not to be needed.
@@ -188,13 +188,8 @@ impl State {
         if session.text.as_ref().map_or(is_blank, |written| *written == text) {
             return;
         }
-        // Whatever cannot be written is removed, so that a reload falls back on the database and not on an older state.
-        let write = |key: &str, text: &str| {
-            self.platform
-                .write_item(Area::Tab, key, Some(text))
-                .or_else(|_| self.platform.write_item(Area::Tab, key, None))
-                .ok();
-        };
+        // Without these, a reload falls back on the database.
+        let write = |key: &str, text: &str| tab_storage::write(&*self.platform, key, text);
         let contents: Vec<ContentsJson> = records.iter().map(|record| record.contents_json.clone()).collect();
         if contents != session.contents {
             write(CONTENTS, &records.iter().map(|record| record.contents_text()).collect::<Vec<_>>().join("\n"));
