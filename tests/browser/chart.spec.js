@@ -229,3 +229,19 @@ test("hammers stay marked through a double click, and a saved picture names them
   const picture = (await app.download("#export-svg")).toString();
   expect(picture).toMatch(/Hammer, bullish.*[A-Z][a-z]{2} 2000\n.*2000-\d\d-\d\d +O /s);
 });
+
+test("each small plot is painted when its view opens, and again at a new width", async ({ app, page }) => {
+  await app.start();
+  await app.show("Compare");
+  await app.settled();
+  const isPainted = (canvas) => {
+    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    return canvas.width === canvas.parentElement.clientWidth && data.some((byte) => byte > 0);
+  };
+  const plots = await page.locator(".plot canvas:visible").all();
+  expect(plots.length).toBeGreaterThan(0);
+  for (const width of [1440, 1300]) {
+    await page.setViewportSize({ width, height: 900 });
+    for (const plot of plots) await expect.poll(() => plot.evaluate(isPainted)).toBe(true);
+  }
+});
