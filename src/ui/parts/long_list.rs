@@ -4,7 +4,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
-use super::plot::Printing;
+use super::printing::Printing;
 use super::{ROW_HEIGHT, row_with_stop};
 use crate::app::workspace::TableState;
 use crate::ui::browser::SizeWatch;

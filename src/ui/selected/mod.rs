@@ -8,6 +8,7 @@ use yew::prelude::*;
 
 use super::builder;
 use super::parts::figures::{self, count, facts, live_rate};
+use super::parts::later::Later;
 use super::parts::{focus, glyph, live, outcome, remark, section, term, traded};
 use super::store::Store;
 use super::tabs::classic;
@@ -39,9 +40,11 @@ pub fn view(selection: &Selection, state: &State, store: &Store) -> Html {
                 {matches::current(detail, state, store)}
                 {section("Live rate", live_rates(detail, direction, state))}
                 { for arithmetic.map(|arithmetic| section("Scores", scores::arithmetic(arithmetic, direction, state))) }
-                {matches::list(detail, state, store)}
-                { for arithmetic.filter(|sums| sums.containing.seen > 0).map(|sums| section("Chance level", scores::chance(sums, state))) }
-                {paths::view(detail, state)}
+                <Later>
+                    {matches::list(detail, state, store)}
+                    { for arithmetic.filter(|sums| sums.containing.seen > 0).map(|sums| section("Chance level", scores::chance(sums, state))) }
+                    {paths::view(detail, state)}
+                </Later>
             </>
         }
     });

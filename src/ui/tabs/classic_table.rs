@@ -12,7 +12,7 @@ use crate::patterns::classic::Signal;
 use crate::series::time;
 use crate::sorting::sort_by;
 use crate::ui::parts::figures::{self, count, live_rate};
-use crate::ui::parts::plot::Printing;
+use crate::ui::parts::printing::Printing;
 use crate::ui::parts::{self, glyph, remark, table_of, term};
 use crate::ui::store::Store;
 use crate::words::{percent, probability, shortened};

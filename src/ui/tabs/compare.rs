@@ -10,6 +10,7 @@ use crate::app::{Event, State, jobs};
 use crate::evaluate::walk::RARE_ONUM;
 use crate::settings::Setting;
 use crate::ui::parts::figures::{self, count, facts, meter, rate_text, share_style};
+use crate::ui::parts::later::Later;
 use crate::ui::parts::{Fold, ROW_HEIGHT, Selectable, glyph, heading, remark, section, selectable_table, term};
 use crate::ui::store::Store;
 use crate::words::{counted, fixed, grouped, percent, signed};
@@ -26,7 +27,7 @@ fn view(state: &State, store: &Store) -> Html {
             } else {
                 {ribbon_key(state)}
                 { for state.jobs.output::<jobs::Forecasts>().as_deref().map(duel::view) }
-                {records(state, store)}
+                <Later>{records(state, store)}</Later>
             }
         </div></div>
     }
