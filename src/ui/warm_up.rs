@@ -42,17 +42,3 @@ struct Props {
 fn Stage(Props { store, view }: &Props) -> Html {
     view.emit(store.clone())
 }
-
-/// A browser takes tens of milliseconds over each font, symbol and kind of control when it first meets it. It meets
-/// them here, unseen, and not between choosing a file and seeing its chart.
-pub fn fonts_and_controls() -> Html {
-    let line = |(size, weight): (u32, u32)| html! { <span style={format!("font-size: {size}px; font-weight: {weight}")}>{"a−–↑↓▲▼▾“"}<code>{"a"}</code></span> };
-    html! {
-        <div class="unseen" aria-hidden="true">
-            { for [(11, 400), (11, 600), (12, 400), (12, 500), (13, 400), (13, 600), (13, 700), (14, 600)].map(line) }
-            { for ["date", "range", "number", "search"].map(|kind| html! { <input type={kind} /> }) }
-            <select><option>{"a"}</option></select>
-            <details><summary>{"a"}</summary></details>
-        </div>
-    }
-}

@@ -67,7 +67,6 @@ pub fn view(state: &State, store: &Store) -> Html {
                 {", or in Python:"}
             </p>
             <code>{r#"import yfinance; yfinance.download("AAPL", period="max").to_csv("AAPL.csv")"#}</code>
-            {super::warm_up::fonts_and_controls()}
         </main>
     }
 }
