@@ -1,12 +1,9 @@
 //! What PACC and weighted PACC call at each close.
 
-use serde::{Deserialize, Serialize};
-
 use crate::series::Direction;
 
 /// A byte for each bar, with one call in each half. The page takes in millions of them without looking at any.
-#[derive(Serialize, Deserialize)]
-pub struct RivalCalls(#[serde(with = "serde_bytes")] Vec<u8>);
+pub struct RivalCalls(pub Vec<u8>);
 
 impl RivalCalls {
     pub fn new(pacc: &[Direction], weighted: &[Direction]) -> Self {

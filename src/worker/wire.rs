@@ -11,9 +11,9 @@ use crate::app::transport::{Attachment, Floats, Message, Octets};
 use crate::chart::bars::Column;
 
 /// Posting takes time for each byte and for each attachment, so one chunk holds only so many of either.
-const CHUNK_BYTES: u32 = 4_000_000;
-const BYTES_FOR_ARRAY: u32 = 20_000;
-const BYTES_FOR_FILE: u32 = 200_000;
+const CHUNK_BYTES: u32 = 1_000_000;
+const BYTES_FOR_ARRAY: u32 = 5_000;
+const BYTES_FOR_FILE: u32 = 50_000;
 
 /// What a worker posts once it listens.
 pub const READY: &str = "ready";

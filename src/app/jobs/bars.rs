@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::analysis::Analysis;
-use crate::app::transport::{Floats, SeriesFloats, as_octets};
+use crate::app::transport::{Floats, SeriesFloats, bytes_as_octets, directions_as_octets};
 use crate::app::workspace::SymbolId;
 use crate::chart::bars::Facts;
 use crate::import::{Note, Split};
@@ -25,9 +25,9 @@ pub struct ChartData {
     /// None if they are the one file's own, which the page has already.
     pub bars: Option<SeriesFloats>,
     pub pyramid: Vec<Columns<Floats>>,
-    #[serde(with = "serde_bytes")]
+    #[serde(with = "bytes_as_octets")]
     pub letters: Vec<u8>,
-    #[serde(with = "as_octets")]
+    #[serde(with = "directions_as_octets")]
     pub moves: Vec<Direction>,
     pub facts: Facts,
     pub notes: Vec<Note>,

@@ -3,7 +3,7 @@
 use super::prelude::*;
 use crate::analysis::lines::{Plotted, Style};
 use crate::analysis::params::CallParams;
-use crate::app::transport::{Floats, as_octets};
+use crate::app::transport::{Floats, directions_as_octets};
 use crate::forecast::ForecasterId;
 use crate::series::{Direction, indicators};
 
@@ -16,7 +16,7 @@ pub struct Calls {
 
 #[derive(Serialize, Deserialize)]
 pub struct ChartCalls {
-    #[serde(with = "as_octets")]
+    #[serde(with = "directions_as_octets")]
     pub directions: Vec<Direction>,
     /// The EMA and its predictions, from a model that makes them.
     pub predicted: Option<Plotted<Floats>>,

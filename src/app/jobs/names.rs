@@ -3,6 +3,7 @@
 use super::prelude::*;
 use crate::analysis::classic::NamedSignal;
 use crate::analysis::params::ClassicParams;
+use crate::app::transport::bytes_as_octets;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Names {
@@ -15,7 +16,7 @@ pub struct NamedBars {
     /// The rarest first.
     pub signals: Vec<NamedSignal>,
     /// For each bar, the place of the rarest signal that ends on it. Where none does, it is past the last.
-    #[serde(with = "serde_bytes")]
+    #[serde(with = "bytes_as_octets")]
     pub places: Vec<u8>,
 }
 

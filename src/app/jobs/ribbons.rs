@@ -1,8 +1,11 @@
 //! What PACC and weighted PACC call at every close, for the ribbons under the chart.
 
+use serde::{Deserializer, Serializer};
+
 use super::prelude::*;
 use crate::analysis::helping::Share;
 use crate::analysis::params::CallParams;
+use crate::app::transport::bytes_as_octets;
 use crate::chart::rival_calls::RivalCalls;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -32,5 +35,18 @@ impl Job for Ribbons {
 
     fn has_topic_of(&self, older: &Self) -> bool {
         self.subject == older.subject
+    }
+}
+
+// Written here, since the chart knows nothing of how messages travel.
+impl Serialize for RivalCalls {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        bytes_as_octets::serialize(&self.0, serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for RivalCalls {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        bytes_as_octets::deserialize(deserializer).map(Self)
     }
 }

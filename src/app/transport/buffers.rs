@@ -132,8 +132,23 @@ impl<T> PartialEq for Packed<T> {
     }
 }
 
+/// Sends a byte for each bar beside the message, whose own bytes the page copies three times.
+pub mod bytes_as_octets {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use super::Octets;
+
+    pub fn serialize<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+        Octets::from(bytes.to_vec()).serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u8>, D::Error> {
+        Ok(Octets::deserialize(deserializer)?.0.to_vec())
+    }
+}
+
 /// Sends directions as bytes, since decoding millions of them one by one would hold up the page.
-pub mod as_octets {
+pub mod directions_as_octets {
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
     use super::{Direction, Octets};

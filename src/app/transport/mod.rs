@@ -9,7 +9,7 @@ mod protocol;
 mod series;
 
 pub use blob::{Blob, BlobData, LocalFuture, NativeBlob};
-pub use buffers::{ByteData, Floats, Octets, Packed, as_octets};
+pub use buffers::{ByteData, Floats, Octets, Packed, bytes_as_octets, directions_as_octets};
 pub use held::{Held, HeldId, HeldRef, HeldValue};
 pub use message::{Attachment, Message};
 pub use protocol::{Reply, Request, SlotId, WorkerFault};
