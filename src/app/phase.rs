@@ -1,7 +1,7 @@
 //! How far the page as a whole has got.
 
 use super::job::{JobError, Role};
-use super::jobs::{Restore, Scans, Table};
+use super::jobs::{Detail, Restore, Scans, Table};
 use super::{JobStatus, Mark, State};
 
 const REPORTED: &[Role] = &[Role::Input, Role::Report];
@@ -66,7 +66,8 @@ impl State {
         let is_ranking = self.jobs.is_running::<Table>() || self.jobs.is_running::<Scans>();
         let is_painting_table =
             self.jobs.output::<Table>().is_some() && !self.screen.is_absent && self.awaits(Mark::PatternsRanked);
-        self.is_loading() || self.awaits_newest_chart() || is_ranking || is_painting_table
+        let is_explaining = self.jobs.is_running::<Detail>();
+        self.is_loading() || self.awaits_newest_chart() || is_ranking || is_painting_table || is_explaining
     }
 
     pub(super) fn awaits_newest_chart(&self) -> bool {

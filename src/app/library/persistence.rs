@@ -13,6 +13,8 @@ use crate::app::{Notice, State};
 
 /// A change of place or settings is stored after this long. Until then the tab's own storage has it.
 const PAUSE_MS: u32 = 400;
+/// The browser copies with priority over the page, which a copy of more bytes than this would hold up as it draws.
+const LARGE_COPY: u64 = 10_000_000;
 /// Files are opened without the library if it has not answered by then.
 const PATIENCE_MS: u32 = 3000;
 /// How many of the records that a tab has left it still knows for its own.
@@ -30,7 +32,8 @@ enum Operation {
 enum Pause {
     #[default]
     NotBegun,
-    Running,
+    /// With a number, so that the timer of an earlier pause does not end this one.
+    Running(u32),
     Over,
 }
 
@@ -215,20 +218,20 @@ impl State {
         // So can a try. The tab's own storage has both, and a pause or a hidden page ends the wait.
         let is_testing = self.jobs.is_running::<SetupTest>() || self.jobs.is_running::<TradeList>();
         let can_wait = self.awaits_newest_chart() || is_testing;
+        let has_paused = library.sync.pause == Pause::Over || self.screen.is_hidden;
         let is_due = |record: &&Record| match record.status {
             Status::Unsaved { is_urgent, .. } if record.failure.is_none() => {
-                (is_urgent && !can_wait)
-                    || library.sync.pause == Pause::Over
-                    || self.screen.is_hidden
-                    || !library.is_open(record)
+                (is_urgent && !can_wait) || has_paused || !library.is_open(record)
             }
             _ => false,
         };
         let due = library.records.iter().rfind(is_due).map(|record| record.key.clone());
-        // Copying would take the processor from the first results.
+        // Copying would take the processor from the first results. A large copy waits for a pause after them too.
         let untidy = library.records.iter().find(|record| {
             let is_lacking = || record.files().any(|file| library.location(file).is_none());
-            library.needs_work(record) && (!self.is_hurried() || !library.is_open(record) || is_lacking())
+            let is_small = || record.files().map(|file| file.size).sum::<u64>() <= LARGE_COPY;
+            library.needs_work(record)
+                && (!self.is_hurried() && (has_paused || is_small()) || !library.is_open(record) || is_lacking())
         });
         let (untidy, to_load) = (untidy.map(|record| record.key.clone()), self.files_to_load());
 
@@ -455,12 +458,19 @@ impl State {
         }
     }
 
-    /// With nothing to do now: waits for changes that are not urgent, and lets go of the files that nothing needs.
+    /// With nothing to do now: waits for what is not urgent, and lets go of the files that nothing needs.
     fn rest(&mut self) {
-        let is_waiting = self.library.records.iter().any(|record| record.is_unsaved() && record.failure.is_none());
+        let is_waiting = self.library.records.iter().any(|record| {
+            record.is_unsaved() && record.failure.is_none() || !self.is_hurried() && self.library.needs_work(record)
+        });
         if is_waiting && self.library.sync.pause == Pause::NotBegun {
-            self.library.sync.pause = Pause::Running;
-            self.after(self.platform.sleep(PAUSE_MS), |state, ()| state.library.sync.pause = Pause::Over);
+            let running = Pause::Running(self.jobs.new_number());
+            self.library.sync.pause = running;
+            self.after(self.platform.sleep(PAUSE_MS), move |state, ()| {
+                if state.library.sync.pause == running {
+                    state.library.sync.pause = Pause::Over;
+                }
+            });
         }
         let in_use: FxHashSet<String> = self.files_in_use().map(|file| file.key.clone()).collect();
         self.library.blobs.retain(|key, _| in_use.contains(key));

@@ -1,5 +1,6 @@
 //! Files and the place are kept through reloads, failures and removals.
 
+use wickwise::app::jobs::Detail;
 use wickwise::app::memory::{Session, Tab};
 use wickwise::app::platform::{Row, StorageError};
 use wickwise::app::workspace::TableState;
@@ -51,6 +52,30 @@ fn a_reload_at_any_moment_after_choosing_gives_the_files_or_says_why_not() {
         }
     }
     assert_eq!(refusals, 1, "only a reload before the very first step loses the files");
+}
+
+#[test]
+fn a_file_is_copied_after_the_best_record_is_explained_and_a_large_one_after_a_pause_too() {
+    let steps_to_copy = |padding: usize| {
+        let (device, bars) = (device(), Market::new(1, 100.0, 500).daily(0..500));
+        let text: String = bars.lines().map(|line| format!("{line},{}\n", "x".repeat(padding))).collect();
+        let mut tab = new_tab(&device);
+        tab.send(Event::Choose(vec![file("A.csv", text)], OpenMode::Replace));
+        let is_copied = |tab: &Tab| {
+            let hash = tab.state.workspace.contents.files.first().and_then(|file| file.hash.as_ref());
+            hash.is_some_and(|hash| device.storage.borrow().files.contains_key(hash))
+        };
+        while tab.state.jobs.output::<Detail>().is_none() {
+            assert!(!is_copied(&tab));
+            tab.take_steps_storage_first(1);
+        }
+        let ends_copying = |_: &usize| {
+            tab.take_steps_storage_first(1);
+            is_copied(&tab)
+        };
+        (1..1000).find(ends_copying).expect("it is copied in the end")
+    };
+    assert!(steps_to_copy(25_000) > steps_to_copy(1));
 }
 
 #[test]
