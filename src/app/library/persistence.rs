@@ -13,7 +13,7 @@ use crate::app::{Notice, State};
 
 /// A change of place or settings is stored after this long. Until then the tab's own storage has it.
 const PAUSE_MS: u32 = 400;
-/// The browser copies with priority over the page, which a copy of more bytes than this would hold up as it draws.
+/// In bytes. The browser gives copying priority over the page, so a larger copy would hold up a frame.
 const LARGE_COPY: u64 = 10_000_000;
 /// Files are opened without the library if it has not answered by then.
 const PATIENCE_MS: u32 = 3000;
@@ -230,8 +230,8 @@ impl State {
         let untidy = library.records.iter().find(|record| {
             let is_lacking = || record.files().any(|file| library.location(file).is_none());
             let is_small = || record.files().map(|file| file.size).sum::<u64>() <= LARGE_COPY;
-            library.needs_work(record)
-                && (!self.is_hurried() && (has_paused || is_small()) || !library.is_open(record) || is_lacking())
+            let is_time = || !self.is_hurried() && (has_paused || is_small());
+            library.needs_work(record) && (is_time() || !library.is_open(record) || is_lacking())
         });
         let (untidy, to_load) = (untidy.map(|record| record.key.clone()), self.files_to_load());
 
@@ -461,7 +461,7 @@ impl State {
     /// With nothing to do now: waits for what is not urgent, and lets go of the files that nothing needs.
     fn rest(&mut self) {
         let is_waiting = self.library.records.iter().any(|record| {
-            record.is_unsaved() && record.failure.is_none() || !self.is_hurried() && self.library.needs_work(record)
+            (record.is_unsaved() && record.failure.is_none()) || (!self.is_hurried() && self.library.needs_work(record))
         });
         if is_waiting && self.library.sync.pause == Pause::NotBegun {
             let running = Pause::Running(self.jobs.new_number());
