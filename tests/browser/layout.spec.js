@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { priceFile } from "../bench/prices.js";
-import { CLASSIC_SIGNALS, expect, file, SAMPLE, test, VIEWS } from "./app.js";
+import { CLASSIC_SIGNALS, corpus, expect, file, SAMPLE, test, VIEWS } from "./app.js";
 import { textFaults } from "./text-faults.js";
 
 const LONG = "International_Consolidated_Airlines_Group_SA_ordinary_shares_daily_history";
@@ -190,4 +190,16 @@ test("the focus follows the arrow keys through the table, and Tab enters it at a
   await page.keyboard.press("Tab");
   await expect(selected).toBeFocused();
   await expect(selected).toBeInViewport({ ratio: 1 });
+});
+
+test("the date of a matching segment stays on one line beside a long run", async ({ app, page }) => {
+  await app.start("", corpus("daily/AAPL.csv"));
+  const date = page.locator("#matches td > .plain").first();
+  await expect(date).toHaveText("2000-01-19");
+  const lines = await date.evaluate((button) => {
+    const range = new Range();
+    range.selectNodeContents(button);
+    return range.getClientRects().length;
+  });
+  expect(lines).toBe(1);
 });
