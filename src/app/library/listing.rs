@@ -118,13 +118,16 @@ impl State {
         }
     }
 
-    /// Stores again what this tab has open, if another has replaced it and no record holds all of it.
+    /// Stores again what this tab has open, if another has replaced it and it has no twin. Another workspace of the
+    /// same files will not do, since that has its own settings.
     pub(super) fn keep_own(&mut self) {
         let library = &self.library;
         let is_at_risk = |record: &&Record| {
-            let contents = &*record.workspace.contents;
-            let is_kept = || library.stored().any(|other| *other.workspace.contents == *contents);
-            record.status == Status::Absent && record.is_watched && !contents.files.is_empty() && !is_kept()
+            let is_kept = || library.stored().any(|other| other.is_twin_of(&record.workspace));
+            record.status == Status::Absent
+                && record.is_watched
+                && !record.workspace.contents.files.is_empty()
+                && !is_kept()
         };
         let at_risk: Vec<String> = library.records.iter().filter(is_at_risk).map(|record| record.key.clone()).collect();
         at_risk.iter().for_each(|key| drop(self.store_again(key)));

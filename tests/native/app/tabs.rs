@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use wickwise::app::memory::{Device, Tab};
-use wickwise::app::{Event, Notice};
+use wickwise::app::{Event, Notice, OpenMode};
 
 use super::files::{file, headlines, prices};
 use super::user::{User, device, new_tab, reload, rows, set, wait_for};
@@ -43,6 +43,24 @@ fn tabs_that_differ_only_in_settings_share_one_stored_workspace() {
     for library in tabs.iter().map(|tab| &tab.state.library) {
         assert!(library.stored().all(|record| library.is_open(record)));
     }
+}
+
+#[test]
+fn a_replaced_workspace_is_stored_again_even_if_another_has_the_same_contents() {
+    // Two tabs that read one drop at the same time make a workspace each.
+    let device = device();
+    let mut first = new_tab(&device);
+    first.send(Event::Choose(vec![prices("A.csv")], OpenMode::Replace));
+    first.take_steps_storage_first(1);
+    let mut second = new_tab(&device);
+    wait_for([&mut first, &mut second]);
+    assert_eq!(rows(&device).len(), 2);
+    assert_eq!(*first.state.workspace.contents, *second.state.workspace.contents);
+
+    let mut third = new_tab(&device);
+    third.add([prices("B.csv")]);
+    wait_for([&mut first, &mut second, &mut third]);
+    assert_eq!(rows(&device).len(), 3);
 }
 
 #[test]
